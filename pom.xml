@@ -9,7 +9,12 @@
   <description>Exactly-once puzzle workers on Apache Kafka</description>
 
   <modules>
+    <module>contracts</module>
     <module>workers/solvers</module>
+    <module>workers/runtime</module>
+    <module>workers/handlers</module>
+    <module>workers/embedded</module>
+    <module>workers/cli</module>
   </modules>
 
   <properties>
@@ -17,6 +22,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <kafka.version>4.4.0</kafka.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <micrometer.version>1.18.0</micrometer.version>
     <spring-kafka.version>4.2.0</spring-kafka.version>
     <google-java-format.version>1.28.0</google-java-format.version>
     <error-prone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</error-prone>
@@ -148,12 +154,14 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

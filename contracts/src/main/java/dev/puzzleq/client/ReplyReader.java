@@ -1,0 +1,96 @@
+package dev.puzzleq.client;
+
+import dev.puzzleq.contracts.HeaderNames;
+import dev.puzzleq.contracts.internal.ClientSettings;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.WakeupException;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+
+/** The thread that reads replies. It is in no group: it is told each partition and its position. */
+final class ReplyReader implements AutoCloseable {
+  private record Start(TopicPartition partition, long offset) {}
+
+  private final KafkaConsumer<byte[], byte[]> consumer;
+  private final PendingJobs pending;
+  private final Queue<Start> starts = new ConcurrentLinkedQueue<>();
+  private final Thread thread = new Thread(this::run, "puzzleq-replies");
+  private volatile boolean closed;
+
+  ReplyReader(ClientSettings settings, PendingJobs pending) {
+    // A new partition is not fetched until the fetch under way returns, hence the short wait.
+    // A reply can be 1 MB, hence the small polls.
+    Map<String, Object> config =
+        settings.consumer(Map.of("fetch.max.wait.ms", 100, "max.poll.records", 32));
+    this.consumer =
+        new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    this.pending = pending;
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  void readFrom(TopicPartition partition, long offset) {
+    starts.add(new Start(partition, offset));
+    wake();
+  }
+
+  private void run() {
+    try {
+      while (!closed) {
+        try {
+          poll();
+        } catch (WakeupException e) {
+          // There is a new partition to read, or the client is closing.
+        }
+      }
+    } catch (RuntimeException e) {
+      pending.end(e);
+    } finally {
+      consumer.close(CloseOptions.timeout(Duration.ZERO));
+    }
+  }
+
+  private void poll() {
+    for (Start start = starts.poll(); start != null; start = starts.poll()) {
+      var partitions = new HashSet<>(consumer.assignment());
+      partitions.add(start.partition());
+      consumer.assign(partitions);
+      consumer.seek(start.partition(), start.offset());
+    }
+    if (consumer.assignment().isEmpty()) {
+      LockSupport.park();
+      return;
+    }
+    try {
+      for (ConsumerRecord<byte[], byte[]> reply : consumer.poll(Duration.ofSeconds(1))) {
+        Header id = reply.headers().lastHeader(HeaderNames.CORRELATION_ID);
+        if (id != null && id.value() != null && reply.value() != null) {
+          pending.complete(id.value(), reply.value());
+        }
+      }
+    } catch (OffsetOutOfRangeException e) {
+      consumer.seekToBeginning(e.partitions());
+    }
+  }
+
+  private void wake() {
+    consumer.wakeup();
+    LockSupport.unpark(thread);
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    wake();
+  }
+}

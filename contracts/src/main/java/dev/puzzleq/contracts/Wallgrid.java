@@ -1,0 +1,147 @@
+package dev.puzzleq.contracts;
+
+import dev.puzzleq.contracts.internal.JsonOut;
+import dev.puzzleq.contracts.internal.Message;
+import dev.puzzleq.contracts.internal.Value;
+import java.util.List;
+
+/** The commands on one grid, which the record's key names. */
+public sealed interface Wallgrid<R> extends Request<R> {
+  String PUZZLE = "wallgrid";
+
+  @Override
+  default String puzzle() {
+    return PUZZLE;
+  }
+
+  static Wallgrid<?> read(Value json) {
+    Value op = json.get("op");
+    return switch (op.asWord()) {
+      case "create" ->
+          new Create(json.get("n").asInt(), json.has("replace") && json.get("replace").asBoolean());
+      case "remove" -> readRemove(json);
+      case "count" -> new Count();
+      case "show" -> new Show();
+      case "delete" -> new Delete();
+      default -> throw op.expected("create, remove, count, show or delete");
+    };
+  }
+
+  private static Wallgrid<?> readRemove(Value json) {
+    if (!json.has("cells")) {
+      return new Remove(json.get("x").asInt(), json.get("y").asInt());
+    }
+    json.oneOf("cells", json.has("x") ? "x" : "y");
+    return new RemoveAll(json.get("cells").asList(Cell::read));
+  }
+
+  /** The commands that answer with the number of rooms. */
+  sealed interface Counting extends Wallgrid<RoomCount> {
+    @Override
+    default RoomCount readResult(Value result) {
+      return new RoomCount(result.get("rooms").asInt());
+    }
+  }
+
+  record Create(int n, boolean replace) implements Wallgrid<Created> {
+    @Override
+    public void write(JsonOut out) {
+      out.put("op", "create").put("n", n).put("replace", replace);
+    }
+
+    @Override
+    public Created readResult(Value result) {
+      return new Created(result.get("n").asInt(), result.get("rooms").asInt());
+    }
+  }
+
+  record Remove(int x, int y) implements Counting {
+    @Override
+    public void write(JsonOut out) {
+      out.put("op", "remove").put("x", x).put("y", y);
+    }
+  }
+
+  /** Removes all of these cells or, if one cannot be removed, none. */
+  record RemoveAll(List<Cell> cells) implements Counting {
+    @Override
+    public void write(JsonOut out) {
+      out.put("op", "remove")
+          .putList("cells", cells, (list, cell) -> list.addPair(cell.x(), cell.y()));
+    }
+  }
+
+  record Count() implements Counting {
+    @Override
+    public void write(JsonOut out) {
+      out.put("op", "count");
+    }
+  }
+
+  record Show() implements Wallgrid<Shown> {
+    @Override
+    public void write(JsonOut out) {
+      out.put("op", "show");
+    }
+
+    @Override
+    public Shown readResult(Value result) {
+      return new Shown(
+          result.get("n").asInt(),
+          result.get("rooms").asInt(),
+          result.get("rows").asList(Value::asString));
+    }
+  }
+
+  record Delete() implements Wallgrid<Deleted> {
+    @Override
+    public void write(JsonOut out) {
+      out.put("op", "delete");
+    }
+
+    @Override
+    public Deleted readResult(Value result) {
+      return new Deleted(result.get("deleted").asBoolean());
+    }
+  }
+
+  /** Column x of row y, both from 1. */
+  record Cell(int x, int y) {
+    static Cell read(Value json) {
+      List<Integer> pair = json.asList(Value::asInt);
+      if (pair.size() != 2) {
+        throw json.expected("a pair [x,y]");
+      }
+      return new Cell(pair.get(0), pair.get(1));
+    }
+  }
+
+  record Created(int n, int rooms) implements Message {
+    @Override
+    public void write(JsonOut out) {
+      out.put("n", n).put("rooms", rooms);
+    }
+  }
+
+  record RoomCount(int rooms) implements Message {
+    @Override
+    public void write(JsonOut out) {
+      out.put("rooms", rooms);
+    }
+  }
+
+  /** Row 1 comes first; {@code #} is wall and {@code .} is floor. */
+  record Shown(int n, int rooms, List<String> rows) implements Message {
+    @Override
+    public void write(JsonOut out) {
+      out.put("n", n).put("rooms", rooms).putList("rows", rows, JsonOut::add);
+    }
+  }
+
+  record Deleted(boolean deleted) implements Message {
+    @Override
+    public void write(JsonOut out) {
+      out.put("deleted", deleted);
+    }
+  }
+}

@@ -1,0 +1,31 @@
+package dev.puzzleq.contracts.internal;
+
+import dev.puzzleq.contracts.JobError;
+import org.jspecify.annotations.Nullable;
+
+/** The wrapping that every reply has. */
+public final class Envelope {
+  private Envelope() {}
+
+  public static byte[] ok(@Nullable Id id, String puzzle, Message result) {
+    return JsonOut.bytes(
+        out -> out.putId(id).put("puzzle", puzzle).put("status", "ok").put("result", result));
+  }
+
+  /** The puzzle is null only for a job that never got as far as naming one. */
+  public static byte[] error(@Nullable Id id, @Nullable String puzzle, JobError error) {
+    return JsonOut.bytes(
+        out -> {
+          out.putId(id);
+          if (puzzle != null) {
+            out.put("puzzle", puzzle);
+          }
+          out.put("status", "error").put("error", error);
+        });
+  }
+
+  /** All that is kept of a request that is too large to pass on. */
+  public static byte[] stub(@Nullable Id id) {
+    return JsonOut.bytes(out -> out.putId(id));
+  }
+}

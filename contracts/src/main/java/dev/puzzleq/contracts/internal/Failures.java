@@ -1,0 +1,47 @@
+package dev.puzzleq.contracts.internal;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.InterruptException;
+
+/** Kafka wraps its errors, often twice, so they are told apart by cause (KIP-1050). */
+public final class Failures {
+  private Failures() {}
+
+  public static <T extends Throwable> Optional<T> find(Throwable failure, Class<T> kind) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (kind.isInstance(cause)) {
+        return Optional.of(kind.cast(cause));
+      }
+    }
+    return Optional.empty();
+  }
+
+  public static boolean has(Throwable failure, Class<? extends Throwable> kind) {
+    return find(failure, kind).isPresent();
+  }
+
+  /** What the innermost cause says, on one line. */
+  public static String describe(Throwable failure) {
+    Throwable root = failure;
+    while (root.getCause() != null) {
+      root = root.getCause();
+    }
+    return Printable.of(requireNonNullElse(root.getMessage(), root.getClass().getSimpleName()));
+  }
+
+  /** Waits for an admin call, which has its own timeout, and throws what it failed with. */
+  public static <T> T await(Future<T> call) {
+    try {
+      return call.get();
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof KafkaException cause ? cause : new KafkaException(e);
+    } catch (InterruptedException e) {
+      throw new InterruptException(e);
+    }
+  }
+}

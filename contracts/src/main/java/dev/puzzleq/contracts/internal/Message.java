@@ -1,0 +1,7 @@
+package dev.puzzleq.contracts.internal;
+
+/** Something that is sent as a JSON object. */
+public interface Message {
+  /** Writes the fields, without the braces. */
+  void write(JsonOut out);
+}

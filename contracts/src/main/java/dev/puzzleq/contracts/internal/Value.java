@@ -1,0 +1,132 @@
+package dev.puzzleq.contracts.internal;
+
+import dev.puzzleq.contracts.ErrorCode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place in a JSON document, which may be empty. Reading it wrongly is a rejection with its path.
+ */
+public final class Value {
+  private final @Nullable Object content;
+  private final @Nullable Value parent;
+  private final @Nullable String name;
+  private final int index;
+
+  Value(@Nullable Object content, @Nullable Value parent, @Nullable String name, int index) {
+    this.content = content;
+    this.parent = parent;
+    this.name = name;
+    this.index = index;
+  }
+
+  /** A field that is null counts as absent. */
+  public boolean has(String field) {
+    return fields().get(field) != null;
+  }
+
+  public Value get(String field) {
+    return new Value(fields().get(field), this, field, 0);
+  }
+
+  /** Which of two request forms this is, by the fields that mark them; the first if neither. */
+  public String oneOf(String first, String second) {
+    if (!has(second)) {
+      return first;
+    }
+    if (has(first)) {
+      throw get(second).invalid("cannot go with " + first + "; send one or the other");
+    }
+    return second;
+  }
+
+  /** Saturates, so that a value however far out of range is still out of range. */
+  public long asLong() {
+    if (content instanceof Long number) {
+      return number;
+    }
+    Object spelled = content instanceof String text ? new Numeral(text) : content;
+    OptionalLong number =
+        spelled instanceof Numeral numeral ? numeral.toLong() : OptionalLong.empty();
+    return number.orElseThrow(() -> expected("an integer"));
+  }
+
+  /** Saturates, as {@link #asLong} does. */
+  public int asInt() {
+    return (int) Math.max(Integer.MIN_VALUE, Math.min(Integer.MAX_VALUE, asLong()));
+  }
+
+  public boolean asBoolean() {
+    if (content instanceof Boolean truth) {
+      return truth;
+    }
+    throw expected("true or false");
+  }
+
+  public String asString() {
+    if (content instanceof String text) {
+      return text;
+    }
+    throw expected("a string");
+  }
+
+  /** The string in lower case, or an empty one if this is no string. */
+  public String asWord() {
+    return content instanceof String text ? text.toLowerCase(Locale.ROOT) : "";
+  }
+
+  public <T> List<T> asList(Function<Value, T> read) {
+    if (!(content instanceof List<?> items)) {
+      throw expected("an array");
+    }
+    var list = new ArrayList<T>(items.size());
+    for (int i = 0; i < items.size(); i++) {
+      list.add(read.apply(new Value(items.get(i), this, null, i)));
+    }
+    return list;
+  }
+
+  public Rejection expected(String what) {
+    return invalid("is " + describe() + "; it must be " + what);
+  }
+
+  private Rejection invalid(String fault) {
+    return new Rejection(ErrorCode.INVALID_REQUEST, path(), path() + " " + fault, 0, 0);
+  }
+
+  private Map<?, ?> fields() {
+    if (content instanceof Map<?, ?> fields) {
+      return fields;
+    }
+    throw expected("an object");
+  }
+
+  private String path() {
+    if (parent == null) {
+      return "";
+    }
+    String above = parent.path();
+    if (name == null) {
+      return above + "[" + index + "]";
+    }
+    return above.isEmpty() ? name : above + "." + name;
+  }
+
+  private String describe() {
+    if (content == null) {
+      return "missing";
+    } else if (content instanceof String text) {
+      return Printable.quote(text);
+    } else if (content instanceof Numeral numeral) {
+      return Printable.cut(numeral.text(), 40);
+    } else if (content instanceof List<?> items) {
+      return "an array of " + items.size();
+    }
+    return content instanceof Map ? "an object" : content.toString();
+  }
+}

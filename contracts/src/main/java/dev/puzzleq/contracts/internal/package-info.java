@@ -1,0 +1,5 @@
+/** Bytes to messages and back. Shared between puzzleq's modules, and not an API: it may change. */
+@NullMarked
+package dev.puzzleq.contracts.internal;
+
+import org.jspecify.annotations.NullMarked;
