@@ -1,0 +1,155 @@
+package dev.puzzleq.runtime;
+
+import dev.puzzleq.contracts.internal.ClientSettings;
+import dev.puzzleq.runtime.cluster.TopicInfo;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.kafka.KafkaClientMetrics;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
+
+/** The Kafka clients of one thread, and the settings they start from. */
+final class Clients implements AutoCloseable {
+  private static final int SESSION_TIMEOUT_MS = 10_000;
+
+  private final WorkerSettings settings;
+  private final String puzzle;
+  private final String clientId;
+  private final String memberName;
+  private final @Nullable MeterRegistry registry;
+  private final Map<String, KafkaClientMetrics> metrics = new HashMap<>();
+
+  /** The worker's name is its instance id, or else unique to the process. */
+  Clients(
+      WorkerSettings settings,
+      String workerName,
+      String puzzle,
+      int thread,
+      @Nullable MeterRegistry registry) {
+    this.settings = settings;
+    this.puzzle = puzzle;
+    this.clientId = "puzzleq-" + puzzle + "-" + thread;
+    this.memberName = workerName + "." + puzzle + "." + thread;
+    this.registry = registry;
+  }
+
+  Consumer<byte[], byte[]> consumer() {
+    var config = new HashMap<String, Object>();
+    config.put("group.id", settings.topics().group(puzzle));
+    config.put("group.instance.id", settings.instanceId() == null ? null : memberName);
+    config.put("partition.assignment.strategy", CooperativeStickyAssignor.class.getName());
+    config.put("session.timeout.ms", SESSION_TIMEOUT_MS);
+    config.put("heartbeat.interval.ms", 1000);
+    config.put("max.poll.interval.ms", 60_000);
+    config.put("default.api.timeout.ms", 10_000);
+    config.put("metadata.max.age.ms", 10_000); // how soon added partitions are noticed
+    config.put("fetch.max.bytes", 2 * 1024 * 1024);
+    // A batch spans many polls. Few records in each bounds what slips past the budget, which
+    // never sees a record that has neither key nor value.
+    config.put("max.poll.records", 64);
+    var budget = new PollBudget();
+    var consumer =
+        new KafkaConsumer<byte[], byte[]>(
+            named(settings.clients().consumer(config), ""), budget, budget) {
+          @Override
+          public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
+            budget.refill();
+            return super.poll(timeout);
+          }
+        };
+    measure("consumer", () -> new KafkaClientMetrics(consumer));
+    return consumer;
+  }
+
+  Consumer<byte[], byte[]> stateReader() {
+    // The next partition is not fetched until the last fetch returns, hence the short wait.
+    Map<String, ?> config =
+        Map.of("fetch.max.wait.ms", 10, "max.poll.records", 2000, "default.api.timeout.ms", 10_000);
+    return new KafkaConsumer<>(
+        named(settings.clients().consumer(config), "-state"),
+        new ByteArrayDeserializer(),
+        new ByteArrayDeserializer());
+  }
+
+  Producer<byte[], byte[]> transactionalProducer() {
+    Map<String, Object> config = producerConfig(settings.clients());
+    config.put("transactional.id", settings.topics().transactionalIdPrefix() + memberName);
+    var producer =
+        new KafkaProducer<>(
+            named(config, ""), new ByteArraySerializer(), new ByteArraySerializer());
+    measure("producer", () -> new KafkaClientMetrics(producer));
+    return producer;
+  }
+
+  Producer<byte[], byte[]> plainProducer() {
+    return new KafkaProducer<>(
+        named(producerConfig(settings.clients()), "-state"),
+        new ByteArraySerializer(),
+        new ByteArraySerializer());
+  }
+
+  /** A send to a deleted topic has to fail, and so name the topic, before its transaction does. */
+  static Map<String, Object> producerConfig(ClientSettings clients) {
+    int request = clients.number("request.timeout.ms", 5000);
+    int delivery = clients.number("delivery.timeout.ms", request + 2000);
+    int transaction = clients.number("transaction.timeout.ms", delivery + 3000);
+    if (delivery >= transaction) {
+      throw new IllegalArgumentException(
+          "the client property transaction.timeout.ms must be above delivery.timeout.ms, which is "
+              + delivery);
+    }
+    var defaults = new HashMap<String, Object>();
+    defaults.put("request.timeout.ms", request);
+    defaults.put("delivery.timeout.ms", delivery);
+    defaults.put("transaction.timeout.ms", transaction);
+    defaults.put("max.block.ms", transaction);
+    defaults.put("retry.backoff.ms", 5);
+    defaults.put("compression.type", "lz4");
+    defaults.put("batch.size", 256 * 1024);
+    defaults.put("linger.ms", 50); // a commit does not wait for it
+    defaults.put("buffer.memory", 6 * 1024 * 1024);
+    Map<String, Object> config = clients.producer(defaults);
+    config.put("max.request.size", TopicInfo.MAX_RECORD_BYTES);
+    return config;
+  }
+
+  /** True while the consumer's heartbeats go out, which they do only to a live coordinator. */
+  static BooleanSupplier inTouch(Consumer<?, ?> consumer) {
+    return consumer.metrics().values().stream()
+        .filter(metric -> metric.metricName().name().equals("last-heartbeat-seconds-ago"))
+        .<BooleanSupplier>map(
+            metric ->
+                () -> ((Number) metric.metricValue()).doubleValue() * 1000 < SESSION_TIMEOUT_MS)
+        .findAny()
+        .orElseThrow();
+  }
+
+  private Map<String, Object> named(Map<String, Object> config, String suffix) {
+    config.merge("client.id", clientId + suffix, (given, ours) -> given + "-" + ours);
+    return config;
+  }
+
+  private void measure(String client, Supplier<KafkaClientMetrics> binder) {
+    if (registry != null) {
+      Optional.ofNullable(metrics.remove(client)).ifPresent(KafkaClientMetrics::close);
+      metrics.computeIfAbsent(client, unused -> binder.get()).bindTo(registry);
+    }
+  }
+
+  @Override
+  public void close() {
+    metrics.values().forEach(KafkaClientMetrics::close);
+  }
+}

@@ -1,0 +1,52 @@
+package dev.puzzleq.runtime;
+
+import java.nio.ByteBuffer;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.serialization.Deserializer;
+import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Bounds the bytes of one poll, which Kafka has no setting for: hundreds of 900 KB requests can
+ * hide in one small compressed batch. When a deserializer throws, the consumer returns the records
+ * it has and offers the same record again in the next poll.
+ */
+final class PollBudget implements Deserializer<byte[]> {
+  private static final int BYTES = 2 * 1024 * 1024;
+  private static final int BYTES_PER_HEADER = 150;
+
+  private @Nullable Headers current;
+  private long spent;
+
+  /** Must come before each poll. */
+  void refill() {
+    spent = 0;
+    current = null;
+  }
+
+  @Override
+  @SuppressWarnings(
+      "ReferenceEquality") // a record's key and value come with the same headers object
+  public byte[] deserialize(String topic, Headers headers, ByteBuffer data) {
+    if (headers != current) {
+      if (spent >= BYTES) {
+        throw new IllegalStateException("this poll is full; the record comes with the next");
+      }
+      current = headers;
+      for (Header header : headers) {
+        spent +=
+            BYTES_PER_HEADER
+                + header.key().length()
+                + (header.value() == null ? 0 : header.value().length);
+      }
+    }
+    spent += data.remaining();
+    return Utils.toArray(data);
+  }
+
+  @Override
+  public byte[] deserialize(String topic, byte[] data) {
+    return data;
+  }
+}

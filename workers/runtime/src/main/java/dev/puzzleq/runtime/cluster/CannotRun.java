@@ -1,0 +1,48 @@
+package dev.puzzleq.runtime.cluster;
+
+import dev.puzzleq.contracts.internal.Failures;
+import java.util.Optional;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
+
+/** A worker must stop, for a reason that an operator can act on and that retrying will not cure. */
+public final class CannotRun extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  public CannotRun(String reason) {
+    super(reason);
+  }
+
+  public CannotRun(String reason, Throwable cause) {
+    super(reason, cause);
+  }
+
+  /** Lets pass the failures that are worth a retry, which is most of them. */
+  public static void throwIfFinal(RuntimeException failure) {
+    Optional<CannotRun> cause = finalCause(failure);
+    if (cause.isPresent()) {
+      throw cause.get();
+    }
+  }
+
+  public static Optional<CannotRun> finalCause(RuntimeException failure) {
+    String said = Failures.describe(failure);
+    if (failure instanceof CannotRun known) {
+      return Optional.of(known);
+    } else if (Failures.has(failure, AuthenticationException.class)) {
+      return Optional.of(
+          new CannotRun(
+              "authentication failed; check the credentials and TLS settings: " + said, failure));
+    } else if (Failures.has(failure, AuthorizationException.class)) {
+      return Optional.of(
+          new CannotRun(
+              "an ACL is missing; `puzzleq topics` lists those needed: " + said, failure));
+    } else if (Failures.has(failure, ConfigException.class)
+        || Failures.has(failure, UnsupportedVersionException.class)) {
+      return Optional.of(new CannotRun(said, failure));
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,30 @@
+package dev.puzzleq.runtime.cluster;
+
+import java.util.Map;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.config.TopicConfig;
+
+/** A topic as it is. The config is empty if we may not read it. */
+public record TopicInfo(String name, Uuid id, int partitions, Map<String, String> config) {
+  /** The largest record that a worker sends, and the largest that its own topics take. */
+  public static final int MAX_RECORD_BYTES = 2 * 1024 * 1024;
+
+  public long number(String setting, long otherwise) {
+    String value = config.get(setting);
+    return value == null ? otherwise : Long.parseLong(value);
+  }
+
+  public int maxRecordBytes() {
+    long stored = number(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, MAX_RECORD_BYTES);
+    long unpacked = number(TopicConfig.MAX_DECOMPRESSED_MESSAGE_BYTES_CONFIG, MAX_RECORD_BYTES);
+    return (int) Math.min(MAX_RECORD_BYTES, Math.min(stored, unpacked));
+  }
+
+  public String cleanupPolicy() {
+    return config.getOrDefault(TopicConfig.CLEANUP_POLICY_CONFIG, "");
+  }
+
+  public boolean compacted() {
+    return cleanupPolicy().contains(TopicConfig.CLEANUP_POLICY_COMPACT);
+  }
+}

@@ -1,0 +1,78 @@
+package dev.puzzleq.runtime.cluster;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.kafka.common.config.TopicConfig;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A topic that a deployment needs, with the settings it is created with. */
+public record TopicPlan(String name, Role role) {
+  private static final Logger LOG = LoggerFactory.getLogger(TopicPlan.class);
+
+  /** Room for any error reply, with the largest key and headers that can go with it. */
+  private static final int LEAST_RECORD_BYTES = 16 * 1024;
+
+  /** A restore may always take this long, whatever the topic's tombstone retention. */
+  public static final Duration LEAST_RESTORE_TIME = Duration.ofMinutes(1);
+
+  public enum Role {
+    REQUESTS,
+    RESPONSES,
+    STATE,
+    DEAD_LETTERS
+  }
+
+  public Map<String, String> config() {
+    var config = new TreeMap<String, String>();
+    String largest = String.valueOf(TopicInfo.MAX_RECORD_BYTES);
+    config.put(TopicConfig.CLEANUP_POLICY_CONFIG, role == Role.STATE ? "compact" : "delete");
+    config.put(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, largest);
+    if (role == Role.REQUESTS) {
+      // Or a job that its producer stamped with an old time could expire before it is read.
+      config.put(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime");
+      config.put(TopicConfig.MAX_DECOMPRESSED_MESSAGE_BYTES_CONFIG, largest);
+    }
+    if (role == Role.STATE) {
+      // Only closed segments are compacted, and a restore has to read all that is not.
+      config.put(TopicConfig.SEGMENT_BYTES_CONFIG, String.valueOf(16 * 1024 * 1024));
+      config.put(TopicConfig.SEGMENT_MS_CONFIG, String.valueOf(Duration.ofMinutes(10).toMillis()));
+      config.put(TopicConfig.MIN_CLEANABLE_DIRTY_RATIO_CONFIG, "0.2");
+      config.put(
+          TopicConfig.DELETE_RETENTION_MS_CONFIG, String.valueOf(Duration.ofHours(1).toMillis()));
+    }
+    return config;
+  }
+
+  /** Refuses an existing topic that would lose data, and warns of one that could. */
+  void check(TopicInfo topic) {
+    if (topic.config().isEmpty()) {
+      throw new CannotRun("an ACL is missing: DescribeConfigs on the topic " + name);
+    }
+    if (role == Role.STATE ? !topic.cleanupPolicy().equals("compact") : topic.compacted()) {
+      throw new CannotRun(
+          "the topic %s has cleanup.policy=%s, which would lose data; set cleanup.policy=%s"
+              .formatted(
+                  name, topic.cleanupPolicy(), config().get(TopicConfig.CLEANUP_POLICY_CONFIG)));
+    }
+    if (topic.maxRecordBytes() < LEAST_RECORD_BYTES) {
+      throw new CannotRun(
+          "the topic " + name + " needs max.message.bytes of at least " + LEAST_RECORD_BYTES);
+    }
+    if (role == Role.STATE
+        && topic.number(TopicConfig.DELETE_RETENTION_MS_CONFIG, 0)
+            < LEAST_RESTORE_TIME.toMillis()) {
+      LOG.warn(
+          "{} has delete.retention.ms under a minute: a slower restore could miss a deletion",
+          name);
+    }
+    if (role == Role.REQUESTS
+        && topic.number(TopicConfig.MAX_DECOMPRESSED_MESSAGE_BYTES_CONFIG, Long.MAX_VALUE)
+            > 8L * TopicInfo.MAX_RECORD_BYTES) {
+      LOG.warn(
+          "{} lacks max.decompressed.message.bytes (Kafka 4.4): one compressed record could fill the heap",
+          name);
+    }
+  }
+}

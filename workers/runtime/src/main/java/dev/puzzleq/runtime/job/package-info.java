@@ -1,0 +1,5 @@
+/** One job, from its record to the records that answer it. Nothing here sends anything. */
+@NullMarked
+package dev.puzzleq.runtime.job;
+
+import org.jspecify.annotations.NullMarked;

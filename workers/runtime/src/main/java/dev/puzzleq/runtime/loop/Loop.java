@@ -1,0 +1,220 @@
+package dev.puzzleq.runtime.loop;
+
+import dev.puzzleq.contracts.Topics;
+import dev.puzzleq.contracts.internal.Failures;
+import dev.puzzleq.runtime.job.Destinations;
+import dev.puzzleq.runtime.job.JobRunner;
+import dev.puzzleq.runtime.job.Output;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.LongSupplier;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One thread's work: poll and compute until no more input is waiting, then send and commit. An idle
+ * loop so answers at once, and a busy one batches by itself. No transaction is open while it
+ * solves.
+ */
+public final class Loop {
+  private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
+  private static final Duration IDLE_POLL = Duration.ofMillis(250);
+  private static final Duration JOINING_POLL = Duration.ofMillis(20);
+  private static final long BATCH_NANOS = Duration.ofMillis(100).toNanos();
+  private static final long HOUSEKEEPING_NANOS = Duration.ofMillis(500).toNanos();
+
+  private final Wiring wiring;
+  private final Consumer<byte[], byte[]> consumer;
+  private final LongSupplier clock;
+  private final Meters meters;
+  private final Lanes lanes;
+  private final Restore restore;
+  private final Transactions transactions;
+  private final Destinations destinations;
+  private final JobRunner runner;
+  private final Retries retries;
+
+  private boolean inBatch;
+  private long batchStart;
+  private long housekeptAt;
+  private volatile boolean ready;
+
+  public Loop(Wiring wiring) {
+    this.wiring = wiring;
+    StateAccess state = wiring.state();
+    consumer = wiring.consumer();
+    clock = wiring.clock();
+    meters = wiring.meters();
+    lanes = new Lanes(consumer, wiring.cluster(), meters);
+    restore = new Restore(consumer, wiring.cluster(), lanes, state, meters, clock);
+    transactions = new Transactions(wiring.producers(), state);
+    destinations = new Destinations(wiring.cluster(), wiring.replyTopics(), clock);
+    runner =
+        new JobRunner(
+            wiring.handler(), wiring.topics(), state == null ? null : state.homes(), destinations);
+    retries = new Retries(clock);
+    housekeptAt = clock.getAsLong();
+    consumer.subscribe(List.of(wiring.topics().requests(wiring.handler().puzzle())), lanes);
+  }
+
+  /** In its group, with every assigned partition restored. Any thread may ask. */
+  public boolean isReady() {
+    return ready;
+  }
+
+  /**
+   * One turn, which polls the group once. Throws {@link CannotRun} if there is no use in another.
+   */
+  public void step() {
+    try {
+      boolean jobsCame = lanes.poll(pollTimeout());
+      if (jobsCame) {
+        destinations.newJobs();
+      }
+      if (transactions.isOpen() || openProducer()) {
+        boolean full = compute();
+        if (inBatch && (full || !jobsCame)) {
+          commit();
+        }
+        if (!inBatch) {
+          restore.advance();
+          keepHouse();
+        }
+      }
+    } catch (KafkaException | IllegalStateException failure) {
+      recover(failure);
+    }
+    ready = lanes.joined() && transactions.isOpen() && lanes.firstUnstarted() == null;
+  }
+
+  private Duration pollTimeout() {
+    if (!transactions.isOpen()) {
+      return JOINING_POLL;
+    }
+    return inBatch || lanes.firstUnstarted() != null ? Duration.ZERO : IDLE_POLL;
+  }
+
+  /** Two workers with one instance id would fence each other for ever, unless only a member may. */
+  private boolean openProducer() {
+    if (!lanes.joined() || !retries.isDue()) {
+      return false;
+    }
+    ConsumerGroupMetadata self = consumer.groupMetadata();
+    if (self.groupInstanceId().isPresent() && !wiring.cluster().isMember(self)) {
+      return false;
+    }
+    transactions.open();
+    return true;
+  }
+
+  /** Runs the waiting jobs. Returns true if it stopped because the batch is as large as allowed. */
+  private boolean compute() {
+    if (!lanes.hasBacklog()) {
+      return false;
+    }
+    long start = clock.getAsLong();
+    if (!inBatch) {
+      inBatch = true;
+      batchStart = start;
+    }
+    long bytes = 0;
+    for (Lane lane : lanes.all()) {
+      bytes += lane.pendingBytes();
+    }
+    long now = start;
+    int jobs = 0;
+    boolean full = false;
+    for (Lane lane : lanes.all()) {
+      while (!full && !lane.waiting.isEmpty()) {
+        bytes -= lane.pendingBytes();
+        runner.run(lane.waiting.remove(), lane.store, lane.output);
+        bytes += lane.pendingBytes();
+        jobs++;
+        now = clock.getAsLong();
+        full = bytes >= wiring.batchBytes() || now - batchStart >= BATCH_NANOS;
+      }
+    }
+    meters.ran(jobs, now - start);
+    return full;
+  }
+
+  private void commit() {
+    inBatch = false;
+    List<Lane> advanced = lanes.all().stream().filter(Lane::advanced).toList();
+    if (advanced.isEmpty()) {
+      return;
+    }
+    long start = clock.getAsLong();
+    transactions.commit(advanced, consumer.groupMetadata());
+    meters.committed(advanced, clock.getAsLong() - start);
+    for (Lane lane : advanced) {
+      lane.committed = lane.next();
+      lane.output = new Output();
+    }
+    retries.succeeded();
+  }
+
+  /** Offsets that moved with no job to show are committed too, or lag would never reach 0. */
+  private void keepHouse() {
+    if (clock.getAsLong() - housekeptAt >= HOUSEKEEPING_NANOS) {
+      housekeptAt = clock.getAsLong();
+      commit();
+      meters.sample(lanes);
+    }
+  }
+
+  /** The one way back from every failure: a new producer, and every lane again from Kafka. */
+  private void recover(RuntimeException failure) {
+    Transactions.Refused refused = transactions.close();
+    inBatch = false;
+    lanes.reset();
+    meters.aborted();
+    if (refused == null) {
+      retries.failed(failure);
+    } else if (destinations.learn(refused.record(), refused.failure(), this::isOwn)) {
+      LOG.info(
+          "redoing the batch after a failed send to {}: {}",
+          refused.record().topic(),
+          Failures.describe(refused.failure()));
+    } else {
+      retries.failed(new KafkaException(refused.failure()));
+    }
+  }
+
+  private boolean isOwn(String topic) {
+    Topics topics = wiring.topics();
+    String puzzle = wiring.handler().puzzle();
+    return List.of(
+            topics.requests(puzzle),
+            topics.responses(puzzle),
+            topics.state(puzzle),
+            topics.deadLetters())
+        .contains(topic);
+  }
+
+  /** Commits the batch in hand. Jobs that were polled and not run are left to the next owner. */
+  public void finish() {
+    ready = false;
+    try {
+      if (transactions.isOpen()) {
+        commit();
+      }
+    } catch (KafkaException | IllegalStateException failure) {
+      LOG.warn("the last batch will be redone: {}", Failures.describe(failure));
+    }
+  }
+
+  public void close() {
+    ready = false;
+    transactions.close();
+    consumer.close(CloseOptions.timeout(Duration.ofSeconds(3)));
+    StateAccess state = wiring.state();
+    if (state != null) {
+      state.reader().close(CloseOptions.timeout(Duration.ZERO));
+    }
+  }
+}

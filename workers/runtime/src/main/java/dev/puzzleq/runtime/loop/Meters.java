@@ -1,0 +1,156 @@
+package dev.puzzleq.runtime.loop;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.puzzleq.contracts.ErrorCode;
+import dev.puzzleq.runtime.job.Handler;
+import dev.puzzleq.runtime.state.Store;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.FunctionTimer;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.LongStream;
+
+/** One thread's metrics. Jobs are counted when they commit, so each is counted once. */
+public final class Meters {
+  private final Counter successes;
+  private final Map<ErrorCode, Counter> errors = new EnumMap<>(ErrorCode.class);
+  private final Counter forwards;
+  private final Counter deadLetters;
+  private final Counter aborts;
+  private final Counter lost;
+  private final Counter restored;
+  private final Timer commits;
+  private final LongAdder jobsRun = new LongAdder();
+  private final LongAdder nanosRun = new LongAdder();
+  private volatile long lag;
+  private volatile long restoreLeft;
+  private volatile long partitions;
+  private volatile long keys;
+  private volatile long usedBytes;
+  private volatile double fullest;
+
+  private final MeterRegistry registry;
+  private final Tags tags;
+
+  public Meters(MeterRegistry registry, Handler handler, int thread) {
+    this.registry = registry;
+    this.tags = Tags.of("puzzle", handler.puzzle(), "thread", String.valueOf(thread));
+    successes = outcome("ok");
+    for (ErrorCode code : ErrorCode.values()) {
+      errors.put(code, outcome(code.name()));
+    }
+    forwards = counter("forwards", "Jobs forwarded to their key's home partition");
+    deadLetters = counter("dead.letters", "Dead letters written");
+    aborts = counter("aborts", "Failures after which uncommitted work was dropped and redone");
+    lost = counter("lost.jobs", "Offsets that retention deleted before they were read");
+    restored = counter("restored.records", "State records read by restores");
+    commits =
+        Timer.builder("puzzleq.commit")
+            .description("Time to send and commit a transaction")
+            .serviceLevelObjectives(
+                LongStream.of(5, 10, 25, 50, 100, 250, 1000, 5000)
+                    .mapToObj(Duration::ofMillis)
+                    .toArray(Duration[]::new))
+            .tags(tags)
+            .register(registry);
+    FunctionTimer.builder(
+            "puzzleq.solve",
+            this,
+            m -> m.jobsRun.sum(),
+            m -> m.nanosRun.doubleValue(),
+            TimeUnit.NANOSECONDS)
+        .description("Time to read, solve and encode jobs")
+        .tags(tags)
+        .register(registry);
+    gauge("lag", "Offsets still to be run on the assigned partitions", m -> m.lag);
+    gauge("partitions", "Request partitions assigned", m -> m.partitions);
+    if (handler instanceof Handler.Stateful stateful) {
+      gauge(
+          "restore.remaining",
+          "Offsets left in the state partition being restored",
+          m -> m.restoreLeft);
+      gauge(stateful.noun(), "Keys that have state", m -> m.keys);
+      gauge("capacity.used.bytes", "Bytes charged to the quotas", m -> m.usedBytes);
+      gauge(
+          "capacity.used.ratio",
+          "Share of its quota that the fullest partition uses",
+          m -> m.fullest);
+    }
+  }
+
+  void ran(int jobs, long nanos) {
+    jobsRun.add(jobs);
+    nanosRun.add(nanos);
+  }
+
+  void committed(List<Lane> lanes, long nanos) {
+    commits.record(nanos, TimeUnit.NANOSECONDS);
+    for (Lane lane : lanes) {
+      successes.increment(lane.output.successes());
+      lane.output
+          .errors()
+          .forEach((code, count) -> requireNonNull(errors.get(code)).increment(count));
+      forwards.increment(lane.output.forwards());
+      deadLetters.increment(lane.output.deadLetters());
+    }
+  }
+
+  void aborted() {
+    aborts.increment();
+  }
+
+  void lost(long offsets) {
+    lost.increment((double) offsets);
+  }
+
+  void restored(int records) {
+    restored.increment(records);
+  }
+
+  void restoring(long offsetsLeft) {
+    restoreLeft = Math.max(0, offsetsLeft);
+  }
+
+  void sample(Lanes lanes) {
+    List<Store> stores =
+        lanes.all().stream().map(lane -> lane.store).filter(Objects::nonNull).toList();
+    lag = lanes.lag();
+    partitions = lanes.all().size();
+    keys = stores.stream().mapToLong(Store::keys).sum();
+    usedBytes = stores.stream().mapToLong(Store::usedBytes).sum();
+    fullest = stores.stream().mapToDouble(Store::usedShare).max().orElse(0);
+  }
+
+  private Counter outcome(String outcome) {
+    return Counter.builder("puzzleq.jobs")
+        .description("Jobs answered")
+        .tags(tags)
+        .tag("outcome", outcome)
+        .register(registry);
+  }
+
+  private Counter counter(String name, String description) {
+    return Counter.builder("puzzleq." + name)
+        .description(description)
+        .tags(tags)
+        .register(registry);
+  }
+
+  private void gauge(String name, String description, ToDoubleFunction<Meters> read) {
+    Gauge.builder("puzzleq." + name, this, read)
+        .description(description)
+        .tags(tags)
+        .register(registry);
+  }
+}

@@ -1,0 +1,101 @@
+package dev.puzzleq.runtime.loop;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.puzzleq.runtime.state.StateFormat;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** A thread's producer. It is never asked to abort: after any failure it is replaced. */
+final class Transactions {
+  /** The first record of a transaction that was turned down; the rest fail in its wake. */
+  record Refused(ProducerRecord<byte[], byte[]> record, Exception failure) {}
+
+  private final Supplier<Producer<byte[], byte[]>> producers;
+  private final @Nullable StateAccess state;
+  private @Nullable Producer<byte[], byte[]> producer;
+  private AtomicReference<@Nullable Refused> refused = new AtomicReference<>();
+
+  Transactions(Supplier<Producer<byte[], byte[]>> producers, @Nullable StateAccess state) {
+    this.producers = producers;
+    this.state = state;
+  }
+
+  boolean isOpen() {
+    return producer != null;
+  }
+
+  /** Fences the last producer of this id, and settles its transaction one way or the other. */
+  void open() {
+    producer = producers.get();
+    producer.initTransactions();
+  }
+
+  /** Replies, forwards, dead letters, state and offsets: all of them or none. */
+  void commit(List<Lane> lanes, ConsumerGroupMetadata member) {
+    Producer<byte[], byte[]> open = requireNonNull(producer);
+    var offsets = new HashMap<TopicPartition, OffsetAndMetadata>();
+    open.beginTransaction();
+    for (Lane lane : lanes) {
+      lane.output.records().forEach(this::send);
+      if (state != null) {
+        sendState(lane, state);
+      }
+      offsets.put(lane.partition, new OffsetAndMetadata(lane.next()));
+    }
+    // This is what fences a zombie, and with no offsets it would be skipped: lanes is never empty.
+    open.sendOffsetsToTransaction(offsets, member);
+    open.commitTransaction();
+  }
+
+  private void sendState(Lane lane, StateAccess access) {
+    int partition = lane.partition.partition();
+    if (lane.store != null) {
+      lane.store.flush(
+          (key, value) -> send(new ProducerRecord<>(access.topic(), partition, key, value)));
+    }
+    send(
+        new ProducerRecord<>(
+            access.topic(),
+            access.homes().keeperOf(partition),
+            StateFormat.positionKey(partition),
+            StateFormat.positionValue(lane.topicId, lane.next())));
+  }
+
+  @SuppressWarnings(
+      "FutureReturnValueIgnored") // the callback hears of a failure, and so does the commit
+  private void send(ProducerRecord<byte[], byte[]> record) {
+    AtomicReference<@Nullable Refused> first = refused;
+    requireNonNull(producer)
+        .send(
+            record,
+            (sent, failure) -> {
+              if (failure != null) {
+                first.compareAndSet(null, new Refused(record, failure));
+              }
+            });
+  }
+
+  /**
+   * Drops the producer, whose last commit may yet succeed: one that timed out must not be aborted.
+   * Returns the record that caused the failure, if one did.
+   */
+  @Nullable Refused close() {
+    Refused cause = refused.get();
+    refused = new AtomicReference<>();
+    if (producer != null) {
+      producer.close(Duration.ZERO);
+      producer = null;
+    }
+    return cause;
+  }
+}

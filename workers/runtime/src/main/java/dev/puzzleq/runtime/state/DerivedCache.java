@@ -1,0 +1,39 @@
+package dev.puzzleq.runtime.state;
+
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/**
+ * Bounds the memory of what one thread has derived. The oldest goes first, so a hit costs nothing.
+ */
+public final class DerivedCache {
+  private final Set<Slot> holders = new LinkedHashSet<>();
+  private final long limit;
+  private long used;
+
+  public DerivedCache(long limit) {
+    this.limit = limit;
+  }
+
+  Object get(Slot slot, long bytes, Supplier<?> derive) {
+    if (slot.derived == null) {
+      while (used + bytes > limit && !holders.isEmpty()) {
+        drop(holders.iterator().next());
+      }
+      slot.derived = derive.get();
+      slot.derivedBytes = bytes;
+      used += bytes;
+      holders.add(slot);
+    }
+    return slot.derived;
+  }
+
+  void drop(Slot slot) {
+    if (slot.derived != null) {
+      holders.remove(slot);
+      used -= slot.derivedBytes;
+      slot.derived = null;
+    }
+  }
+}

@@ -1,0 +1,136 @@
+package dev.puzzleq.runtime.state;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.puzzleq.runtime.cluster.CannotRun;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.utils.Bytes;
+import org.jspecify.annotations.Nullable;
+
+/** The records of a state topic, as docs/state-format.md lays them out. */
+public final class StateFormat {
+  private static final byte VERSION = 1;
+  private static final byte LAYOUT = 'L';
+  private static final byte POSITION = 'P';
+  private static final byte ENTRY = 'E';
+
+  public sealed interface Stored {}
+
+  /** A claim that keys are spread over so many partitions. The first in the log holds. */
+  public record Layout(int homes) implements Stored {}
+
+  /** The next job to run from a request partition. The id tells a recreated topic from the old. */
+  public record Position(int partition, Uuid topicId, long offset) implements Stored {}
+
+  /** One of a key's entries; a null value deletes it. */
+  public record Entry(Bytes name, int index, @Nullable Bytes value) implements Stored {}
+
+  private StateFormat() {}
+
+  /** Unique, so that compaction can never put a later claim in place of the first. */
+  static byte[] layoutKey() {
+    Uuid claim = Uuid.randomUuid();
+    return ByteBuffer.allocate(17)
+        .put(LAYOUT)
+        .putLong(claim.getMostSignificantBits())
+        .putLong(claim.getLeastSignificantBits())
+        .array();
+  }
+
+  static byte[] layoutValue(int homes) {
+    return value(4).putInt(homes).array();
+  }
+
+  public static byte[] positionKey(int partition) {
+    return ByteBuffer.allocate(5).put(POSITION).putInt(partition).array();
+  }
+
+  public static byte[] positionValue(Uuid topicId, long offset) {
+    return value(24)
+        .putLong(topicId.getMostSignificantBits())
+        .putLong(topicId.getLeastSignificantBits())
+        .putLong(offset)
+        .array();
+  }
+
+  static byte[] entryKey(byte[] name, int index) {
+    return ByteBuffer.allocate(name.length + 5)
+        .put(ENTRY)
+        .putShort((short) name.length)
+        .put(name)
+        .putChar((char) index)
+        .array();
+  }
+
+  static byte @Nullable [] entryValue(byte @Nullable [] entry) {
+    return entry == null ? null : value(entry.length).put(entry).array();
+  }
+
+  private static ByteBuffer value(int size) {
+    return ByteBuffer.allocate(size + 1).put(VERSION);
+  }
+
+  /** Refuses whatever is not exactly this format: a guess could lose state for good. */
+  public static Stored read(ConsumerRecord<byte[], byte[]> record) {
+    byte[] bytes = record.value();
+    if (bytes != null && bytes.length > 0 && bytes[0] != VERSION) {
+      throw refusal(
+          record,
+          "has state format version "
+              + Byte.toUnsignedInt(bytes[0])
+              + ", and this release reads version "
+              + VERSION
+              + "; run the release that wrote it");
+    }
+    try {
+      ByteBuffer key = ByteBuffer.wrap(requireNonNullElse(record.key(), new byte[0]));
+      ByteBuffer value =
+          ByteBuffer.wrap(requireNonNullElse(bytes, new byte[] {VERSION})).position(1);
+      Stored stored =
+          switch (key.get()) {
+            case LAYOUT -> {
+              take(key, 16);
+              yield new Layout(value.getInt());
+            }
+            case POSITION ->
+                new Position(
+                    key.getInt(), new Uuid(value.getLong(), value.getLong()), value.getLong());
+            case ENTRY ->
+                new Entry(
+                    take(key, key.getChar()),
+                    key.getChar(),
+                    bytes == null ? null : take(value, value.remaining()));
+            default -> throw new IllegalArgumentException("unknown type");
+          };
+      if (!key.hasRemaining() && !value.hasRemaining()) {
+        return stored;
+      }
+    } catch (BufferUnderflowException | IllegalArgumentException e) {
+      // Refused below.
+    }
+    throw refusal(
+        record,
+        "is not in state format version " + VERSION + "; only workers may write to this topic");
+  }
+
+  private static Bytes take(ByteBuffer from, int length) {
+    var bytes = new byte[length];
+    from.get(bytes);
+    return Bytes.wrap(bytes);
+  }
+
+  static CannotRun refusal(ConsumerRecord<?, ?> record, String why) {
+    return new CannotRun(
+        "the record at offset "
+            + record.offset()
+            + " of "
+            + record.topic()
+            + "-"
+            + record.partition()
+            + " "
+            + why);
+  }
+}

@@ -1,0 +1,5 @@
+/** State per key: in memory, as records on the compacted topic, and which partition is its home. */
+@NullMarked
+package dev.puzzleq.runtime.state;
+
+import org.jspecify.annotations.NullMarked;
