@@ -1,0 +1,22 @@
+package dev.puzzleq.cli;
+
+import java.time.Duration;
+import picocli.CommandLine.Option;
+
+/** The options of a command that talks to Kafka and ends by itself. */
+public final class ClientOptions extends KafkaOptions {
+  @Option(
+      names = "--timeout",
+      paramLabel = "SECONDS",
+      description = "Give up after this long without progress (default: 30).")
+  double timeoutSeconds = 30;
+
+  public Duration timeout() {
+    if (!(timeoutSeconds >= 0.001 && timeoutSeconds <= 1_000_000)) {
+      throw new Exit(
+          Exit.USAGE,
+          "--timeout is " + timeoutSeconds + "; it must be from 0.001 to 1000000 seconds");
+    }
+    return Duration.ofMillis(Math.round(timeoutSeconds * 1000));
+  }
+}

@@ -1,0 +1,151 @@
+package dev.puzzleq.cli;
+
+import dev.puzzleq.client.JobFailedException;
+import dev.puzzleq.client.NoReplyException;
+import dev.puzzleq.client.PuzzleClient;
+import dev.puzzleq.contracts.Topics;
+import dev.puzzleq.contracts.internal.ClientSettings;
+import dev.puzzleq.contracts.internal.Failures;
+import dev.puzzleq.runtime.cluster.CannotRun;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletionException;
+import java.util.function.Function;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+
+/** A command's way to a cluster that is known to answer. */
+public final class Connection {
+  private final ClientOptions options;
+  private final Admin admin;
+
+  private Connection(ClientOptions options, Admin admin) {
+    this.options = options;
+    this.admin = admin;
+  }
+
+  /** Runs the work, and turns whatever Kafka or the client throws into an {@link Exit}. */
+  public static <T> T use(ClientOptions options, Function<Connection, T> work) {
+    ClientSettings settings = options.settings();
+    options.topics();
+    try {
+      Admin admin = Admin.create(KafkaOptions.checked(() -> settings.admin(options.timeout())));
+      try {
+        reach(admin, settings);
+        return work.apply(new Connection(options, admin));
+      } finally {
+        admin.close(Duration.ZERO);
+      }
+    } catch (RuntimeException failure) {
+      throw explain(failure);
+    }
+  }
+
+  private static void reach(Admin admin, ClientSettings settings) {
+    try {
+      Failures.await(admin.describeCluster().nodes());
+    } catch (TimeoutException e) {
+      throw new Exit(
+          Exit.UNREACHABLE,
+          "no Kafka answers at "
+              + settings.bootstrapServers()
+              + "; start one with `puzzleq dev`, use `submit --embedded`, or check --bootstrap-server and --command-config",
+          e);
+    }
+  }
+
+  public static RuntimeException explain(RuntimeException failure) {
+    if (failure instanceof CompletionException
+        && failure.getCause() instanceof RuntimeException cause) {
+      return explain(cause);
+    }
+    if (failure instanceof JobFailedException) {
+      return new Exit(Exit.FAILED, String.valueOf(failure.getMessage()), failure);
+    }
+    if (failure instanceof NoReplyException || failure instanceof RetriableException) {
+      return new Exit(Exit.UNREACHABLE, String.valueOf(failure.getMessage()), failure);
+    }
+    if (failure instanceof KafkaException || failure instanceof CannotRun) {
+      String said =
+          CannotRun.finalCause(failure)
+              .map(Throwable::getMessage)
+              .orElseGet(() -> Failures.describe(failure));
+      return new Exit(
+          said.startsWith("No resolvable bootstrap") ? Exit.UNREACHABLE : Exit.USAGE,
+          said,
+          failure);
+    }
+    return failure;
+  }
+
+  public Admin admin() {
+    return admin;
+  }
+
+  public Topics topics() {
+    return options.topics();
+  }
+
+  /** A builder with the command's options applied. */
+  public PuzzleClient.Builder client() {
+    return PuzzleClient.builder(options.settings().bootstrapServers())
+        .properties(options.properties())
+        .topicPrefix(topics().prefix())
+        .timeout(options.timeout());
+  }
+
+  /**
+   * Reads all that is committed on a topic now, so many records at a time. A missing topic is
+   * empty.
+   */
+  public void scan(
+      String topic,
+      int recordsAtOnce,
+      java.util.function.Consumer<ConsumerRecord<byte[], byte[]>> visit) {
+    Map<String, ?> defaults =
+        Map.of(
+            "max.poll.records",
+            recordsAtOnce,
+            "fetch.max.wait.ms",
+            10,
+            "default.api.timeout.ms",
+            (int) options.timeout().toMillis());
+    try (var reader =
+        new KafkaConsumer<>(
+            options.settings().consumer(defaults),
+            new ByteArrayDeserializer(),
+            new ByteArrayDeserializer())) {
+      List<TopicPartition> partitions =
+          reader.partitionsFor(topic).stream()
+              .map(info -> new TopicPartition(topic, info.partition()))
+              .toList();
+      reader
+          .endOffsets(partitions)
+          .forEach((partition, end) -> scan(reader, partition, end, visit));
+    }
+  }
+
+  private void scan(
+      KafkaConsumer<byte[], byte[]> reader,
+      TopicPartition partition,
+      long end,
+      java.util.function.Consumer<ConsumerRecord<byte[], byte[]>> visit) {
+    reader.assign(List.of(partition));
+    reader.seekToBeginning(List.of(partition));
+    while (reader.position(partition) < end) {
+      ConsumerRecords<byte[], byte[]> records = reader.poll(options.timeout());
+      if (records.nextOffsets().isEmpty()) {
+        throw new TimeoutException("timed out reading " + partition);
+      }
+      records.forEach(visit);
+    }
+  }
+}

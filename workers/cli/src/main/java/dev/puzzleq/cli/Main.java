@@ -1,0 +1,126 @@
+package dev.puzzleq.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.puzzleq.cli.inspect.DeadLettersCommand;
+import dev.puzzleq.cli.inspect.GridsCommand;
+import dev.puzzleq.cli.inspect.StatusCommand;
+import dev.puzzleq.cli.inspect.TopicsCommand;
+import dev.puzzleq.cli.serve.DevCommand;
+import dev.puzzleq.cli.serve.WorkerCommand;
+import dev.puzzleq.cli.submit.SubmitCommand;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.AutoComplete;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** The {@code puzzleq} command. No Kafka class is loaded until a command needs Kafka. */
+@Command(
+    name = "puzzleq",
+    description = "Exactly-once puzzle workers on Apache Kafka.",
+    scope = CommandLine.ScopeType.INHERIT,
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.Version.class,
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    footerHeading = "%nExample:%n",
+    footer = "  puzzleq submit --embedded examples/jobs.jsonl",
+    subcommands = {
+      SubmitCommand.class,
+      DevCommand.class,
+      WorkerCommand.class,
+      StatusCommand.class,
+      GridsCommand.class,
+      DeadLettersCommand.class,
+      TopicsCommand.class,
+      Main.Completion.class,
+      CommandLine.HelpCommand.class
+    })
+public final class Main {
+  public static final String VERBOSE = "puzzleq.verbose";
+
+  @Option(
+      names = "--verbose",
+      scope = CommandLine.ScopeType.INHERIT,
+      fallbackValue = "true",
+      order = 99,
+      description = "Show stack traces and Kafka's own logs.")
+  void verbose(boolean on) {
+    if (on) {
+      System.setProperty(VERBOSE, "true");
+    }
+  }
+
+  public static void main(String[] args) {
+    var puzzleq =
+        new CommandLine(new Main())
+            .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setDefaultValueProvider(Main::fromEnvironment)
+            .setParameterExceptionHandler((mistake, unused) -> wrongUsage(mistake))
+            .setExecutionExceptionHandler((failure, command, parsed) -> Exit.report(failure));
+    Thread.setDefaultUncaughtExceptionHandler(
+        (thread, failure) -> Runtime.getRuntime().halt(Exit.report(failure)));
+    if (args.length == 0) {
+      puzzleq.usage(System.err);
+      System.exit(Exit.USAGE);
+    }
+    System.exit(puzzleq.execute(args));
+  }
+
+  /** {@code --topic-prefix} can come from {@code PUZZLEQ_TOPIC_PREFIX}, and so on. */
+  private static @Nullable String fromEnvironment(CommandLine.Model.ArgSpec argument) {
+    if (argument instanceof CommandLine.Model.OptionSpec option
+        && !option.usageHelp()
+        && !option.versionHelp()) {
+      String value = System.getenv(variable(option));
+      return value == null || value.isEmpty() ? null : value;
+    }
+    return null;
+  }
+
+  private static String variable(CommandLine.Model.OptionSpec option) {
+    return "PUZZLEQ_"
+        + option.longestName().substring(2).replace('-', '_').toUpperCase(Locale.ROOT);
+  }
+
+  private static int wrongUsage(ParameterException mistake) {
+    String message = String.valueOf(mistake.getMessage());
+    if (mistake.getArgSpec() instanceof CommandLine.Model.OptionSpec option
+        && fromEnvironment(option) != null) {
+      message += " (" + variable(option) + " is set)";
+    }
+    Exit.say(message);
+    CommandLine.UnmatchedArgumentException.printSuggestions(
+        mistake, mistake.getCommandLine().getErr());
+    System.err.println(
+        "See '" + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
+    return Exit.USAGE;
+  }
+
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"puzzleq " + Main.class.getPackage().getImplementationVersion()};
+    }
+  }
+
+  @Command(
+      name = "completion",
+      description = "Print a completion script for bash or zsh.",
+      footer = "  source <(puzzleq completion)")
+  static final class Completion implements Runnable {
+    @Spec @Nullable CommandSpec spec;
+
+    @Override
+    public void run() {
+      Stdout.line(AutoComplete.bash("puzzleq", requireNonNull(spec).root().commandLine()));
+      Stdout.flush();
+    }
+  }
+}

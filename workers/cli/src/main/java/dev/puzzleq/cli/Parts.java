@@ -1,0 +1,58 @@
+package dev.puzzleq.cli;
+
+import java.time.Duration;
+import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** What a command has started. It is closed last to first, when the command ends or on a signal. */
+public final class Parts implements AutoCloseable {
+  private static final Duration DEADLINE = Duration.ofSeconds(9);
+
+  private final Deque<AutoCloseable> parts = new java.util.concurrent.ConcurrentLinkedDeque<>();
+  private final Thread onSignal;
+
+  /** A signal is how a service is meant to end, so it then exits with 0. */
+  public Parts(boolean isService) {
+    onSignal = new Thread(() -> signalled(isService), "shutdown");
+    Runtime.getRuntime().addShutdownHook(onSignal);
+  }
+
+  public <T extends AutoCloseable> T add(T part) {
+    parts.push(part);
+    return part;
+  }
+
+  private void signalled(boolean isService) {
+    closeAll();
+    if (isService) {
+      Runtime.getRuntime().halt(Exit.OK);
+    }
+  }
+
+  private synchronized void closeAll() {
+    CompletableFuture.runAsync(this::closeEach)
+        .completeOnTimeout(null, DEADLINE.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
+  }
+
+  private void closeEach() {
+    for (AutoCloseable part = parts.poll(); part != null; part = parts.poll()) {
+      try {
+        part.close();
+      } catch (Exception e) {
+        Exit.say("while stopping: " + e);
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    closeAll();
+    try {
+      Runtime.getRuntime().removeShutdownHook(onSignal);
+    } catch (IllegalStateException e) {
+      // A signal has come, and the hook ends the process.
+    }
+  }
+}

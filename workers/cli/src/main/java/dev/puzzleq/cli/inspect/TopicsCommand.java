@@ -1,0 +1,85 @@
+package dev.puzzleq.cli.inspect;
+
+import dev.puzzleq.cli.Connection;
+import dev.puzzleq.cli.Exit;
+import dev.puzzleq.cli.Stdout;
+import dev.puzzleq.cli.TopicOptions;
+import dev.puzzleq.contracts.Topics;
+import dev.puzzleq.handlers.Puzzles;
+import dev.puzzleq.runtime.Worker;
+import dev.puzzleq.runtime.cluster.TopicPlan;
+import dev.puzzleq.runtime.cluster.TopicSetup;
+import java.util.List;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "topics",
+    description = "Print the topics and ACLs that a deployment needs.",
+    footer = "  puzzleq topics --create --partitions 12 --replication-factor 3")
+public final class TopicsCommand extends Inspection {
+  @Option(
+      names = "--create",
+      fallbackValue = "true",
+      description = "Create the topics that are missing, and check the others.")
+  boolean create;
+
+  @Mixin TopicOptions creation = new TopicOptions();
+
+  @Override
+  public void run() {
+    List<TopicPlan> plans = Worker.topicPlans(kafka.topics(), Puzzles.all());
+    var topics = new Report("topic", "config");
+    for (TopicPlan plan : plans) {
+      topics.add(
+          plan.name(),
+          plan.config().entrySet().stream()
+              .map(setting -> setting.getKey() + "=" + setting.getValue())
+              .collect(Collectors.joining(",")));
+    }
+    Report acls = acls(kafka.topics());
+    if (create) {
+      List<String> created =
+          Connection.use(
+              kafka,
+              connection ->
+                  new TopicSetup(
+                          connection.admin(), creation.partitions(), creation.replicationFactor())
+                      .createAndCheck(plans));
+      Exit.say(
+          "created "
+              + created.size()
+              + " topics; "
+              + (plans.size() - created.size())
+              + " were there already");
+    }
+    print(
+        out -> {
+          topics.write(out, "topics");
+          acls.write(out, "acls");
+        },
+        () -> {
+          topics.printTable("");
+          Stdout.line("");
+          acls.printTable("");
+        });
+  }
+
+  private static Report acls(Topics topics) {
+    String all = topics.prefix() + ".";
+    var acls = new Report("role", "resource", "pattern", "name", "operations");
+    acls.add("worker", "topic", "prefixed", all, "Read,Write,DescribeConfigs,Create");
+    acls.add("worker", "group", "prefixed", all, "Read");
+    acls.add("worker", "transactional-id", "prefixed", topics.transactionalIdPrefix(), "Write");
+    for (String puzzle : Puzzles.names()) {
+      acls.add("client", "topic", "literal", topics.requests(puzzle), "Write");
+      acls.add("client", "topic", "literal", topics.responses(puzzle), "Read");
+    }
+    acls.add("client", "topic", "prefixed", all + "replies.", "Read");
+    acls.add("operator", "topic", "prefixed", all, "Read,DescribeConfigs,Create");
+    acls.add("operator", "group", "prefixed", all, "Describe");
+    return acls;
+  }
+}

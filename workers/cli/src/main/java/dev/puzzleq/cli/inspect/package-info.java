@@ -1,0 +1,7 @@
+/**
+ * The operator's commands: {@code status}, {@code grids}, {@code dead-letters} and {@code topics}.
+ */
+@NullMarked
+package dev.puzzleq.cli.inspect;
+
+import org.jspecify.annotations.NullMarked;

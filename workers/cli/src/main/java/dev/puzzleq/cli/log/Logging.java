@@ -1,0 +1,49 @@
+package dev.puzzleq.cli.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.LoggerContext;
+import ch.qos.logback.classic.spi.Configurator;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.ConsoleAppender;
+import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
+import ch.qos.logback.core.spi.ContextAwareBase;
+import dev.puzzleq.cli.Main;
+import org.slf4j.Logger;
+
+/**
+ * Logback finds this as a service. Kafka's clients are silenced: what they fail with, we report.
+ */
+public final class Logging extends ContextAwareBase implements Configurator {
+  private static volatile boolean serving;
+  private static volatile boolean json;
+
+  /** For a command that runs until stopped, and says what it does. Call before anything logs. */
+  public static void serve(boolean asJson) {
+    serving = true;
+    json = asJson;
+  }
+
+  @Override
+  public ExecutionStatus configure(LoggerContext context) {
+    boolean verbose = Boolean.getBoolean(Main.VERBOSE);
+    var encoder = new LayoutWrappingEncoder<ILoggingEvent>();
+    encoder.setLayout(new LogLine(json, verbose));
+    encoder.setCharset(UTF_8);
+    var appender = new ConsoleAppender<ILoggingEvent>();
+    appender.setContext(context);
+    appender.setTarget("System.err");
+    appender.setEncoder(encoder);
+    appender.start();
+    context.getLogger(Logger.ROOT_LOGGER_NAME).addAppender(appender);
+    context.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(verbose ? Level.INFO : Level.ERROR);
+    context
+        .getLogger("dev.puzzleq")
+        .setLevel(verbose ? Level.DEBUG : serving ? Level.INFO : Level.WARN);
+    if (!verbose) {
+      context.getLogger("org.apache.kafka.clients").setLevel(Level.OFF);
+    }
+    return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
+  }
+}

@@ -1,0 +1,42 @@
+package dev.puzzleq.cli.serve;
+
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
+import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
+import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import io.micrometer.core.instrument.config.MeterFilter;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The registry behind {@code /metrics}, with the JVM's metrics in it. */
+final class Prometheus {
+  /** Names that break Prometheus' conventions: an abbreviated unit, or a gauge named as a count. */
+  private static final Pattern ILL_NAMED = Pattern.compile(".*\\.(ns|ms)(\\..*)?|.*\\.count");
+
+  private Prometheus() {}
+
+  static PrometheusMeterRegistry registry() {
+    var registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    registry.config().meterFilter(MeterFilter.deny(Prometheus::unwanted));
+    Stream.of(
+            new JvmMemoryMetrics(),
+            new JvmGcMetrics(),
+            new JvmThreadMetrics(),
+            new ProcessorMetrics(),
+            new UptimeMetrics())
+        .forEach(metrics -> metrics.bindTo(registry));
+    return registry;
+  }
+
+  /** Callers choose reply topics, so a topic label would have no bound. */
+  private static boolean unwanted(Meter.Id id) {
+    return id.getTag("topic") != null
+        || id.getTag("node.id") != null
+        || ILL_NAMED.matcher(id.getName()).matches()
+        || "ns".equals(id.getBaseUnit());
+  }
+}

@@ -1,0 +1,80 @@
+package dev.puzzleq.cli.submit;
+
+import dev.puzzleq.cli.ClientOptions;
+import dev.puzzleq.cli.Connection;
+import dev.puzzleq.cli.KafkaOptions;
+import dev.puzzleq.cli.Parts;
+import dev.puzzleq.contracts.Topics;
+import dev.puzzleq.embedded.EmbeddedBroker;
+import dev.puzzleq.handlers.Puzzles;
+import dev.puzzleq.runtime.Worker;
+import dev.puzzleq.runtime.WorkerSettings;
+import dev.puzzleq.runtime.job.ReplyTopics;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "submit",
+    description = {
+      "Send jobs, and print one reply a line in the same order.",
+      "A job is a request with two more fields: \"puzzle\" and, if needed, \"key\"."
+    },
+    footer = {
+      "  puzzleq submit --embedded examples/jobs.jsonl",
+      "  echo '{\"puzzle\":\"dice\",\"route\":\"5X-YYX+Y\"}' | puzzleq submit"
+    })
+public final class SubmitCommand implements Callable<Integer> {
+  @Parameters(
+      paramLabel = "FILE",
+      arity = "0..1",
+      description = "JSON Lines or a JSON array (default: standard input).")
+  @Nullable Path file;
+
+  @Option(
+      names = "--embedded",
+      fallbackValue = "true",
+      description = "Start a broker and workers for this run alone.")
+  boolean embedded;
+
+  @Mixin ClientOptions kafka = new ClientOptions();
+
+  @Override
+  public Integer call() {
+    Duration timeout = kafka.timeout();
+    try (var parts = new Parts(false)) {
+      JobFile jobs = JobFile.open(file == null || file.toString().equals("-") ? null : file);
+      if (embedded) {
+        startEmbedded(parts);
+      }
+      return Connection.use(
+          kafka,
+          connection ->
+              new Submission(
+                      jobs,
+                      parts.add(connection.client().timeout(Submission.PATIENT).build()),
+                      timeout)
+                  .run());
+    }
+  }
+
+  private void startEmbedded(Parts parts) {
+    Topics topics = kafka.topics();
+    kafka.settings();
+    kafka.useBroker(parts.add(KafkaOptions.checked(EmbeddedBroker::start)).bootstrapServers());
+    var replyTopics = new ReplyTopics(topics, List.of());
+    parts.add(
+        Worker.start(
+            new WorkerSettings(
+                kafka.settings(), topics, replyTopics, 1, null, true, 1, Optional.empty(), null),
+            Puzzles.all(),
+            null));
+  }
+}

@@ -1,0 +1,37 @@
+package dev.puzzleq.handlers.diagonals;
+
+import dev.puzzleq.contracts.Diagonals;
+import dev.puzzleq.contracts.internal.Message;
+import dev.puzzleq.contracts.internal.Value;
+import dev.puzzleq.handlers.Solving;
+import dev.puzzleq.runtime.job.Handler;
+import dev.puzzleq.solvers.diagonals.DiagonalsText;
+import dev.puzzleq.solvers.diagonals.Polygons;
+import java.util.ArrayList;
+import java.util.Arrays;
+
+public final class DiagonalsHandler implements Handler.Stateless {
+  @Override
+  public String puzzle() {
+    return Diagonals.PUZZLE;
+  }
+
+  @Override
+  public Message handle(Value request) {
+    return request.has("input")
+        ? Solving.text(request, DiagonalsText::solve, "diagonals")
+        : Solving.run(() -> solve(Diagonals.read(request)));
+  }
+
+  public static Diagonals.Sides solve(Diagonals job) {
+    var diagonals = new long[job.diagonals().size()];
+    Arrays.setAll(diagonals, job.diagonals()::get);
+    var sides = new ArrayList<Long>(diagonals.length);
+    long sum = 0;
+    for (long side : Polygons.sides(diagonals)) {
+      sides.add(side);
+      sum += side;
+    }
+    return new Diagonals.Sides(sides, sum);
+  }
+}

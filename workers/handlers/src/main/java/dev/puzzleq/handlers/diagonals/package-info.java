@@ -1,0 +1,5 @@
+/** Diagonals jobs. */
+@NullMarked
+package dev.puzzleq.handlers.diagonals;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,28 @@
+package dev.puzzleq.handlers.dice;
+
+import dev.puzzleq.contracts.Dice;
+import dev.puzzleq.contracts.internal.Message;
+import dev.puzzleq.contracts.internal.Value;
+import dev.puzzleq.handlers.Solving;
+import dev.puzzleq.runtime.job.Handler;
+import dev.puzzleq.solvers.dice.DiceText;
+import dev.puzzleq.solvers.dice.Route;
+
+public final class DiceHandler implements Handler.Stateless {
+  @Override
+  public String puzzle() {
+    return Dice.PUZZLE;
+  }
+
+  @Override
+  public Message handle(Value request) {
+    return request.has("input")
+        ? Solving.text(request, DiceText::solve, "route")
+        : Solving.run(() -> solve(Dice.read(request)));
+  }
+
+  public static Dice.Position solve(Dice job) {
+    var landing = Route.parse(job.route()).roll();
+    return new Dice.Position(landing.x(), landing.y(), landing.dots());
+  }
+}

@@ -1,0 +1,5 @@
+/** Dice jobs. */
+@NullMarked
+package dev.puzzleq.handlers.dice;
+
+import org.jspecify.annotations.NullMarked;

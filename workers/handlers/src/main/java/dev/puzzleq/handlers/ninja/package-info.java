@@ -1,0 +1,5 @@
+/** Ninja jobs. */
+@NullMarked
+package dev.puzzleq.handlers.ninja;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,40 @@
+package dev.puzzleq.handlers.saper;
+
+import dev.puzzleq.contracts.Saper;
+import dev.puzzleq.contracts.internal.Message;
+import dev.puzzleq.contracts.internal.Value;
+import dev.puzzleq.handlers.Solving;
+import dev.puzzleq.runtime.job.Handler;
+import dev.puzzleq.solvers.saper.Cell;
+import dev.puzzleq.solvers.saper.Game;
+import dev.puzzleq.solvers.saper.Move;
+import dev.puzzleq.solvers.saper.Player;
+import dev.puzzleq.solvers.saper.Reveal;
+
+public final class SaperHandler implements Handler.Stateless {
+  @Override
+  public String puzzle() {
+    return Saper.PUZZLE;
+  }
+
+  @Override
+  public Message handle(Value request) {
+    Saper<?> job = Saper.read(request);
+    return Solving.run(
+        () -> job instanceof Saper.Play play ? play(play) : move((Saper.NextMove) job));
+  }
+
+  private static Saper.Game play(Saper.Play job) {
+    Game game = Game.play(new Cell(job.row(), job.column()));
+    return new Saper.Game(game.won(), game.reveals(), game.transcript());
+  }
+
+  private static Saper.Move move(Saper.NextMove job) {
+    Move move =
+        Player.next(
+            job.history().stream()
+                .map(seen -> new Reveal(seen.row(), seen.column(), seen.answer()))
+                .toList());
+    return new Saper.Move(move.mark() ? "mark" : "reveal", move.row(), move.column(), move.line());
+  }
+}
