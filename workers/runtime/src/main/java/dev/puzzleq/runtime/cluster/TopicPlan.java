@@ -36,7 +36,7 @@ public record TopicPlan(String name, Role role) {
     }
     if (role == Role.STATE) {
       // Only closed segments are compacted, and a restore has to read all that is not.
-      config.put(TopicConfig.SEGMENT_BYTES_CONFIG, String.valueOf(16 * 1024 * 1024));
+      config.put(TopicConfig.SEGMENT_BYTES_CONFIG, String.valueOf(4 * 1024 * 1024));
       config.put(TopicConfig.SEGMENT_MS_CONFIG, String.valueOf(Duration.ofMinutes(10).toMillis()));
       config.put(TopicConfig.MIN_CLEANABLE_DIRTY_RATIO_CONFIG, "0.2");
       config.put(

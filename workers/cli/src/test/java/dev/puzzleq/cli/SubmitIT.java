@@ -1,0 +1,125 @@
+package dev.puzzleq.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.puzzleq.testing.Deployment;
+import dev.puzzleq.testing.Json;
+import dev.puzzleq.testing.Program;
+import dev.puzzleq.testing.Wait;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+class SubmitIT {
+  private static final Deployment KAFKA = new Deployment();
+  private static final String ROLL = Json.quoted("{'puzzle':'dice','route':'X'}\n");
+
+  @BeforeAll
+  static void start() {
+    KAFKA.startWorkers();
+  }
+
+  @AfterAll
+  static void stop() throws Exception {
+    KAFKA.close();
+  }
+
+  @Test
+  @Tag("own-broker")
+  void theReadmesCommandPrintsTheRepliesThatTheReadmeShows() throws IOException {
+    Program.Result result =
+        Program.run(
+            "", "submit", "--embedded", Program.ROOT.resolve("examples/jobs.jsonl").toString());
+    assertThat(result.status()).isZero();
+    assertThat(result.err()).isEmpty();
+    assertThat(result.out()).hasLineCount(8);
+    assertThat(Files.readString(Program.ROOT.resolve("README.md"))).contains(result.out());
+  }
+
+  @Test
+  void aBadLineIsNamedAndTheRestGoOn() {
+    Program.Result result =
+        KAFKA.run(ROLL + "{oops\n" + Json.quoted("{'puzzle':'nijna','id':3}\n") + ROLL, "submit");
+    List<JsonNode> replies = result.out().lines().map(Json::parse).toList();
+    assertThat(result.status()).isEqualTo(1);
+    assertThat(replies)
+        .extracting(reply -> reply.at("/error/line").asInt(0))
+        .containsExactly(0, 2, 3, 0);
+    assertThat(replies.get(2).at("/error/message").asString())
+        .contains("line 3", "did you mean ninja?");
+  }
+
+  @Test
+  void keepsInputOrderAcrossPuzzlesAndPastItsWindow() {
+    String jobs =
+        IntStream.range(0, 30_000)
+            .mapToObj(
+                i ->
+                    Json.quoted(
+                            i % 3 == 0
+                                ? "{'puzzle':'dice','route':'X','id':"
+                                : "{'puzzle':'diagonals','diagonals':[9],'id':")
+                        + i
+                        + "}")
+            .collect(Collectors.joining("\n"));
+    assertThat(
+            KAFKA
+                .run(jobs, "submit")
+                .out()
+                .lines()
+                .map(line -> Json.parse(line).get("id").asInt())
+                .toList())
+        .isEqualTo(IntStream.range(0, 30_000).boxed().toList());
+  }
+
+  @Test
+  void answersEachJobAsItIsTyped() {
+    Program typing = KAFKA.closing(Program.start(KAFKA.arguments("submit")));
+    for (long lines = 1; lines <= 2; lines++) {
+      long expected = lines;
+      typing.type(ROLL);
+      Wait.until("the reply shows", () -> typing.out().lines().count() == expected);
+    }
+    assertThat(typing.finish().status()).isZero();
+  }
+
+  @Test
+  void aClosedPipeEndsItQuietly() {
+    var pipeline =
+        new ArrayList<>(
+            List.of(
+                "sh",
+                "-c",
+                "job=$1; shift; yes \"$job\" 2>/dev/null | \"$@\" | head -n 1",
+                "sh",
+                ROLL.strip()));
+    pipeline.addAll(Program.puzzleq(KAFKA.arguments("submit")));
+    Program.Result result = Program.run("", pipeline);
+    assertThat(result.out()).hasLineCount(1);
+    assertThat(result.err()).isEmpty();
+  }
+
+  @Test
+  void withNoWorkerItTimesOut() {
+    Program.Result result =
+        Program.run(
+            ROLL,
+            "submit",
+            "--bootstrap-server",
+            KAFKA.address,
+            "--topic-prefix",
+            "nobody",
+            "--timeout",
+            "4");
+    assertThat(result.status()).isEqualTo(3);
+    assertThat(result.err()).contains("line 1", "puzzleq status");
+  }
+}

@@ -1,0 +1,162 @@
+package dev.puzzleq.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.puzzleq.client.JobFailedException;
+import dev.puzzleq.client.PuzzleClient;
+import dev.puzzleq.contracts.HeaderNames;
+import dev.puzzleq.contracts.Topics;
+import dev.puzzleq.contracts.Wallgrid;
+import dev.puzzleq.contracts.internal.ClientSettings;
+import dev.puzzleq.contracts.internal.Failures;
+import dev.puzzleq.contracts.internal.Message;
+import dev.puzzleq.contracts.internal.Value;
+import dev.puzzleq.runtime.Worker;
+import dev.puzzleq.runtime.WorkerSettings;
+import dev.puzzleq.runtime.job.Handler;
+import dev.puzzleq.runtime.job.ReplyTopics;
+import dev.puzzleq.testing.Deployment;
+import dev.puzzleq.testing.Program;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+/** Workers on topics that were there before them. */
+class DeploymentIT {
+  private final Deployment kafka = new Deployment();
+  private final Topics topics = kafka.topics;
+
+  @AfterEach
+  void close() throws Exception {
+    kafka.close();
+  }
+
+  /** Released state must open in every later release: add samples, never change this one. */
+  @Test
+  void opensTheStoredSampleOfStateFormatVersion1() throws IOException {
+    String state =
+        kafka.createTopic(topics.state("wallgrid"), 3, Map.of("cleanup.policy", "compact"));
+    for (String line : Files.readAllLines(Path.of("src/test/resources/state-v1.txt"))) {
+      if (!line.startsWith("#")) {
+        String[] words = line.split(" ", -1);
+        byte[] value = words[2].equals("-") ? null : HexFormat.of().parseHex(words[2]);
+        kafka.send(
+            new ProducerRecord<>(
+                state, Integer.parseInt(words[0]), HexFormat.of().parseHex(words[1]), value));
+      }
+    }
+    PuzzleClient client = kafka.startWorkers().client();
+    assertThat(client.grid("castle").show().join().rows())
+        .containsExactly("#####", "#.#.#", "#####", "##.##", "#####");
+    Wallgrid.Shown large = client.grid("żółw").show().join();
+    assertThat(large.rooms()).isEqualTo(2);
+    assertThat(List.of(large.rows().get(1).indexOf('.'), large.rows().get(98).indexOf('.')))
+        .containsExactly(1, 98);
+    assertThatThrownBy(client.grid("gone").count()::join)
+        .hasCauseInstanceOf(JobFailedException.NotFound.class);
+  }
+
+  @Test
+  void answersEarlierJobsAndSaysHowManyRetentionTook() {
+    String requests = kafka.createTopic(topics.requests("dice"), 1, Map.of());
+    IntStream.range(0, 10).forEach(i -> kafka.send(kafka.job("dice", 0, "k", "{'route':'X'}")));
+    Failures.await(
+        kafka
+            .admin
+            .deleteRecords(Map.of(new TopicPartition(requests, 0), RecordsToDelete.beforeOffset(7)))
+            .all());
+    kafka
+        .closing(Program.start(kafka.arguments("worker", "--puzzles", "dice")))
+        .awaitLog("lost up to 7 jobs");
+    assertThat(kafka.tail(topics.responses("dice")).awaitCount(3)).hasSize(3);
+  }
+
+  @Test
+  void cutsADeadLetterThatWouldNotFit() {
+    kafka.createTopic(topics.deadLetters(), 1, Map.of("max.message.bytes", "20000"));
+    kafka.startWorkers();
+    kafka.ask("dice", null, "x".repeat(100_000));
+    var letter = kafka.tail(topics.deadLetters()).awaitCount(1).get(0);
+    assertThat(letter.value().length).isBetween(15_000, 20_000);
+    assertThat(ByteBuffer.wrap(Deployment.header(letter, HeaderNames.DEAD_CUT_FROM)).getInt())
+        .isEqualTo(100_000);
+  }
+
+  @Test
+  void aSolverThatThrowsGetsInternalAndADeadLetter() {
+    var faulty =
+        new Handler.Stateless() {
+          @Override
+          public String puzzle() {
+            return "sixth";
+          }
+
+          @Override
+          public Message handle(Value request) {
+            int share = 6 / request.get("among").asInt();
+            return out -> out.put("share", share);
+          }
+        };
+    var clients = new ClientSettings(Map.of("bootstrap.servers", kafka.address));
+    var settings =
+        new WorkerSettings(
+            clients,
+            topics,
+            new ReplyTopics(topics, List.of()),
+            1,
+            null,
+            true,
+            1,
+            Optional.empty(),
+            null);
+    assertThat(
+            kafka
+                .closing(Worker.start(settings, List.of(faulty), null))
+                .awaitReady(Duration.ofMinutes(2)))
+        .isTrue();
+    assertThat(kafka.ask("sixth", null, "{'among':0}").at("/error/code").asString())
+        .isEqualTo("INTERNAL");
+    assertThat(kafka.ask("sixth", null, "{'among':2}").at("/result/share").asInt()).isEqualTo(3);
+    assertThat(kafka.tail(topics.deadLetters()).awaitCount(1).get(0).value())
+        .asString()
+        .isEqualTo("{\"among\":0}");
+  }
+
+  @Test
+  void workersThatStartTogetherAgreeOnTheHomes() {
+    var starts =
+        IntStream.range(0, 3)
+            .mapToObj(
+                i ->
+                    CompletableFuture.supplyAsync(
+                        kafka::startWorkers, task -> new Thread(task).start()))
+            .toList();
+    starts.forEach(CompletableFuture::join);
+    kafka.ask("wallgrid", "g", "{'op':'create','n':20}");
+    for (int partition = 0; partition < 6; partition++) {
+      JsonNode reply =
+          kafka.ask(
+              kafka.job(
+                  "wallgrid",
+                  partition,
+                  "g",
+                  "{'op':'remove','y':2,'x':" + (2 + 2 * partition) + "}"));
+      assertThat(reply.at("/result/rooms").asInt()).isEqualTo(partition + 1);
+    }
+  }
+}

@@ -1,0 +1,175 @@
+package dev.puzzleq.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.puzzleq.contracts.internal.Failures;
+import dev.puzzleq.testing.Program;
+import dev.puzzleq.testing.Wait;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.Uuid;
+
+/** A real Kafka node in a process of its own, so that it can be killed. */
+final class Broker implements AutoCloseable {
+  private static final String CLUSTER_ID = Uuid.randomUuid().toString();
+
+  final int port;
+  private final String classPath;
+  private final Path settings;
+  private Program process;
+
+  private Broker(
+      Path directory,
+      String classPath,
+      int id,
+      List<Integer> controllerPorts,
+      Map<String, String> extra)
+      throws IOException {
+    this.classPath = classPath;
+    port = freePort();
+    String replicas = String.valueOf(controllerPorts.size());
+    var config = new TreeMap<String, String>();
+    config.put("process.roles", "broker,controller");
+    config.put("node.id", String.valueOf(id));
+    config.put("log.dirs", directory.resolve("node" + id).toString());
+    config.put("controller.listener.names", "CONTROLLER");
+    config.put(
+        "controller.quorum.voters",
+        IntStream.range(0, controllerPorts.size())
+            .mapToObj(i -> i + "@127.0.0.1:" + controllerPorts.get(i))
+            .collect(Collectors.joining(",")));
+    config.put(
+        "listeners",
+        "PLAINTEXT://" + address() + ",CONTROLLER://127.0.0.1:" + controllerPorts.get(id));
+    config.put("advertised.listeners", "PLAINTEXT://" + address());
+    config.put("listener.security.protocol.map", "PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT");
+    config.put("auto.create.topics.enable", "false");
+    config.put("group.initial.rebalance.delay.ms", "0");
+    config.put("broker.session.timeout.ms", "4000");
+    config.put("broker.heartbeat.interval.ms", "500");
+    config.put("log.cleaner.dedupe.buffer.size", "8000000");
+    config.put("offsets.topic.num.partitions", "3");
+    config.put("transaction.state.log.num.partitions", "3");
+    config.put("offsets.topic.replication.factor", replicas);
+    config.put("transaction.state.log.replication.factor", replicas);
+    config.put("transaction.state.log.min.isr", controllerPorts.size() > 1 ? "2" : "1");
+    extra.forEach(
+        (name, value) ->
+            config.merge(
+                name, value, (ours, more) -> name.contains("listener") ? ours + "," + more : more));
+    settings =
+        Files.write(
+            directory.resolve("node" + id + ".properties"),
+            config.entrySet().stream().map(e -> e.getKey() + "=" + e.getValue()).toList());
+    Program.Result format =
+        Program.run(
+            "",
+            java("kafka.tools.StorageTool", "format", "-t", CLUSTER_ID, "-c", settings.toString()));
+    assertThat(format.status()).as(format.toString()).isZero();
+  }
+
+  /** Formatted, not started. Settings about listeners add to the plain one; others replace. */
+  static Broker single(Path directory, Map<String, String> extra) throws IOException {
+    return new Broker(directory, Program.JAR.toString(), 0, List.of(freePort()), extra);
+  }
+
+  static Broker fromJars(Path directory, Path jars) throws IOException {
+    return new Broker(directory, jars + "/*", 0, List.of(freePort()), Map.of());
+  }
+
+  /** Each node's id is its index. */
+  static List<Broker> three(Path directory) throws IOException {
+    List<Integer> controllers = List.of(freePort(), freePort(), freePort());
+    var brokers = new ArrayList<Broker>();
+    for (int id = 0; id < 3; id++) {
+      brokers.add(new Broker(directory, Program.JAR.toString(), id, controllers, Map.of()));
+    }
+    return brokers;
+  }
+
+  /**
+   * Below the range of outgoing connections, one of which could take it while the broker is down.
+   */
+  static int freePort() throws IOException {
+    while (true) {
+      try (var socket =
+          new ServerSocket(
+              ThreadLocalRandom.current().nextInt(10_000, 30_000),
+              1,
+              InetAddress.getLoopbackAddress())) {
+        return socket.getLocalPort();
+      } catch (BindException taken) {
+        // Try another.
+      }
+    }
+  }
+
+  String address() {
+    return "127.0.0.1:" + port;
+  }
+
+  Broker launch() {
+    process = new Program(java("kafka.Kafka", settings.toString()), Map.of());
+    return this;
+  }
+
+  Broker start() {
+    return launch().awaitUp();
+  }
+
+  Broker awaitUp() {
+    try (Admin admin =
+        Admin.create(
+            Map.of(
+                "bootstrap.servers",
+                address(),
+                "default.api.timeout.ms",
+                2000,
+                "request.timeout.ms",
+                1000,
+                "reconnect.backoff.max.ms",
+                100))) {
+      Wait.forCondition("the broker answers")
+          .ignoreExceptionsInstanceOf(KafkaException.class)
+          .until(
+              () -> {
+                assertThat(process.isAlive()).as(process::err).isTrue();
+                return Failures.await(admin.describeCluster().nodes()).stream()
+                    .anyMatch(node -> node.port() == port);
+              });
+    }
+    return this;
+  }
+
+  void kill() {
+    process.kill();
+  }
+
+  private List<String> java(String... main) {
+    return Stream.concat(
+            Stream.of(Program.JAVA, "-Xmx512m", "-XX:TieredStopAtLevel=1", "-cp", classPath),
+            Stream.of(main))
+        .toList();
+  }
+
+  @Override
+  public void close() {
+    if (process != null) {
+      process.close();
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package dev.puzzleq.faults;
+
+import dev.puzzleq.testing.Json;
+import java.util.HashMap;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+
+/** What each job must get, and an account of every reply that differs from it. */
+final class Ledger {
+  /** All are zero when the guarantees hold. */
+  record Breaches(long lost, long repeated, long outOfOrder, long wrong) {}
+
+  private static final class Account {
+    final Map<Integer, String> awaited = new HashMap<>();
+    int sent;
+    int lastAnswered = -1;
+  }
+
+  private final Map<String, Account> accounts = new HashMap<>();
+  private long sent;
+  private long answered;
+  private long repeated;
+  private long outOfOrder;
+  private long wrong;
+
+  /** Returns the id for the job. */
+  synchronized int expect(String key, String outcome) {
+    Account account = accounts.computeIfAbsent(key, unused -> new Account());
+    account.awaited.put(account.sent, Json.quoted(outcome));
+    sent++;
+    return account.sent++;
+  }
+
+  synchronized void receive(String key, JsonNode reply) {
+    Account account = accounts.get(key);
+    int id = reply.get("id").asInt();
+    String expected = account.awaited.remove(id);
+    if (expected == null) {
+      repeated++;
+      return;
+    }
+    answered++;
+    outOfOrder += id < account.lastAnswered ? 1 : 0;
+    account.lastAnswered = Math.max(id, account.lastAnswered);
+    wrong +=
+        expected.equals(
+                reply.has("error")
+                    ? reply.at("/error/code").asString()
+                    : reply.get("result").toString())
+            ? 0
+            : 1;
+  }
+
+  synchronized long sent() {
+    return sent;
+  }
+
+  synchronized long answered() {
+    return answered;
+  }
+
+  synchronized Breaches breaches() {
+    return new Breaches(sent - answered, repeated, outOfOrder, wrong);
+  }
+}

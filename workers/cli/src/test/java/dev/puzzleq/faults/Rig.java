@@ -1,0 +1,195 @@
+package dev.puzzleq.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.puzzleq.contracts.internal.Failures;
+import dev.puzzleq.testing.Deployment;
+import dev.puzzleq.testing.Program;
+import dev.puzzleq.testing.Wait;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.admin.MemberDescription;
+import org.apache.kafka.clients.admin.TransactionState;
+import org.apache.kafka.common.KafkaException;
+
+/**
+ * The fault harness: real worker processes under checked traffic, and faults that prove they
+ * landed.
+ */
+final class Rig extends Deployment {
+  private static final int STEADY = 1000;
+
+  private final Set<Program> expectedAlive = new HashSet<>();
+  private final Map<Program, String> instanceIds = new HashMap<>();
+  private String workersAddress = address;
+  private Traffic traffic;
+
+  Rig() {}
+
+  Rig(String address) {
+    super(address);
+  }
+
+  /** Workers started from now on reach Kafka this way. */
+  void routeWorkersThrough(String otherAddress) {
+    workersAddress = otherAddress;
+  }
+
+  /** Returns at once. A null instance id makes an anonymous worker. */
+  Program launch(String instanceId, String... options) {
+    var command =
+        new ArrayList<>(
+            List.of(
+                "worker",
+                "--bootstrap-server",
+                workersAddress,
+                "--topic-prefix",
+                topics.prefix(),
+                "--puzzles",
+                "wallgrid,dice"));
+    if (instanceId != null) {
+      command.addAll(List.of("--instance-id", instanceId));
+    }
+    command.addAll(List.of(options));
+    Program worker = closing(Program.start(command.toArray(String[]::new)));
+    expectedAlive.add(worker);
+    instanceIds.put(worker, instanceId);
+    return worker;
+  }
+
+  Program worker(String instanceId, String... options) {
+    Program worker = launch(instanceId, options);
+    worker.awaitLog("ready for jobs");
+    return worker;
+  }
+
+  Program worker() {
+    return worker(null);
+  }
+
+  Traffic traffic() {
+    if (traffic == null) {
+      traffic = closing(new Traffic(this));
+    }
+    return traffic;
+  }
+
+  void startTraffic() {
+    traffic().flow(STEADY);
+    awaitProgress();
+  }
+
+  /** Waits until as many jobs are answered as had been sent, and a few more. */
+  void awaitProgress() {
+    long target = traffic.ledger.sent() + 100;
+    Wait.until("replies flow", () -> checkNoUnplannedExit() && traffic.ledger.answered() >= target);
+  }
+
+  /** Waits until the wallgrid partitions are shared among so many workers. */
+  void awaitSharing(int workers) {
+    Wait.forCondition(workers + " workers share the partitions")
+        .ignoreExceptions()
+        .until(
+            () ->
+                members().stream()
+                            .filter(member -> !member.assignment().topicPartitions().isEmpty())
+                            .count()
+                        == workers
+                    && members().size() == workers);
+  }
+
+  private Collection<MemberDescription> members() {
+    String group = topics.group("wallgrid");
+    return Failures.await(admin.describeConsumerGroups(List.of(group)).all()).get(group).members();
+  }
+
+  String transactionalId(Program worker) {
+    return topics.transactionalIdPrefix() + instanceIds.get(worker) + ".wallgrid.0";
+  }
+
+  /** Stops a named worker at a moment when the broker holds its wallgrid transaction open. */
+  void freezeInTransaction(Program worker) {
+    Wait.until(
+        "the worker is caught in a transaction",
+        () -> {
+          worker.signal("STOP");
+          boolean caught = isInTransaction(worker);
+          if (!caught) {
+            worker.signal("CONT");
+          }
+          return caught;
+        });
+  }
+
+  private boolean isInTransaction(Program worker) {
+    String id = transactionalId(worker);
+    return Failures.await(admin.describeTransactions(List.of(id)).description(id)).state()
+        == TransactionState.ONGOING;
+  }
+
+  void killInTransaction(Program worker) {
+    freezeInTransaction(worker);
+    kill(worker);
+  }
+
+  void kill(Program worker) {
+    expectedAlive.remove(worker);
+    worker.kill();
+  }
+
+  /** SIGTERM, which must end it cleanly. */
+  Program.Result terminate(Program worker) {
+    worker.signal("TERM");
+    Program.Result result = awaitExit(worker);
+    assertThat(result.status()).as(result.err()).isZero();
+    return result;
+  }
+
+  Program.Result awaitExit(Program worker) {
+    expectedAlive.remove(worker);
+    return worker.finish();
+  }
+
+  /** Stops the traffic and checks each named guarantee. */
+  void checkGuarantees() {
+    traffic.flow(0);
+    traffic.showEveryGrid();
+    traffic.flush();
+    Wait.forCondition("lag returns to 0")
+        .ignoreExceptionsInstanceOf(KafkaException.class)
+        .until(() -> checkNoUnplannedExit() && lag("wallgrid") == 0 && lag("dice") == 0);
+    // A committed reply can still lie behind a dead worker's open transaction.
+    Wait.until(
+        "no transaction is open",
+        () ->
+            Failures.await(admin.listTransactions().all()).stream().noneMatch(this::isOursAndOpen));
+    Wait.until("every reply is read", traffic::hasReadAll);
+    Ledger.Breaches breaches = traffic.ledger.breaches();
+    assertThat(breaches.lost()).as("one reply per job: lost").isZero();
+    assertThat(breaches.repeated()).as("one reply per job: repeated").isZero();
+    assertThat(breaches.outOfOrder()).as("order per key").isZero();
+    assertThat(breaches.wrong()).as("grids equal to a sequential model").isZero();
+    checkNoUnplannedExit();
+  }
+
+  private boolean isOursAndOpen(org.apache.kafka.clients.admin.TransactionListing transaction) {
+    return transaction.transactionalId().startsWith(topics.transactionalIdPrefix())
+        && !Set.of(
+                TransactionState.EMPTY,
+                TransactionState.COMPLETE_COMMIT,
+                TransactionState.COMPLETE_ABORT)
+            .contains(transaction.state());
+  }
+
+  private boolean checkNoUnplannedExit() {
+    expectedAlive.forEach(
+        worker ->
+            assertThat(worker.isAlive()).as(() -> "no unplanned exit:\n" + worker.err()).isTrue());
+    return true;
+  }
+}

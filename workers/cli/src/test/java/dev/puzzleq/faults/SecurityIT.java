@@ -1,0 +1,214 @@
+package dev.puzzleq.faults;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.puzzleq.contracts.HeaderNames;
+import dev.puzzleq.contracts.internal.Failures;
+import dev.puzzleq.testing.Deployment;
+import dev.puzzleq.testing.Json;
+import dev.puzzleq.testing.Program;
+import dev.puzzleq.testing.Wait;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.kafka.clients.admin.ScramCredentialInfo;
+import org.apache.kafka.clients.admin.ScramMechanism;
+import org.apache.kafka.clients.admin.UserScramCredentialUpsertion;
+import org.apache.kafka.common.acl.AccessControlEntry;
+import org.apache.kafka.common.acl.AclBinding;
+import org.apache.kafka.common.acl.AclBindingFilter;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.acl.AclPermissionType;
+import org.apache.kafka.common.resource.PatternType;
+import org.apache.kafka.common.resource.ResourcePattern;
+import org.apache.kafka.common.resource.ResourceType;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+
+/** SASL/SCRAM over TLS, each role with exactly the ACLs that {@code puzzleq topics} prints. */
+@Tag("own-broker")
+class SecurityIT {
+  private static final String SECRET = "hunter2-s3cret";
+
+  @TempDir static Path directory;
+  private static Deployment superUser;
+  private static String secured;
+  private static Path config;
+  private static Program worker;
+
+  @BeforeAll
+  static void start() throws IOException {
+    Path store = directory.resolve("store.p12");
+    String keytool = Path.of(Program.JAVA).resolveSibling("keytool").toString();
+    assertThat(
+            Program.run(
+                    "",
+                    List.of(
+                        keytool,
+                        "-genkeypair",
+                        "-keyalg",
+                        "EC",
+                        "-dname",
+                        "CN=test",
+                        "-ext",
+                        "san=ip:127.0.0.1",
+                        "-keystore",
+                        store.toString(),
+                        "-storepass",
+                        SECRET))
+                .status())
+        .isZero();
+    secured = "127.0.0.1:" + Broker.freePort();
+    Broker broker =
+        Broker.single(
+            directory,
+            Map.of(
+                "listeners", "SASL_SSL://" + secured,
+                "advertised.listeners", "SASL_SSL://" + secured,
+                "listener.security.protocol.map", "SASL_SSL:SASL_SSL",
+                "sasl.enabled.mechanisms", "SCRAM-SHA-512",
+                "listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config",
+                    "org.apache.kafka.common.security.scram.ScramLoginModule required;",
+                "ssl.keystore.location", store.toString(),
+                "ssl.keystore.password", SECRET,
+                "authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+                "super.users", "User:ANONYMOUS"));
+    superUser = new Deployment(Map.of("bootstrap.servers", broker.address()), "puzzles");
+    superUser.closing(broker).start();
+    config =
+        Files.writeString(
+            directory.resolve("client.properties"),
+            """
+            security.protocol=SASL_SSL
+            sasl.mechanism=SCRAM-SHA-512
+            sasl.jaas.config=org.apache.kafka.common.security.scram.ScramLoginModule required username="${env:ROLE}" password="${env:PASSWORD}";
+            ssl.truststore.location=%s
+            ssl.truststore.password=%s
+            """
+                .formatted(store, SECRET));
+    for (String role : List.of("worker", "client", "operator")) {
+      var credential =
+          new UserScramCredentialUpsertion(
+              role, new ScramCredentialInfo(ScramMechanism.SCRAM_SHA_512, 4096), SECRET);
+      Failures.await(superUser.admin.alterUserScramCredentials(List.of(credential)).all());
+    }
+    apply(listedAcls());
+    worker = superUser.closing(as("worker", SECRET, "worker", "--instance-id", "w", "--verbose"));
+    worker.awaitLog("ready for jobs");
+  }
+
+  private static List<AclBinding> listedAcls() {
+    var acls = new ArrayList<AclBinding>();
+    for (JsonNode acl : Json.parse(Program.run("", "topics", "--json").out()).get("acls")) {
+      var resource =
+          new ResourcePattern(
+              ResourceType.fromString(acl.get("resource").asString().replace('-', '_')),
+              acl.get("name").asString(),
+              PatternType.fromString(acl.get("pattern").asString().toUpperCase(Locale.ROOT)));
+      for (String operation : acl.get("operations").asString().split(",", -1)) {
+        acls.add(
+            new AclBinding(
+                resource,
+                new AccessControlEntry(
+                    "User:" + acl.get("role").asString(),
+                    "*",
+                    AclOperation.fromString(operation.replaceAll("(?<=.)([A-Z])", "_$1")),
+                    AclPermissionType.ALLOW)));
+      }
+    }
+    return acls;
+  }
+
+  private static void apply(List<AclBinding> acls) {
+    Failures.await(superUser.admin.createAcls(acls).all());
+    Wait.until(
+        "the ACLs apply",
+        () ->
+            Failures.await(superUser.admin.describeAcls(AclBindingFilter.ANY).values())
+                .containsAll(acls));
+  }
+
+  private static Program as(String role, String password, String... command) {
+    return new Program(
+        Program.puzzleq(command),
+        Map.of(
+            "ROLE",
+            role,
+            "PASSWORD",
+            password,
+            "PUZZLEQ_BOOTSTRAP_SERVER",
+            secured,
+            "PUZZLEQ_COMMAND_CONFIG",
+            config.toString()));
+  }
+
+  @AfterAll
+  static void stop() throws Exception {
+    superUser.close();
+  }
+
+  @Test
+  void eachRoleCanDoItsWorkAndNoSecretIsLogged() {
+    Program.Result jobs =
+        as(
+                "client",
+                SECRET,
+                "submit",
+                "--verbose",
+                Program.ROOT.resolve("examples/jobs.jsonl").toString())
+            .finish();
+    assertThat(jobs.status()).as(jobs.err()).isZero();
+    assertThat(jobs.out()).hasLineCount(8);
+    assertThat(superUser.ask("wallgrid", "bad", "{").at("/error/code").asString())
+        .isEqualTo("MALFORMED_JSON");
+    assertThat(as("operator", SECRET, "status").finish().out()).contains("Dead letters: 1");
+    assertThat(as("operator", SECRET, "grids").finish().out()).contains("castle");
+    assertThat(as("operator", SECRET, "topics", "--create").finish().status()).isZero();
+    assertThat(worker.err() + jobs.err()).contains("sasl.jaas.config").doesNotContain(SECRET);
+  }
+
+  @Test
+  void aClientCannotReadTheState() {
+    Program.Result refused = as("client", SECRET, "grids").finish();
+    assertThat(refused.status()).isEqualTo(2);
+    assertThat(refused.err()).contains("an ACL is missing");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"worker", "status"})
+  void wrongCredentialsGiveAClearError(String command) {
+    Program.Result refused = as("worker", "wrong-" + SECRET, command).finish();
+    assertThat(refused.status()).isEqualTo(2);
+    assertThat(refused.err()).contains("authentication failed").doesNotContain(SECRET, "\tat ");
+  }
+
+  @ParameterizedTest
+  @EnumSource(
+      value = AclOperation.class,
+      names = {"WRITE", "ALL"})
+  void aDeniedReplyTopicIsRefusedAndTheJobChangesNothing(AclOperation denied) {
+    String topic = superUser.createTopic("puzzles.replies." + denied, 1, Map.of());
+    apply(
+        List.of(
+            new AclBinding(
+                new ResourcePattern(ResourceType.TOPIC, topic, PatternType.LITERAL),
+                new AccessControlEntry("User:worker", "*", denied, AclPermissionType.DENY))));
+    var job = superUser.job("wallgrid", null, topic, "{'op':'create','n':5}");
+    job.headers().add(HeaderNames.REPLY_TOPIC, topic.getBytes(UTF_8));
+    assertThat(superUser.ask(job).at("/error/code").asString()).isEqualTo("REPLY_TOPIC_REFUSED");
+    assertThat(superUser.ask("wallgrid", topic, "{'op':'count'}").at("/error/code").asString())
+        .isEqualTo("NOT_FOUND");
+  }
+}

@@ -1,0 +1,159 @@
+package dev.puzzleq.faults;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.puzzleq.testing.Deployment;
+import dev.puzzleq.testing.Json;
+import dev.puzzleq.testing.Tail;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.errors.RetriableException;
+
+/**
+ * Sends grid commands and dice jobs, and reads the replies into a ledger. Each key keeps to one
+ * request partition, which for most is not its home.
+ */
+final class Traffic implements AutoCloseable {
+  private static final int GRIDS = 60;
+
+  final Ledger ledger = new Ledger();
+
+  private final Deployment deployment;
+  private final Producer<byte[], byte[]> producer;
+  private final List<GridModel> grids = IntStream.range(0, GRIDS).mapToObj(GridModel::new).toList();
+  private final List<Tail> tails;
+  private final CompletableFuture<Void> sender;
+  private final CompletableFuture<Void> reader;
+  private final AtomicReference<Exception> unsent = new AtomicReference<>();
+  private volatile int perSecond;
+  private volatile int partitions = 6;
+  private volatile boolean closed;
+  private int turn;
+
+  Traffic(Deployment deployment) {
+    this.deployment = deployment;
+    producer =
+        deployment.producer(
+            Map.of(
+                "linger.ms",
+                5,
+                "delivery.timeout.ms",
+                600_000,
+                "max.block.ms",
+                600_000,
+                "request.timeout.ms",
+                5000));
+    tails =
+        Stream.of("wallgrid", "dice")
+            .map(puzzle -> deployment.newTail(deployment.topics.responses(puzzle)))
+            .toList();
+    sender = CompletableFuture.runAsync(this::pace, task -> new Thread(task).start());
+    reader = CompletableFuture.runAsync(this::read, task -> new Thread(task).start());
+  }
+
+  synchronized void flow(int commandsPerSecond) {
+    perSecond = commandsPerSecond;
+  }
+
+  /** Only once every reply is in may a key change its partition and keep its order. */
+  void spreadOver(int requestPartitions) {
+    partitions = requestPartitions;
+  }
+
+  /** So many grid commands, and a dice job for every tenth. */
+  synchronized void send(int commands) {
+    for (int i = 0; i < commands; i++, turn++) {
+      sendTo(turn % GRIDS, grids.get(turn % GRIDS).next());
+      if (turn % 10 == 0) {
+        int lane = turn / 10 % 6;
+        send(
+            "dice",
+            lane,
+            "die" + lane,
+            new GridModel.Step(
+                "'route':'" + 4 * turn + "X'", "{'x':" + 4 * turn + ",'y':0,'dots':1}"));
+      }
+    }
+  }
+
+  synchronized int commandsSent() {
+    return turn;
+  }
+
+  synchronized void showEveryGrid() {
+    IntStream.range(0, GRIDS).forEach(grid -> sendTo(grid, grids.get(grid).show()));
+  }
+
+  private void sendTo(int grid, GridModel.Step step) {
+    send("wallgrid", grid % partitions, "grid" + grid, step);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // the callback keeps a failure for flush
+  private void send(String puzzle, int partition, String key, GridModel.Step step) {
+    String job = "{'id':" + ledger.expect(key, step.outcome()) + "," + step.command() + "}";
+    producer.send(
+        deployment.job(puzzle, partition, key, job),
+        (sent, failure) -> unsent.compareAndSet(null, failure));
+  }
+
+  void flush() {
+    producer.flush();
+    assertThat(unsent.get()).as("the test's own producer").isNull();
+  }
+
+  /** Whether every reply that is committed now is in the ledger. */
+  boolean hasReadAll() {
+    if (reader.isDone()) {
+      reader.join();
+    }
+    synchronized (tails) {
+      return tails.stream().allMatch(Tail::isAtEnd);
+    }
+  }
+
+  private void pace() {
+    while (!closed) {
+      synchronized (this) {
+        send(perSecond / 100);
+      }
+      LockSupport.parkNanos(10_000_000);
+    }
+  }
+
+  private void read() {
+    while (!closed) {
+      synchronized (tails) {
+        tails.forEach(this::read);
+      }
+      LockSupport.parkNanos(1_000_000);
+    }
+  }
+
+  private void read(Tail tail) {
+    try {
+      ConsumerRecords<byte[], byte[]> replies;
+      int polls = 0;
+      do {
+        replies = tail.poll();
+        replies.forEach(
+            reply -> ledger.receive(new String(reply.key(), UTF_8), Json.parse(reply.value())));
+      } while (!replies.isEmpty() && ++polls < 50);
+    } catch (RetriableException brokerIsAway) {
+      // Read on when it is back.
+    }
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    CompletableFuture.allOf(sender, reader).join();
+  }
+}

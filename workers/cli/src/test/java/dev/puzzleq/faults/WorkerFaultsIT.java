@@ -1,0 +1,136 @@
+package dev.puzzleq.faults;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.puzzleq.testing.Program;
+import dev.puzzleq.testing.Tail;
+import dev.puzzleq.testing.Wait;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class WorkerFaultsIT {
+  private final Rig rig = new Rig();
+
+  @AfterEach
+  void close() throws Exception {
+    rig.close();
+  }
+
+  @Test
+  void killedInATransactionAndTheOtherTakesOver() {
+    Program victim = rig.worker("a");
+    rig.worker("b");
+    rig.awaitSharing(2);
+    rig.startTraffic();
+    rig.killInTransaction(victim);
+    rig.awaitSharing(1);
+    rig.awaitProgress();
+    rig.checkGuarantees();
+  }
+
+  @Test
+  void killedInATransactionAndRestartedWithItsInstanceId() {
+    Program worker = rig.worker("a");
+    rig.startTraffic();
+    for (int i = 0; i < 2; i++) {
+      rig.killInTransaction(worker);
+      worker = rig.worker("a");
+      worker.awaitLog("restored \\d+ grids");
+      rig.awaitProgress();
+    }
+    rig.checkGuarantees();
+  }
+
+  @Test
+  void frozenPastItsSessionAndWakingAsAZombie() {
+    Program zombie = rig.worker("a");
+    rig.worker("b");
+    rig.awaitSharing(2);
+    rig.startTraffic();
+    rig.freezeInTransaction(zombie);
+    rig.awaitSharing(1);
+    zombie.signal("CONT");
+    zombie.awaitLog("the group dropped this worker");
+    rig.awaitSharing(2);
+    rig.awaitProgress();
+    rig.checkGuarantees();
+  }
+
+  @Test
+  void scalingFromOneToThreeAndBackUnderBacklog() {
+    rig.worker();
+    rig.startTraffic();
+    rig.traffic().flow(5000);
+    List<Program> more = List.of(rig.launch(null), rig.launch(null));
+    rig.traffic().send(50_000);
+    rig.awaitSharing(3);
+    rig.traffic().send(50_000);
+    more.forEach(rig::terminate);
+    rig.awaitSharing(1);
+    rig.checkGuarantees();
+  }
+
+  @Test
+  void aRollingRestartBySigterm() {
+    List<Program> old =
+        List.of(rig.launch("a", "--threads", "2"), rig.launch("b", "--threads", "2"));
+    rig.awaitSharing(4);
+    rig.startTraffic();
+    for (int i = 0; i < 2; i++) {
+      assertThat(rig.terminate(old.get(i)).err()).contains("stopping");
+      rig.worker(List.of("a", "b").get(i), "--threads", "2");
+      rig.awaitProgress();
+    }
+    rig.checkGuarantees();
+  }
+
+  @Test
+  void ofTwoWithOneInstanceIdTheOlderExitsSayingWhy() {
+    Program older = rig.worker("same");
+    rig.startTraffic();
+    rig.worker("same");
+    Program.Result exit = rig.awaitExit(older);
+    assertThat(exit.status()).isEqualTo(2);
+    assertThat(exit.err()).contains("same instance id");
+    rig.awaitProgress();
+    rig.checkGuarantees();
+  }
+
+  @Test
+  void aJoinDuringABacklogOfSlowNinjaJobs() {
+    Program first = rig.worker(null, "--puzzles", "ninja");
+    String halls = "{'input':'10" + " 1000 0".repeat(10) + "'}";
+    Tail replies = rig.tail(rig.topics.responses("ninja"));
+    var sent = new AtomicInteger();
+    Runnable topUp =
+        () ->
+            IntStream.range(0, 30)
+                .forEach(
+                    i -> rig.send(rig.job("ninja", i % 6, "job" + sent.getAndIncrement(), halls)));
+    topUp.run();
+    Program second = rig.launch(null, "--puzzles", "ninja");
+    Wait.until(
+        "the second worker gets ninja partitions",
+        () -> {
+          if (rig.lag("ninja") < 30) {
+            topUp.run();
+          }
+          return Pattern.compile("ninja-0] assigned partitions \\[\\d")
+              .matcher(second.err())
+              .find();
+        });
+    assertThat(rig.lag("ninja")).isPositive();
+    rig.awaitNoLag("ninja");
+    replies.awaitCount(sent.get());
+    assertThat(replies.all())
+        .hasSize(sent.get())
+        .extracting(reply -> new String(reply.key(), UTF_8))
+        .doesNotHaveDuplicates();
+    assertThat(first.err()).doesNotContain("the group dropped");
+  }
+}

@@ -1,0 +1,128 @@
+package dev.puzzleq.runtime.loop;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.HashSet;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.ProducerFencedException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Strikes each call that a loop makes, in turn, with each kind of fault. */
+class EveryCallFailsTest {
+  enum Fault {
+    TIMEOUT,
+    WRAPPED_FENCING,
+    KILL_AND_RESTART,
+    KILL_FOR_GOOD,
+    REBALANCE,
+    SHORT_FREEZE,
+    LONG_FREEZE;
+
+    void strike(Simulation sim) {
+      Simulation.Member victim = sim.running;
+      switch (this) {
+        case TIMEOUT -> throw new TimeoutException("injected");
+        case WRAPPED_FENCING -> throw new KafkaException(new ProducerFencedException("injected"));
+        case REBALANCE -> sim.kafka.rebalance();
+        case KILL_AND_RESTART -> {
+          sim.start(victim.name());
+          throw new Simulation.Killed();
+        }
+        case KILL_FOR_GOOD -> {
+          sim.kafka.evict(victim.consumer());
+          sim.start("w" + sim.kafka.generation);
+          throw new Simulation.Killed();
+        }
+        case SHORT_FREEZE, LONG_FREEZE -> {
+          // The others take over; the victim then wakes inside its call, its transaction alive or
+          // not.
+          sim.kafka.evict(victim.consumer());
+          sim.members.remove(victim);
+          sim.step(this == SHORT_FREEZE ? 12 : 200);
+          sim.members.add(victim);
+        }
+      }
+    }
+  }
+
+  private static void play(Simulation sim, int rounds) {
+    sim.start("a");
+    sim.start("b");
+    for (int round = 0; round < rounds; round++) {
+      sim.sendSome(12);
+      sim.step(12);
+    }
+    sim.runUntilLagIsZero();
+  }
+
+  /** A last worker restores all state, and shows it in its replies. */
+  private static void check(Simulation sim, String story) {
+    sim.kafka.onCall = call -> {};
+    sim.checkGuarantees(story);
+    sim.members.forEach(member -> sim.kafka.evict(member.consumer()));
+    sim.members.clear();
+    sim.start("last");
+    IntStream.range(0, 6).forEach(key -> sim.send(key, "add"));
+    sim.checkGuarantees(story + ", then a restore");
+  }
+
+  @ParameterizedTest
+  @EnumSource(Fault.class)
+  void guaranteesHoldWhicheverCallIsStruck(Fault fault) {
+    var struck = new HashSet<String>();
+    for (int seed = 0; seed < 3; seed++) {
+      boolean landed = true;
+      for (int target = 1; landed; target++) {
+        var sim = new Simulation(seed);
+        var countdown = new AtomicInteger(target);
+        sim.kafka.onCall =
+            call -> {
+              if (countdown.decrementAndGet() == 0) {
+                struck.add(call);
+                fault.strike(sim);
+              }
+            };
+        play(sim, 3);
+        landed = countdown.get() <= 0;
+        check(sim, fault + " at call " + target + " of seed " + seed);
+      }
+    }
+    assertThat(struck)
+        .contains(
+            "poll",
+            "poll state",
+            "committed",
+            "highWatermark",
+            "initTransactions",
+            "send",
+            "sendOffsetsToTransaction",
+            "commitTransaction",
+            "after commitTransaction");
+  }
+
+  @Test
+  void guaranteesHoldUnderRandomStormsOfFaults() {
+    var strikes = new AtomicInteger();
+    for (int seed = 0; seed < 300; seed++) {
+      var sim = new Simulation(seed);
+      var left = new AtomicInteger(15);
+      sim.kafka.onCall =
+          call -> {
+            if (sim.members.size() > 1
+                && sim.random.nextInt(call.contains("Transaction") ? 6 : 40) == 0
+                && left.getAndDecrement() > 0) {
+              strikes.incrementAndGet();
+              Fault.values()[sim.random.nextInt(Fault.values().length)].strike(sim);
+            }
+          };
+      play(sim, 10);
+      check(sim, "storm " + seed);
+    }
+    assertThat(strikes).hasValueGreaterThan(2000);
+  }
+}

@@ -1,0 +1,212 @@
+package dev.puzzleq.runtime.loop;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.MockConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.FencedInstanceIdException;
+
+/** A read-committed consumer of a {@link FakeKafka}, which rebalances cooperatively inside poll. */
+final class FakeConsumer extends MockConsumer<byte[], byte[]> {
+  private static final int RECORDS_PER_POLL = 4;
+
+  String memberId = "";
+  long longestGap;
+  boolean fenced;
+
+  private final FakeKafka kafka;
+  final String instanceId;
+  private final Map<TopicPartition, Long> positions = new LinkedHashMap<>();
+  private final Set<TopicPartition> paused = new HashSet<>();
+  private ConsumerRebalanceListener listener;
+  private String topic;
+  private int generation = -1;
+  private long lastPoll = -1;
+
+  FakeConsumer(FakeKafka kafka, String instanceId) {
+    super("none");
+    this.kafka = kafka;
+    this.instanceId = instanceId;
+  }
+
+  @Override
+  public void subscribe(Collection<String> topics, ConsumerRebalanceListener listener) {
+    this.topic = topics.iterator().next();
+    this.listener = listener;
+  }
+
+  @Override
+  public synchronized void assign(Collection<TopicPartition> partitions) {
+    positions.clear();
+    partitions.forEach(partition -> positions.put(partition, null));
+  }
+
+  @Override
+  public synchronized void unsubscribe() {
+    positions.clear();
+  }
+
+  @Override
+  public synchronized ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
+    longestGap = lastPoll < 0 ? 0 : Math.max(longestGap, kafka.now - lastPoll);
+    kafka.call(listener == null ? "poll state" : "poll");
+    if (listener != null) {
+      keepUpWithGroup();
+    }
+    var records = new HashMap<TopicPartition, List<ConsumerRecord<byte[], byte[]>>>();
+    var next = new HashMap<TopicPartition, OffsetAndMetadata>();
+    for (TopicPartition partition : positions.keySet()) {
+      if (!paused.contains(partition)
+          && positions.get(partition) < kafka.logStarts.getOrDefault(partition, 0L)) {
+        throw new OffsetOutOfRangeException(Map.of(partition, positions.get(partition)));
+      }
+    }
+    positions.keySet().stream()
+        .filter(partition -> !paused.contains(partition))
+        .forEach(partition -> fetch(partition, records, next));
+    if (next.isEmpty()) {
+      kafka.pass(timeout);
+    }
+    lastPoll = kafka.now;
+    return new ConsumerRecords<>(records, next);
+  }
+
+  /** Passes few slots at a time, so that polls come back empty well before the end. */
+  private void fetch(
+      TopicPartition partition,
+      Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> records,
+      Map<TopicPartition, OffsetAndMetadata> next) {
+    List<FakeKafka.Slot> log = kafka.log(partition);
+    long from = positions.get(partition);
+    for (long at = from; at < Math.min(log.size(), from + RECORDS_PER_POLL); at++) {
+      FakeKafka.Slot slot = log.get((int) at);
+      Boolean committed = slot.transaction() == null ? Boolean.TRUE : slot.transaction().committed;
+      if (committed == null) {
+        return;
+      }
+      if (committed && slot.record() != null) {
+        var record =
+            new ConsumerRecord<>(
+                partition.topic(),
+                partition.partition(),
+                at,
+                slot.record().key(),
+                slot.record().value());
+        slot.record().headers().forEach(record.headers()::add);
+        records.computeIfAbsent(partition, unused -> new ArrayList<>()).add(record);
+      }
+      positions.put(partition, at + 1);
+      next.put(partition, new OffsetAndMetadata(at + 1));
+    }
+  }
+
+  private void keepUpWithGroup() {
+    if (fenced) {
+      throw new FencedInstanceIdException("fenced");
+    }
+    if (!kafka.members.contains(this)) {
+      join();
+    }
+    int rank = kafka.members.indexOf(this);
+    Predicate<TopicPartition> due =
+        partition -> (partition.partition() + kafka.shift) % kafka.members.size() == rank;
+    List<TopicPartition> revoked = positions.keySet().stream().filter(due.negate()).toList();
+    List<TopicPartition> added =
+        IntStream.range(0, FakeKafka.PARTITIONS)
+            .mapToObj(number -> new TopicPartition(topic, number))
+            .filter(
+                due.and(
+                    partition ->
+                        kafka.members.stream()
+                            .noneMatch(member -> member.positions.containsKey(partition))))
+            .toList();
+    if (generation != kafka.generation || !added.isEmpty()) {
+      generation = kafka.generation;
+      listener.onPartitionsRevoked(revoked);
+      revoked.forEach(positions::remove);
+      added.forEach(partition -> positions.put(partition, null));
+      paused.clear();
+      listener.onPartitionsAssigned(added);
+    }
+  }
+
+  private void join() {
+    if (!positions.isEmpty()) {
+      listener.onPartitionsLost(List.copyOf(positions.keySet()));
+      positions.clear();
+    }
+    kafka.members.stream()
+        .filter(member -> member.instanceId.equals(instanceId))
+        .forEach(member -> member.fenced = true);
+    kafka.members.removeIf(member -> member.fenced);
+    kafka.members.add(this);
+    memberId = instanceId + "-" + ++kafka.generation;
+  }
+
+  @Override
+  public synchronized Map<TopicPartition, OffsetAndMetadata> committed(
+      Set<TopicPartition> partitions, Duration timeout) {
+    kafka.call("committed");
+    var offsets = new HashMap<TopicPartition, OffsetAndMetadata>();
+    partitions.forEach(partition -> offsets.put(partition, kafka.stableOffset(partition, timeout)));
+    return offsets;
+  }
+
+  @Override
+  public synchronized Map<TopicPartition, Long> beginningOffsets(
+      Collection<TopicPartition> partitions) {
+    return kafka.logStarts;
+  }
+
+  @Override
+  public synchronized void seek(TopicPartition partition, long offset) {
+    assertThat(positions).containsKey(partition);
+    positions.put(partition, offset);
+  }
+
+  @Override
+  public synchronized long position(TopicPartition partition) {
+    kafka.call("position");
+    return positions.get(partition);
+  }
+
+  @Override
+  public synchronized void pause(Collection<TopicPartition> partitions) {
+    paused.addAll(partitions);
+  }
+
+  @Override
+  public synchronized void resume(Collection<TopicPartition> partitions) {
+    paused.removeAll(partitions);
+  }
+
+  @Override
+  public OptionalLong currentLag(TopicPartition partition) {
+    return OptionalLong.of(kafka.log(partition).size() - positions.get(partition));
+  }
+
+  @Override
+  @SuppressWarnings("removal") // only a real consumer is meant to make one
+  public ConsumerGroupMetadata groupMetadata() {
+    return new ConsumerGroupMetadata("group", generation, memberId, Optional.of(instanceId));
+  }
+}

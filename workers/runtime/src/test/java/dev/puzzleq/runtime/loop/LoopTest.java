@@ -1,0 +1,133 @@
+package dev.puzzleq.runtime.loop;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.puzzleq.runtime.cluster.CannotRun;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Test;
+
+class LoopTest {
+  private final Simulation sim = new Simulation(0);
+  private final FakeKafka kafka = sim.kafka;
+
+  @Test
+  void jobsSlowerThanATransactionStillCommitAndTheGroupIsPolledBetweenThem() {
+    Simulation.Member worker = sim.start("a");
+    IntStream.range(0, 12).forEach(key -> sim.send(key, "slow"));
+    sim.checkGuarantees("slow jobs");
+    assertThat(Duration.ofNanos(worker.consumer().longestGap)).isLessThan(Duration.ofSeconds(16));
+    assertThat(sim.registry.get("puzzleq.aborts").counter().count()).isZero();
+  }
+
+  @Test
+  void aBatchIsBoundedByItsOutputAndCommitsOnlyWhatItRan() {
+    sim.start("a");
+    IntStream.range(0, 50).forEach(i -> sim.send(i % 6, "large"));
+    sim.checkGuarantees("large replies");
+    assertThat(kafka.largestTransaction).isBetween(4000L, 2L * Simulation.BATCH_BYTES);
+  }
+
+  @Test
+  void lagReturnsToZeroPastAbortedJobsWhichGetNoReply() {
+    sim.start("a");
+    var user = new FakeProducer(kafka, "user");
+    user.initTransactions();
+    assertThat(
+            user.send(new ProducerRecord<>(Simulation.REQUESTS, 0, new byte[1], new byte[1]), null))
+        .isNotNull();
+    kafka.fence("user");
+    sim.runUntilLagIsZero();
+    assertThat(kafka.committed(Simulation.RESPONSES)).isEmpty();
+  }
+
+  @Test
+  void theRecordedPositionWinsOverTheGroupsOffset() {
+    sim.start("a");
+    sim.sendSome(40);
+    sim.runUntilLagIsZero();
+    kafka.offsets.clear();
+    sim.members.clear();
+    sim.start("a");
+    sim.sendSome(10);
+    sim.checkGuarantees("offsets lost");
+  }
+
+  @Test
+  void countsTheJobsThatRetentionTook() {
+    IntStream.range(0, 10)
+        .forEach(
+            i ->
+                kafka.append(
+                    new ProducerRecord<>(Simulation.REQUESTS, 0, null, new byte[1]), null));
+    kafka.logStarts.put(new TopicPartition(Simulation.REQUESTS, 0), 10L);
+    sim.start("a");
+    sim.send(0, "add");
+    sim.checkGuarantees("a gap");
+    assertThat(sim.registry.get("puzzleq.lost.jobs").counter().count()).isEqualTo(10);
+  }
+
+  @Test
+  void theOlderOfTwoWithOneInstanceIdStopsWithoutFencingTheNewer() {
+    Simulation.Member older = sim.start("same");
+    sim.step(5);
+    Simulation.Member newer = sim.start("same");
+    var replace = new AtomicBoolean(true);
+    kafka.onCall =
+        call -> {
+          if (call.equals("send") && replace.getAndSet(false)) {
+            sim.step(newer);
+          }
+        };
+    sim.sendSome(20);
+    assertThatThrownBy(() -> IntStream.range(0, 100).forEach(i -> sim.step(older)))
+        .isInstanceOf(CannotRun.class)
+        .hasMessageContaining("same instance id");
+    assertThat(kafka.epochs).containsEntry("same", 2);
+    sim.members.remove(older);
+    sim.checkGuarantees("one instance id");
+  }
+
+  @Test
+  void aRestoreThatCannotReachTheEndFailsLoudlyAndKeepsPollingMeanwhile() {
+    kafka.append(
+        new ProducerRecord<>(Simulation.STATE, 0, new byte[1], new byte[1]),
+        new FakeKafka.Transaction());
+    Simulation.Member worker = sim.start("a");
+    assertThatThrownBy(() -> sim.step(5000))
+        .isInstanceOf(CannotRun.class)
+        .hasMessageContaining("stuck at offset 0");
+    assertThat(worker.loop().isReady()).isFalse();
+    assertThat(Duration.ofNanos(worker.consumer().longestGap)).isLessThan(Duration.ofSeconds(1));
+  }
+
+  @Test
+  void aRestoreThatOutlastsTombstonesIsDoneAgain() {
+    sim.start("a");
+    var late = new AtomicBoolean(true);
+    kafka.onCall =
+        call ->
+            kafka.pass(
+                call.equals("highWatermark") && late.getAndSet(false)
+                    ? Duration.ofHours(2)
+                    : Duration.ZERO);
+    sim.sendSome(10);
+    sim.checkGuarantees("a slow restore");
+    assertThat(sim.registry.get("puzzleq.aborts").counter().count()).isEqualTo(1);
+  }
+
+  @Test
+  void finishingCommitsTheBatchInHand() {
+    Simulation.Member worker = sim.start("a");
+    sim.step(5);
+    sim.send(0, "add");
+    sim.step(1);
+    assertThat(kafka.offsets).isEmpty();
+    worker.loop().finish();
+    assertThat(kafka.offsets).hasSize(1);
+  }
+}
