@@ -15,6 +15,7 @@
     <module>workers/handlers</module>
     <module>workers/embedded</module>
     <module>workers/cli</module>
+    <module>workers/benchmarks</module>
   </modules>
 
   <properties>

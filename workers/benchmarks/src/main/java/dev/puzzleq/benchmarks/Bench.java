@@ -1,0 +1,174 @@
+package dev.puzzleq.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.puzzleq.contracts.Topics;
+import dev.puzzleq.contracts.internal.Failures;
+import dev.puzzleq.handlers.Puzzles;
+import dev.puzzleq.runtime.Worker;
+import dev.puzzleq.runtime.WorkerSettings;
+import dev.puzzleq.runtime.cluster.TopicSetup;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
+
+/** The broker that all engines share, and plain clients of it. */
+final class Bench implements AutoCloseable {
+  static final Path OUTPUT = Path.of("workers/benchmarks/target");
+  static final String HEAP = "-Xmx512m";
+  static final int PARTITIONS = WorkerSettings.DEFAULT_PARTITIONS;
+  static final Topics TOPICS = new Topics(Topics.DEFAULT_PREFIX);
+
+  private final Child broker = Child.java("-Xmx1g", BrokerMain.class).awaitReady();
+  final String address = broker.log().replaceFirst("(?s).*ready for jobs at (\\S+).*", "$1");
+  final Admin admin = Admin.create(Map.of("bootstrap.servers", address));
+
+  Child worker(String... options) {
+    return Child.puzzleq(
+        Stream.concat(Stream.of("worker", "--bootstrap-server", address), Stream.of(options))
+            .toArray(String[]::new));
+  }
+
+  /** Leaves the topics as a new deployment has them, but for those that are kept. */
+  void reset(String... kept) {
+    var doomed = new HashSet<>(Failures.await(admin.listTopics().names()));
+    doomed.removeAll(Set.of(kept));
+    Failures.await(admin.deleteTopics(doomed).all());
+    broker.await(() -> Collections.disjoint(Failures.await(admin.listTopics().names()), doomed));
+    for (var group : Failures.await(admin.listGroups().all())) {
+      // A member that was killed, or did not leave, holds its group until its session ends.
+      broker.await(
+          () ->
+              admin
+                  .deleteConsumerGroups(List.of(group.groupId()))
+                  .all()
+                  .toCompletionStage()
+                  .handle(
+                      (done, failure) ->
+                          failure == null || Failures.has(failure, GroupIdNotFoundException.class))
+                  .toCompletableFuture()
+                  .join());
+    }
+    new TopicSetup(admin, PARTITIONS, Optional.empty())
+        .createAndCheck(Worker.topicPlans(TOPICS, Puzzles.all()));
+  }
+
+  Producer<byte[], byte[]> producer(Map<String, ?> settings) {
+    var config =
+        new HashMap<String, Object>(
+            Map.of(
+                "bootstrap.servers",
+                address,
+                "compression.type",
+                "lz4",
+                "batch.size",
+                256 * 1024,
+                "linger.ms",
+                100));
+    config.put("max.in.flight.requests.per.connection", 1);
+    config.putAll(settings);
+    return new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
+  }
+
+  /** Reads committed records from the start of a topic. */
+  KafkaConsumer<byte[], byte[]> reader(String topic) {
+    Map<String, Object> config =
+        Map.of(
+            "bootstrap.servers",
+            address,
+            "isolation.level",
+            "read_committed",
+            "auto.offset.reset",
+            "earliest",
+            "max.poll.records",
+            10_000);
+    var reader =
+        new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    reader.assign(partitions(topic));
+    return reader;
+  }
+
+  /** How many offsets a topic has used. */
+  long size(String topic) {
+    Map<TopicPartition, OffsetSpec> ends =
+        partitions(topic).stream()
+            .collect(Collectors.toMap(partition -> partition, unused -> OffsetSpec.latest()));
+    return Failures.await(admin.listOffsets(ends).all()).values().stream()
+        .mapToLong(end -> end.offset())
+        .sum();
+  }
+
+  long committed(String group) {
+    return Failures.await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
+        .values()
+        .stream()
+        .mapToLong(OffsetAndMetadata::offset)
+        .sum();
+  }
+
+  static List<TopicPartition> partitions(String topic) {
+    return IntStream.range(0, PARTITIONS)
+        .mapToObj(partition -> new TopicPartition(topic, partition))
+        .toList();
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // a job that was not sent shows as a missing reply
+  static void send(
+      Producer<byte[], byte[]> producer,
+      String puzzle,
+      @Nullable Integer partition,
+      String key,
+      String json) {
+    producer.send(
+        new ProducerRecord<>(
+            TOPICS.requests(puzzle), partition, key.getBytes(UTF_8), json.getBytes(UTF_8)));
+  }
+
+  static double secondsSince(long nanoTime) {
+    return (System.nanoTime() - nanoTime) / 1e9;
+  }
+
+  static void pause(Duration time) {
+    pauseUntil(System.nanoTime() + time.toNanos());
+  }
+
+  static void pauseUntil(long nanoTime) {
+    while (nanoTime - System.nanoTime() > 0) {
+      LockSupport.parkNanos(nanoTime - System.nanoTime());
+    }
+  }
+
+  static void check(boolean holds, String otherwise) {
+    if (!holds) {
+      throw new IllegalStateException(otherwise);
+    }
+  }
+
+  @Override
+  public void close() {
+    admin.close();
+    broker.close();
+  }
+}

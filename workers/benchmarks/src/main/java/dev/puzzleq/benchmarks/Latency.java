@@ -1,0 +1,82 @@
+package dev.puzzleq.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.puzzleq.benchmarks.micro.Halls;
+import dev.puzzleq.contracts.Diagonals;
+import dev.puzzleq.contracts.Ninja;
+import dev.puzzleq.contracts.internal.JsonOut;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.HdrHistogram.Histogram;
+import org.apache.kafka.clients.producer.Producer;
+
+/** Round trips, from the producer's send to a read-committed consumer's poll. */
+final class Latency {
+  private static final Duration WARM_UP = Duration.ofSeconds(10);
+  private static final Duration IDLE = Duration.ofSeconds(8);
+  private static final Duration STEADY = Duration.ofSeconds(4);
+
+  private Latency() {}
+
+  static void sideBySide(Bench bench) {
+    var figures = new Figures();
+    for (int round = 0; round < Figures.ROUNDS; round++) {
+      for (Engine engine : List.of(Engine.PUZZLEQ, Engine.STREAMS_DEFAULT, Engine.STREAMS_QUICK)) {
+        bench.reset();
+        try (Child child = engine.start(bench, Diagonals.PUZZLE);
+            var probe = new Probe(bench, new Workload.OneValue(0))) {
+          child.awaitReady();
+          probe.steady(5000, WARM_UP);
+          add(figures, engine.label + ", at 1,000/s", probe.steady(1000, STEADY));
+          add(figures, engine.label + ", idle", probe.idle(IDLE));
+        }
+      }
+    }
+    figures.print("Round trip, ms");
+    for (String measure :
+        List.of(", idle, p50", ", idle, p99", ", at 1,000/s, p50", ", at 1,000/s, p99")) {
+      figures.printRatio(Engine.PUZZLEQ.label + measure, Engine.STREAMS_DEFAULT.label + measure);
+      figures.printRatio(Engine.PUZZLEQ.label + measure, Engine.STREAMS_QUICK.label + measure);
+    }
+  }
+
+  static void besideNinja(Bench bench) {
+    var figures = new Figures();
+    bench.reset();
+    try (Child worker = bench.worker().awaitReady();
+        var probe = new Probe(bench, new Workload.Rolls(0))) {
+      queueHalls(bench, 3000);
+      probe.steady(5000, WARM_UP);
+      for (int round = 0; round < Figures.ROUNDS; round++) {
+        worker.await(() -> hallsLeft(bench) == 0);
+        add(figures, "idle", probe.idle(IDLE));
+        queueHalls(bench, 12_000);
+        add(figures, "beside ninja", probe.idle(IDLE));
+        Bench.check(hallsLeft(bench) > 0, "the halls ran out");
+      }
+    }
+    figures.print("Round trip of a dice job, ms");
+    figures.printRatio("beside ninja, p99", "idle, p99");
+  }
+
+  private static void queueHalls(Bench bench, int count) {
+    String hall = new String(JsonOut.bytes(Halls.solvable(1)), UTF_8);
+    try (Producer<byte[], byte[]> producer = bench.producer(Map.of())) {
+      IntStream.range(0, count)
+          .forEach(i -> Bench.send(producer, Ninja.PUZZLE, null, "hall-" + i, hall));
+    }
+  }
+
+  private static long hallsLeft(Bench bench) {
+    return bench.size(Bench.TOPICS.requests(Ninja.PUZZLE))
+        - bench.committed(Bench.TOPICS.group(Ninja.PUZZLE));
+  }
+
+  private static void add(Figures figures, String name, Histogram micros) {
+    figures.add(name + ", p50", micros.getValueAtPercentile(50) / 1000.0);
+    figures.add(name + ", p99", micros.getValueAtPercentile(99) / 1000.0);
+  }
+}

@@ -1,0 +1,189 @@
+package dev.puzzleq.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.puzzleq.contracts.Diagonals;
+import dev.puzzleq.contracts.Dice;
+import dev.puzzleq.contracts.Wallgrid;
+import dev.puzzleq.runtime.state.Homes;
+import dev.puzzleq.solvers.diagonals.Polygons;
+import dev.puzzleq.solvers.wallgrid.WallGrid;
+import java.util.SplittableRandom;
+import java.util.zip.CRC32;
+import org.apache.kafka.clients.producer.Producer;
+
+/** Numbered jobs, with the right result of each. A job's number is its id. */
+interface Workload {
+  String puzzle();
+
+  int size();
+
+  String key(int job);
+
+  String fields(int job);
+
+  String result(int job);
+
+  /** Jobs of one lane must be answered in order, with none left out. */
+  default int lane(int job) {
+    return partition(job);
+  }
+
+  default int partition(int job) {
+    return new Homes(Bench.PARTITIONS).of(key(job).getBytes(UTF_8));
+  }
+
+  default String request(int job) {
+    return "{\"id\":" + job + "," + fields(job) + "}";
+  }
+
+  default String reply(int job) {
+    return "{\"id\":"
+        + job
+        + ",\"puzzle\":\""
+        + puzzle()
+        + "\",\"status\":\"ok\",\"result\":"
+        + result(job)
+        + "}";
+  }
+
+  default void send(Producer<byte[], byte[]> producer) {
+    for (int job = 0; job < size(); job++) {
+      Bench.send(producer, puzzle(), partition(job), key(job), request(job));
+    }
+  }
+
+  /** A well-mixed number that depends only on the job's. */
+  private static long mix(int job) {
+    return new SplittableRandom(job).nextLong(1_000_000_000_000_000L);
+  }
+
+  /** One value each, with a key of its own. */
+  record OneValue(int size) implements Workload {
+    @Override
+    public String puzzle() {
+      return Diagonals.PUZZLE;
+    }
+
+    @Override
+    public String key(int job) {
+      return "job-" + job;
+    }
+
+    @Override
+    public String fields(int job) {
+      return "\"diagonals\":[" + (1 + mix(job)) + "]";
+    }
+
+    @Override
+    public String result(int job) {
+      long sides = Polygons.sides(1 + mix(job));
+      return "{\"sides\":[" + sides + "],\"sum\":" + sides + "}";
+    }
+  }
+
+  /** A die that rolls east in whole turns. */
+  record Rolls(int size) implements Workload {
+    @Override
+    public String puzzle() {
+      return Dice.PUZZLE;
+    }
+
+    @Override
+    public String key(int job) {
+      return "die-" + job;
+    }
+
+    @Override
+    public String fields(int job) {
+      return "\"route\":\"" + 4 * job + "X\"";
+    }
+
+    @Override
+    public String result(int job) {
+      return "{\"x\":" + 4 * job + ",\"y\":0,\"dots\":1}";
+    }
+  }
+
+  /**
+   * A thousand grids of size 100 in turn: each is created, then gets removes and counts, half each.
+   */
+  final class Grids implements Workload {
+    private static final int GRIDS = 1000;
+
+    private final char[] rooms;
+    private final boolean crc32;
+
+    /** With {@code crc32}, keys are placed as librdkafka places them. */
+    Grids(int size, boolean crc32) {
+      this.crc32 = crc32;
+      rooms = new char[size];
+      for (int first = 0; first < GRIDS; first++) {
+        var grid = new WallGrid(100);
+        for (int job = first + GRIDS; job < size; job += GRIDS) {
+          if (removes(job)) {
+            grid.remove(x(job), y(job));
+          }
+          rooms[job] = (char) grid.count();
+        }
+      }
+    }
+
+    private static boolean removes(int job) {
+      return mix(job) % 2 == 0;
+    }
+
+    private static int x(int job) {
+      return 2 + (int) (mix(job) / 2 % 98);
+    }
+
+    private static int y(int job) {
+      return 2 + (int) (mix(job) / 196 % 98);
+    }
+
+    @Override
+    public String puzzle() {
+      return Wallgrid.PUZZLE;
+    }
+
+    @Override
+    public int size() {
+      return rooms.length;
+    }
+
+    @Override
+    public String key(int job) {
+      return "grid-" + lane(job);
+    }
+
+    @Override
+    public int lane(int job) {
+      return job % GRIDS;
+    }
+
+    @Override
+    public int partition(int job) {
+      if (!crc32) {
+        return Workload.super.partition(job);
+      }
+      var hash = new CRC32();
+      hash.update(key(job).getBytes(UTF_8));
+      return (int) (hash.getValue() % Bench.PARTITIONS);
+    }
+
+    @Override
+    public String fields(int job) {
+      if (job < GRIDS) {
+        return "\"op\":\"create\",\"n\":100";
+      }
+      return removes(job)
+          ? "\"op\":\"remove\",\"x\":" + x(job) + ",\"y\":" + y(job)
+          : "\"op\":\"count\"";
+    }
+
+    @Override
+    public String result(int job) {
+      return job < GRIDS ? "{\"n\":100,\"rooms\":0}" : "{\"rooms\":" + (int) rooms[job] + "}";
+    }
+  }
+}

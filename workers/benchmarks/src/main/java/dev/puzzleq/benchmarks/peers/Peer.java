@@ -1,0 +1,57 @@
+package dev.puzzleq.benchmarks.peers;
+
+import dev.puzzleq.contracts.Topics;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Where a peer reads and writes, and the client settings of one that is tuned for throughput. */
+record Peer(String address, String puzzle) {
+  static final Map<String, Object> LARGE_POLLS = Map.of("max.poll.records", 20_000);
+  static final Map<String, Object> LARGE_BATCHES =
+      Map.of(
+          "compression.type",
+          "lz4",
+          "batch.size",
+          256 * 1024,
+          "linger.ms",
+          50,
+          "retry.backoff.ms",
+          5);
+
+  private static final Topics TOPICS = new Topics(Topics.DEFAULT_PREFIX);
+
+  String requests() {
+    return TOPICS.requests(puzzle);
+  }
+
+  String responses() {
+    return TOPICS.responses(puzzle);
+  }
+
+  String group() {
+    return TOPICS.group(puzzle);
+  }
+
+  Map<String, Object> consumer() {
+    var config = new HashMap<>(LARGE_POLLS);
+    config.putAll(
+        Map.of(
+            "bootstrap.servers",
+            address,
+            "group.id",
+            group(),
+            "isolation.level",
+            "read_committed",
+            "enable.auto.commit",
+            false,
+            "auto.offset.reset",
+            "earliest"));
+    return config;
+  }
+
+  Map<String, Object> producer() {
+    var config = new HashMap<>(LARGE_BATCHES);
+    config.put("bootstrap.servers", address);
+    return config;
+  }
+}

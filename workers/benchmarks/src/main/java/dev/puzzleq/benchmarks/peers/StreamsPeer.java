@@ -1,0 +1,89 @@
+package dev.puzzleq.benchmarks.peers;
+
+import dev.puzzleq.contracts.Wallgrid;
+import java.util.Map;
+import java.util.Properties;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsBuilder;
+import org.apache.kafka.streams.kstream.Consumed;
+import org.apache.kafka.streams.kstream.KStream;
+import org.apache.kafka.streams.kstream.Produced;
+import org.apache.kafka.streams.state.Stores;
+
+/** Kafka Streams with {@code exactly_once_v2}. */
+final class StreamsPeer {
+  enum Tuning {
+    DEFAULT,
+    /** Large polls and batches, lz4, and the in-memory store. */
+    TUNED,
+    /** As TUNED, with the default store. */
+    ROCKSDB,
+    /** Commits as soon as it can. */
+    QUICK
+  }
+
+  private StreamsPeer() {}
+
+  static Runnable start(Peer peer, Tuning tuning) {
+    var builder = new StreamsBuilder();
+    KStream<String, byte[]> jobs =
+        builder.stream(peer.requests(), Consumed.with(Serdes.String(), Serdes.ByteArray()));
+    KStream<String, byte[]> replies;
+    if (peer.puzzle().equals(Wallgrid.PUZZLE)) {
+      var store =
+          tuning == Tuning.TUNED
+              ? Stores.inMemoryKeyValueStore(GridProcessor.STORE)
+              : Stores.persistentKeyValueStore(GridProcessor.STORE);
+      builder.addStateStore(
+          Stores.keyValueStoreBuilder(store, Serdes.String(), Serdes.ByteArray())
+              .withCachingEnabled());
+      replies = jobs.processValues(GridProcessor::new, GridProcessor.STORE);
+    } else {
+      replies = jobs.mapValues(request -> Databind.diagonals(request));
+    }
+    replies.to(peer.responses(), Produced.with(Serdes.String(), Serdes.ByteArray()));
+
+    var streams = new KafkaStreams(builder.build(), config(peer, tuning));
+    streams.setStateListener(
+        (now, before) ->
+            System.out.println(now == KafkaStreams.State.RUNNING ? "ready for jobs" : now));
+    streams.cleanUp();
+    streams.start();
+    return () ->
+        streams.close(
+            org.apache.kafka.streams.CloseOptions.groupMembershipOperation(
+                org.apache.kafka.streams.CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
+  }
+
+  private static Properties config(Peer peer, Tuning tuning) {
+    var config = new Properties();
+    config.putAll(
+        Map.of(
+            "application.id",
+            peer.group(),
+            "bootstrap.servers",
+            peer.address(),
+            "processing.guarantee",
+            "exactly_once_v2",
+            "state.dir",
+            "workers/benchmarks/target/streams"));
+    if (tuning == Tuning.QUICK) {
+      config.putAll(
+          Map.of(
+              "commit.interval.ms",
+              "1",
+              "producer.linger.ms",
+              "0",
+              "producer.retry.backoff.ms",
+              "5"));
+    } else if (tuning != Tuning.DEFAULT) {
+      Peer.LARGE_POLLS.forEach(
+          (name, value) -> config.setProperty("consumer." + name, value.toString()));
+      Peer.LARGE_BATCHES.forEach(
+          (name, value) -> config.setProperty("producer." + name, value.toString()));
+      config.setProperty("buffered.records.per.partition", "20000");
+    }
+    return config;
+  }
+}
