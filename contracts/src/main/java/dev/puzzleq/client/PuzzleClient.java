@@ -68,6 +68,9 @@ public final class PuzzleClient implements AutoCloseable {
                 "lz4",
                 "max.block.ms",
                 timeout.toMillis()));
+    // With more, a batch can overtake the first one on a partition that is just being made, after
+    // which the broker refuses the first for good (KAFKA-14359).
+    config.putIfAbsent("max.in.flight.requests.per.connection", 1);
     producer = new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
     reader = new ReplyReader(settings, pending);
     replyPartitions = new ReplyPartitions(settings, reader, timeout);

@@ -26,19 +26,11 @@ import tools.jackson.core.util.JsonRecyclerPools;
  * {@link #root} is asked for, so that an error reply can still carry the id.
  */
 public final class JsonIn {
-  // The record's size bounds all lengths; Jackson's own caps would turn big numbers into bad
-  // syntax.
-  private static final JsonFactory FACTORY =
-      JsonFactory.builder()
-          .recyclerPool(JsonRecyclerPools.threadLocalPool())
-          .disable(TokenStreamFactory.Feature.CHARSET_DETECTION)
-          .disable(TokenStreamFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
-          .streamReadConstraints(
-              StreamReadConstraints.builder()
-                  .maxNumberLength(Integer.MAX_VALUE)
-                  .maxNameLength(Integer.MAX_VALUE)
-                  .build())
-          .build();
+  private static final JsonFactory SHARED = newFactory();
+
+  /** A factory keeps thousands of the field names it has met, however long they are. */
+  private static final int LARGEST_FOR_SHARED = 512;
+
   private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
   private static final int DIGITS_THAT_FIT_A_LONG = 18;
 
@@ -59,14 +51,30 @@ public final class JsonIn {
     if (end < bytes.length) {
       malformed("the value is not UTF-8 at byte " + (end + 1));
     }
+    JsonFactory factory = bytes.length <= LARGEST_FOR_SHARED ? SHARED : newFactory();
     try (JsonParser parser =
-        FACTORY.createParser(ObjectReadContext.empty(), bytes, start, end - start)) {
+        factory.createParser(ObjectReadContext.empty(), bytes, start, end - start)) {
       readDocument(parser);
     } catch (JacksonException e) {
       malformed(SyntaxFault.describe(e));
     } catch (Rejection tooDeep) {
       fault = tooDeep;
+      id = skim(bytes).id;
     }
+  }
+
+  /** The record's size bounds all lengths; Jackson's own caps would call big numbers bad syntax. */
+  private static JsonFactory newFactory() {
+    return JsonFactory.builder()
+        .recyclerPool(JsonRecyclerPools.threadLocalPool())
+        .disable(TokenStreamFactory.Feature.CHARSET_DETECTION)
+        .disable(TokenStreamFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+        .streamReadConstraints(
+            StreamReadConstraints.builder()
+                .maxNumberLength(Integer.MAX_VALUE)
+                .maxNameLength(Integer.MAX_VALUE)
+                .build())
+        .build();
   }
 
   public static JsonIn read(byte @Nullable [] bytes) {

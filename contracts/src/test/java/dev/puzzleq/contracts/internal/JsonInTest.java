@@ -106,6 +106,8 @@ class JsonInTest {
 
   @Test
   void allows32LevelsAndRanksMoreAboveOtherFaults() {
+    assertThat(read("{'a':" + "[".repeat(40) + "]".repeat(40) + ",'id':1}").id())
+        .isEqualTo(new Id("1", true));
     assertThat(read("{'a':" + "[".repeat(31) + "]".repeat(31) + "}").root().has("a")).isTrue();
     assertThat(faultOf(read("{'b':1,'b':1,'a':" + "[".repeat(32))::root).code())
         .isEqualTo("LIMIT_EXCEEDED");

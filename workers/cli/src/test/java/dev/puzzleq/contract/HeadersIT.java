@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
@@ -129,6 +130,7 @@ class HeadersIT {
     Wait.until(
         "the topic is gone",
         () -> !Failures.await(KAFKA.admin.listTopics().names()).contains(replies));
+    IntStream.range(0, 50).forEach(i -> KAFKA.send(job("{}", "kafka_replyTopic", replies)));
     assertRefused("does not exist", "kafka_replyTopic", replies);
   }
 

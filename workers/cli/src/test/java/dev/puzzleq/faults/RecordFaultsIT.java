@@ -19,6 +19,7 @@ import dev.puzzleq.testing.Tail;
 import dev.puzzleq.testing.Wait;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -114,6 +115,32 @@ class RecordFaultsIT {
                         TOPICS.requests("saper"), 0, null, null, huge)))
         .hasSize(300)
         .containsOnly("MALFORMED_JSON");
+  }
+
+  @Test
+  void recordsOfNothingButAMillionHeaders() {
+    List<Header> many = Collections.nCopies(1_000_000, new RecordHeader("", null));
+    assertThat(
+            flood(
+                8,
+                () ->
+                    new ProducerRecord<byte[], byte[]>(
+                        TOPICS.requests("diagonals"), 0, null, null, many)))
+        .hasSize(8)
+        .containsOnly("MALFORMED_JSON");
+  }
+
+  @Test
+  void hundredsOfHugeFieldNames() {
+    String padding = "n".repeat(890_000);
+    assertThat(
+            flood(
+                300,
+                () ->
+                    KAFKA.job(
+                        "dice", 0, null, "{'route':'X','" + UUID.randomUUID() + padding + "':1}")))
+        .hasSize(300)
+        .containsOnly("ok");
   }
 
   @Test

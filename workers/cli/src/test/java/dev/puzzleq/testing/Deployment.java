@@ -94,6 +94,7 @@ public class Deployment implements AutoCloseable {
   public final Producer<byte[], byte[]> producer(Map<String, Object> settings) {
     var config = new HashMap<String, Object>(connection);
     config.putAll(Map.of("max.request.size", 64 << 20, "buffer.memory", 64 << 20, "linger.ms", 0));
+    config.put("max.in.flight.requests.per.connection", 1);
     config.putAll(settings);
     var made = new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
     closing(() -> made.close(Duration.ZERO));

@@ -45,7 +45,17 @@ final class Clients implements AutoCloseable {
     this.registry = registry;
   }
 
-  Consumer<byte[], byte[]> consumer() {
+  /** Thrown by a poll that ran out of memory. That consumer is of no further use. */
+  static final class PollTooLarge extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    PollTooLarge(OutOfMemoryError cause) {
+      super(cause);
+    }
+  }
+
+  /** A wary consumer polls one record at a time. */
+  Consumer<byte[], byte[]> consumer(boolean wary) {
     var config = new HashMap<String, Object>();
     config.put("group.id", settings.topics().group(puzzle));
     config.put("group.instance.id", settings.instanceId() == null ? null : memberName);
@@ -56,17 +66,22 @@ final class Clients implements AutoCloseable {
     config.put("default.api.timeout.ms", 10_000);
     config.put("metadata.max.age.ms", 10_000); // how soon added partitions are noticed
     config.put("fetch.max.bytes", 2 * 1024 * 1024);
-    // A batch spans many polls. Few records in each bounds what slips past the budget, which
-    // never sees a record that has neither key nor value.
-    config.put("max.poll.records", 64);
+    config.put("max.poll.records", 64); // a batch spans many polls
+    Map<String, Object> merged = named(settings.clients().consumer(config), "");
+    if (wary) {
+      merged.put("max.poll.records", 1);
+    }
     var budget = new PollBudget();
     var consumer =
-        new KafkaConsumer<byte[], byte[]>(
-            named(settings.clients().consumer(config), ""), budget, budget) {
+        new KafkaConsumer<byte[], byte[]>(merged, budget, budget) {
           @Override
           public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
             budget.refill();
-            return super.poll(timeout);
+            try {
+              return super.poll(timeout);
+            } catch (OutOfMemoryError e) {
+              throw new PollTooLarge(e);
+            }
           }
         };
     measure("consumer", () -> new KafkaClientMetrics(consumer));
@@ -117,7 +132,8 @@ final class Clients implements AutoCloseable {
     defaults.put("max.block.ms", transaction);
     defaults.put("retry.backoff.ms", 5);
     defaults.put("compression.type", "lz4");
-    defaults.put("batch.size", 256 * 1024);
+    // Each partition in a transaction takes a whole batch of the buffer, however little it gets.
+    defaults.put("batch.size", 64 * 1024);
     defaults.put("linger.ms", 50); // a commit does not wait for it
     defaults.put("buffer.memory", 6 * 1024 * 1024);
     Map<String, Object> config = clients.producer(defaults);

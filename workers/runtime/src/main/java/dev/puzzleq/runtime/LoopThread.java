@@ -1,96 +1,76 @@
 package dev.puzzleq.runtime;
 
-import dev.puzzleq.runtime.cluster.Cluster;
-import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.runtime.loop.Loop;
-import dev.puzzleq.runtime.loop.Meters;
-import dev.puzzleq.runtime.loop.StateAccess;
-import dev.puzzleq.runtime.loop.Wiring;
-import dev.puzzleq.runtime.state.DerivedCache;
-import dev.puzzleq.runtime.state.Homes;
-import dev.puzzleq.runtime.state.Store;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.apache.kafka.clients.consumer.Consumer;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A loop on real clients and a thread of its own, with the signs by which its health is judged. */
 final class LoopThread {
   private static final Logger LOG = LoggerFactory.getLogger(LoopThread.class);
+  private static final Duration WARY_TIME = Duration.ofMinutes(1);
 
-  private final Loop loop;
   private final Clients clients;
-  private final BooleanSupplier inTouch;
+  private final Function<Consumer<byte[], byte[]>, Loop> newLoop;
   private final Thread thread;
   private final CompletableFuture<?> ended;
+  private volatile BooleanSupplier ready = () -> false;
+  private volatile BooleanSupplier inTouch = () -> true;
   private volatile boolean stepped;
   private volatile int stillSeconds;
   private boolean wasInTouch = true;
 
   /** Runs until {@code ended} completes, and completes it if the loop cannot go on. */
   LoopThread(
-      WorkerSettings settings,
-      Handler handler,
-      int index,
+      String name,
       Clients clients,
-      Cluster cluster,
-      @Nullable Homes homes,
-      @Nullable MeterRegistry registry,
+      Function<Consumer<byte[], byte[]>, Loop> newLoop,
       CompletableFuture<?> ended) {
     this.clients = clients;
+    this.newLoop = newLoop;
     this.ended = ended;
-    StateAccess state = null;
-    if (handler instanceof Handler.Stateful stateful && homes != null) {
-      var cache = new DerivedCache(settings.derivedCacheBytes());
-      Supplier<Store> stores = () -> new Store(cache, stateful::footprint, settings.quota(homes));
-      state =
-          new StateAccess(
-              settings.topics().state(handler.puzzle()),
-              homes,
-              stateful.noun(),
-              stores,
-              clients.stateReader());
-    }
-    Consumer<byte[], byte[]> consumer = clients.consumer();
-    var meters =
-        new Meters(registry != null ? registry : new CompositeMeterRegistry(), handler, index);
-    inTouch = Clients.inTouch(consumer);
-    loop =
-        new Loop(
-            new Wiring(
-                handler,
-                settings.topics(),
-                settings.replyTopics(),
-                consumer,
-                clients::transactionalProducer,
-                cluster,
-                state,
-                meters,
-                settings.batchBytes(),
-                System::nanoTime));
-    thread = new Thread(this::run, handler.puzzle() + "-" + index);
+    thread = new Thread(this::run, name);
     thread.setDaemon(true);
     thread.start();
   }
 
+  /**
+   * No deserializer sees a record that has neither key nor value, so its headers escape {@link
+   * PollBudget}. Dying of them would leave the same records to kill the next worker.
+   */
   private void run() {
-    try {
+    try (clients) {
       while (!ended.isDone()) {
+        try {
+          runLoop(false, ended::isDone);
+        } catch (Clients.PollTooLarge e) {
+          LOG.warn("one poll did not fit the heap; reading record by record for a minute");
+          long start = System.nanoTime();
+          runLoop(true, () -> ended.isDone() || System.nanoTime() - start > WARY_TIME.toNanos());
+        }
+      }
+    } catch (RuntimeException | Error failure) {
+      ended.completeExceptionally(failure);
+    }
+  }
+
+  private void runLoop(boolean wary, BooleanSupplier done) {
+    Consumer<byte[], byte[]> consumer = clients.consumer(wary);
+    try (Loop loop = newLoop.apply(consumer)) {
+      ready = loop::isReady;
+      inTouch = Clients.inTouch(consumer);
+      while (!done.getAsBoolean()) {
         loop.step();
         stepped = true;
       }
       loop.finish();
-    } catch (RuntimeException | Error failure) {
-      ended.completeExceptionally(failure);
     } finally {
-      clients.close();
-      loop.close();
+      ready = () -> false;
     }
   }
 
@@ -113,7 +93,7 @@ final class LoopThread {
   }
 
   boolean isReady() {
-    return loop.isReady() && inTouch.getAsBoolean();
+    return ready.getAsBoolean() && inTouch.getAsBoolean();
   }
 
   String name() {

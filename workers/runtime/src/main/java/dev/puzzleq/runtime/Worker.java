@@ -9,8 +9,15 @@ import dev.puzzleq.runtime.cluster.CannotRun;
 import dev.puzzleq.runtime.cluster.TopicPlan;
 import dev.puzzleq.runtime.cluster.TopicSetup;
 import dev.puzzleq.runtime.job.Handler;
+import dev.puzzleq.runtime.loop.Loop;
+import dev.puzzleq.runtime.loop.Meters;
+import dev.puzzleq.runtime.loop.StateAccess;
+import dev.puzzleq.runtime.loop.Wiring;
+import dev.puzzleq.runtime.state.DerivedCache;
 import dev.puzzleq.runtime.state.Homes;
+import dev.puzzleq.runtime.state.Store;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +28,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -192,18 +201,40 @@ public final class Worker implements AutoCloseable {
     for (Handler handler : handlers) {
       for (int index = 0; index < settings.threads(); index++) {
         var clients = new Clients(settings, name, handler.puzzle(), index, registry);
-        loops.add(
-            new LoopThread(
-                settings,
-                handler,
-                index,
-                clients,
-                new AdminCluster(admin),
-                homes.get(handler.puzzle()),
-                registry,
-                ended));
+        var meters =
+            new Meters(registry != null ? registry : new CompositeMeterRegistry(), handler, index);
+        Function<Consumer<byte[], byte[]>, Loop> newLoop =
+            consumer ->
+                new Loop(
+                    new Wiring(
+                        handler,
+                        settings.topics(),
+                        settings.replyTopics(),
+                        consumer,
+                        clients::transactionalProducer,
+                        new AdminCluster(admin),
+                        stateAccess(handler, homes.get(handler.puzzle()), clients),
+                        meters,
+                        settings.batchBytes(),
+                        System::nanoTime));
+        loops.add(new LoopThread(handler.puzzle() + "-" + index, clients, newLoop, ended));
       }
     }
+  }
+
+  private @Nullable StateAccess stateAccess(
+      Handler handler, @Nullable Homes homes, Clients clients) {
+    if (homes == null || !(handler instanceof Handler.Stateful stateful)) {
+      return null;
+    }
+    var cache = new DerivedCache(settings.derivedCacheBytes());
+    Supplier<Store> stores = () -> new Store(cache, stateful::footprint, settings.quota(homes));
+    return new StateAccess(
+        settings.topics().state(handler.puzzle()),
+        homes,
+        stateful.noun(),
+        stores,
+        clients.stateReader());
   }
 
   /** Lets each loop commit its batch and leave its group, but only until the deadline. */

@@ -11,12 +11,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongSupplier;
-import java.util.function.Predicate;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.InvalidRecordException;
-import org.apache.kafka.common.errors.InvalidTimestampException;
 import org.apache.kafka.common.errors.InvalidTopicException;
-import org.apache.kafka.common.errors.RecordBatchTooLargeException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
@@ -102,40 +97,22 @@ public final class Destinations {
    * Learns from a record that was turned down, so that running its job again ends differently.
    * Returns whether the fault lay with a reply topic that some job chose.
    */
-  public boolean learn(
-      ProducerRecord<byte[], byte[]> record, Exception failure, Predicate<String> isOwn) {
+  public boolean learn(FailedSend send, boolean isOwnTopic) {
     known.clear();
     justAsked.clear();
-    // Where one topic is denied, older brokers fail the records of all with the same exception.
-    String topic =
-        failure instanceof TopicAuthorizationException denied
-                && !denied.unauthorizedTopics().contains(record.topic())
-            ? denied.unauthorizedTopics().stream().findAny().orElse(record.topic())
-            : record.topic();
-    if (!isAboutTheTopic(failure)) {
+    if (!send.isAboutTheTopic()) {
       return false;
     }
-    Lesson lesson = lessons.computeIfAbsent(topic, unused -> new Lesson());
+    Lesson lesson = lessons.computeIfAbsent(send.topic(), unused -> new Lesson());
     lesson.learnedAt = clock.getAsLong();
-    if (failure instanceof RecordTooLargeException) {
-      lesson.maxBytes = Math.min(lesson.maxBytes, Output.size(record) - 1);
-    } else if (!isOwn.test(topic)
-        && (!(failure instanceof RetriableException) || ++lesson.timeouts >= TIMEOUTS_BORNE)) {
-      lesson.refusal = "turned a reply down (" + Failures.describe(failure) + ")";
-      LOG.warn("reply topic {} {}; refusing it for a while", topic, lesson.refusal);
+    if (send.cause() instanceof RecordTooLargeException) {
+      lesson.maxBytes = Math.min(lesson.maxBytes, send.bytes() - 1);
+    } else if (!isOwnTopic
+        && (!(send.cause() instanceof RetriableException) || ++lesson.timeouts >= TIMEOUTS_BORNE)) {
+      lesson.refusal = "turned a reply down (" + Failures.describe(send.cause()) + ")";
+      LOG.warn("reply topic {} {}; refusing it for a while", send.topic(), lesson.refusal);
     }
-    return !isOwn.test(topic);
-  }
-
-  /** A send also fails when its producer is fenced or its transaction has ended. */
-  private static boolean isAboutTheTopic(Exception failure) {
-    return failure instanceof RetriableException
-        || failure instanceof TopicAuthorizationException
-        || failure instanceof RecordTooLargeException
-        || failure instanceof RecordBatchTooLargeException
-        || failure instanceof InvalidRecordException
-        || failure instanceof InvalidTimestampException
-        || failure instanceof InvalidTopicException;
+    return !isOwnTopic;
   }
 
   private Optional<String> ask(String topic) {

@@ -3,10 +3,12 @@ package dev.puzzleq.runtime.loop;
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.runtime.job.Destinations;
+import dev.puzzleq.runtime.job.FailedSend;
 import dev.puzzleq.runtime.job.JobRunner;
 import dev.puzzleq.runtime.job.Output;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.LongSupplier;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -20,7 +22,7 @@ import org.slf4j.LoggerFactory;
  * loop so answers at once, and a busy one batches by itself. No transaction is open while it
  * solves.
  */
-public final class Loop {
+public final class Loop implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
   private static final Duration IDLE_POLL = Duration.ofMillis(250);
   private static final Duration JOINING_POLL = Duration.ofMillis(20);
@@ -125,6 +127,7 @@ public final class Loop {
     for (Lane lane : lanes.all()) {
       bytes += lane.pendingBytes();
     }
+    long limit = retries.shrink(wiring.batchBytes());
     long now = start;
     int jobs = 0;
     boolean full = false;
@@ -135,7 +138,7 @@ public final class Loop {
         bytes += lane.pendingBytes();
         jobs++;
         now = clock.getAsLong();
-        full = bytes >= wiring.batchBytes() || now - batchStart >= BATCH_NANOS;
+        full = bytes >= limit || now - batchStart >= BATCH_NANOS;
       }
     }
     meters.ran(jobs, now - start);
@@ -169,19 +172,20 @@ public final class Loop {
 
   /** The one way back from every failure: a new producer, and every lane again from Kafka. */
   private void recover(RuntimeException failure) {
-    Transactions.Refused refused = transactions.close();
+    Optional<FailedSend> send =
+        Optional.ofNullable(transactions.close()).or(() -> FailedSend.denial(failure));
     inBatch = false;
     lanes.reset();
     meters.aborted();
-    if (refused == null) {
+    if (send.isEmpty()) {
       retries.failed(failure);
-    } else if (destinations.learn(refused.record(), refused.failure(), this::isOwn)) {
+    } else if (destinations.learn(send.get(), isOwn(send.get().topic()))) {
       LOG.info(
           "redoing the batch after a failed send to {}: {}",
-          refused.record().topic(),
-          Failures.describe(refused.failure()));
+          send.get().topic(),
+          Failures.describe(send.get().cause()));
     } else {
-      retries.failed(new KafkaException(refused.failure()));
+      retries.failed(new KafkaException(send.get().cause()));
     }
   }
 
@@ -208,6 +212,7 @@ public final class Loop {
     }
   }
 
+  @Override
   public void close() {
     ready = false;
     transactions.close();

@@ -50,6 +50,11 @@ final class Retries {
     failures++;
   }
 
+  /** A batch that was too large to commit in time must not be redone at the same size. */
+  long shrink(long batchBytes) {
+    return batchBytes >> Math.min(2 * failures, 10);
+  }
+
   void succeeded() {
     failures = 0;
     topicMissing = 0;

@@ -2,6 +2,7 @@ package dev.puzzleq.runtime.loop;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.puzzleq.runtime.job.FailedSend;
 import dev.puzzleq.runtime.state.StateFormat;
 import java.time.Duration;
 import java.util.HashMap;
@@ -12,18 +13,18 @@ import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** A thread's producer. It is never asked to abort: after any failure it is replaced. */
 final class Transactions {
-  /** The first record of a transaction that was turned down; the rest fail in its wake. */
-  record Refused(ProducerRecord<byte[], byte[]> record, Exception failure) {}
-
   private final Supplier<Producer<byte[], byte[]>> producers;
   private final @Nullable StateAccess state;
   private @Nullable Producer<byte[], byte[]> producer;
-  private AtomicReference<@Nullable Refused> refused = new AtomicReference<>();
+
+  /** The first of this producer's sends that failed; the rest fail in its wake. */
+  private AtomicReference<@Nullable FailedSend> failed = new AtomicReference<>();
 
   Transactions(Supplier<Producer<byte[], byte[]>> producers, @Nullable StateAccess state) {
     this.producers = producers;
@@ -74,24 +75,29 @@ final class Transactions {
   @SuppressWarnings(
       "FutureReturnValueIgnored") // the callback hears of a failure, and so does the commit
   private void send(ProducerRecord<byte[], byte[]> record) {
-    AtomicReference<@Nullable Refused> first = refused;
+    AtomicReference<@Nullable FailedSend> first = failed;
+    FailedSend earlier = first.get();
+    if (earlier != null) {
+      // Each further send to a topic that is gone would block for its metadata all over again.
+      throw new KafkaException(earlier.cause());
+    }
     requireNonNull(producer)
         .send(
             record,
             (sent, failure) -> {
               if (failure != null) {
-                first.compareAndSet(null, new Refused(record, failure));
+                first.compareAndSet(null, FailedSend.of(record, failure));
               }
             });
   }
 
   /**
    * Drops the producer, whose last commit may yet succeed: one that timed out must not be aborted.
-   * Returns the record that caused the failure, if one did.
+   * Returns the send that caused the failure, if one did.
    */
-  @Nullable Refused close() {
-    Refused cause = refused.get();
-    refused = new AtomicReference<>();
+  @Nullable FailedSend close() {
+    FailedSend cause = failed.get();
+    failed = new AtomicReference<>();
     if (producer != null) {
       producer.close(Duration.ZERO);
       producer = null;
