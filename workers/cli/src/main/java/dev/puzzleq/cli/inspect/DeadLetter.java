@@ -21,9 +21,16 @@ record DeadLetter(
     String valueStart,
     String error) {
   /** Each can be a megabyte. */
-  static final int AT_ONCE = 32;
+  private static final int AT_ONCE = 32;
 
   private static final int SHOWN_CHARACTERS = 1000;
+
+  /** Reads them all, since offsets would count each transaction's marker as well. */
+  static long count(Connection connection) {
+    var count = new AtomicLong();
+    connection.scan(connection.topics().deadLetters(), AT_ONCE, unused -> count.incrementAndGet());
+    return count.get();
+  }
 
   /** Collects the last so many, and returns how many there are in all. */
   static long readLast(Connection connection, int count, Deque<DeadLetter> into) {

@@ -3,7 +3,6 @@ package dev.puzzleq.cli.inspect;
 import dev.puzzleq.cli.Connection;
 import dev.puzzleq.cli.Stdout;
 import dev.puzzleq.handlers.Puzzles;
-import java.util.concurrent.atomic.AtomicLong;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -28,13 +27,7 @@ public final class StatusCommand extends Inspection {
                     status.lag(),
                     json ? status.state() : status.state().advice);
               }
-              // Offsets would count each transaction's marker as well.
-              var count = new AtomicLong();
-              connection.scan(
-                  connection.topics().deadLetters(),
-                  DeadLetter.AT_ONCE,
-                  unused -> count.incrementAndGet());
-              return count.get();
+              return DeadLetter.count(connection);
             });
     print(
         out -> {
