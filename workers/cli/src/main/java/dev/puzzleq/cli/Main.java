@@ -2,10 +2,13 @@ package dev.puzzleq.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.puzzleq.cli.contest.CheckCommand;
+import dev.puzzleq.cli.contest.SolveCommand;
 import dev.puzzleq.cli.inspect.DeadLettersCommand;
 import dev.puzzleq.cli.inspect.GridsCommand;
 import dev.puzzleq.cli.inspect.StatusCommand;
 import dev.puzzleq.cli.inspect.TopicsCommand;
+import dev.puzzleq.cli.judge.JudgeCommand;
 import dev.puzzleq.cli.serve.DevCommand;
 import dev.puzzleq.cli.serve.WorkerCommand;
 import dev.puzzleq.cli.submit.SubmitCommand;
@@ -32,6 +35,9 @@ import picocli.CommandLine.Spec;
     footer = "  puzzleq submit --embedded examples/jobs.jsonl",
     subcommands = {
       SubmitCommand.class,
+      SolveCommand.class,
+      CheckCommand.class,
+      JudgeCommand.class,
       DevCommand.class,
       WorkerCommand.class,
       StatusCommand.class,

@@ -1,0 +1,58 @@
+package dev.puzzleq.cli.contest;
+
+import dev.puzzleq.cli.picture.GridPicture;
+import dev.puzzleq.contracts.Wallgrid;
+import dev.puzzleq.solvers.Text;
+import dev.puzzleq.solvers.wallgrid.Rooms;
+import dev.puzzleq.solvers.wallgrid.WallgridText;
+
+final class WallgridContest implements Contest {
+  @Override
+  public String puzzle() {
+    return Wallgrid.PUZZLE;
+  }
+
+  @Override
+  public boolean hasPictures() {
+    return true;
+  }
+
+  @Override
+  public void solve(Text in, Answers out) {
+    var grid = new LocalGrid(out);
+    WallgridText.read(in, grid);
+    out.picture(() -> GridPicture.of(grid.rooms.rows()));
+  }
+
+  @Override
+  public void solveRemotely(Text in, Answers out, Pipeline workers) {
+    try (var grid = new RemoteGrid(workers, out)) {
+      WallgridText.read(in, grid);
+      grid.finish();
+    }
+  }
+
+  private static final class LocalGrid implements WallgridText.Commands {
+    private final Answers out;
+    private Rooms rooms = new Rooms(1);
+
+    LocalGrid(Answers out) {
+      this.out = out;
+    }
+
+    @Override
+    public void create(int n) {
+      rooms = new Rooms(n);
+    }
+
+    @Override
+    public void remove(int x, int y) {
+      rooms.remove(x, y);
+    }
+
+    @Override
+    public void count() {
+      out.line(Integer.toString(rooms.count()));
+    }
+  }
+}

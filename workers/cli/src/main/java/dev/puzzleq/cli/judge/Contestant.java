@@ -1,0 +1,81 @@
+package dev.puzzleq.cli.judge;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.puzzleq.cli.Exit;
+import dev.puzzleq.solvers.saper.Cell;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The program under test, started anew for each game. Another thread may close it mid-game. */
+final class Contestant implements AutoCloseable {
+  private static final int STDERR_BYTES = 1_000;
+  private static final int STDERR_LINES = 5;
+
+  private final List<String> command;
+  private @Nullable Session running;
+  private boolean closed;
+
+  Contestant(List<String> command) {
+    this.command = command;
+  }
+
+  /** The transcript ends with the start of the program's standard error, marked {@code !}. */
+  @SuppressWarnings("FutureReturnValueIgnored") // the kill is repeated below
+  Match.Result play(Cell bomb, Duration limit) {
+    Session session = start();
+    Process program = session.leader();
+    // A child left in the background would hold the pipe open, and hide the program's exit.
+    program.onExit().thenRun(session::kill);
+    var stderr = new CompletableFuture<String>();
+    new Thread(() -> drain(program.getErrorStream(), stderr), "stderr").start();
+
+    Match.Result result =
+        new Match(bomb, program.getInputStream(), program.getOutputStream()).play(limit);
+    session.kill();
+    checkOpen();
+
+    Stream<String> complaints =
+        stderr.completeOnTimeout("", 1, TimeUnit.SECONDS).join().lines().limit(STDERR_LINES);
+    return new Match.Result(
+        result.verdict(),
+        Stream.concat(result.transcript().stream(), complaints.map(line -> "! " + line)).toList());
+  }
+
+  private synchronized Session start() {
+    checkOpen();
+    running = new Session(command);
+    return running;
+  }
+
+  /** A game that a signal cut short has no verdict, and no other game may follow it. */
+  private synchronized void checkOpen() {
+    if (closed) {
+      throw new Exit(Exit.FAILED, "");
+    }
+  }
+
+  private static void drain(InputStream stderr, CompletableFuture<String> start) {
+    try {
+      start.complete(new String(stderr.readNBytes(STDERR_BYTES), UTF_8));
+      stderr.transferTo(OutputStream.nullOutputStream());
+    } catch (IOException e) {
+      start.complete("");
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    if (running != null) {
+      running.kill();
+    }
+  }
+}

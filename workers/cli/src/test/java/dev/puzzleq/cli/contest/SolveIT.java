@@ -1,0 +1,160 @@
+package dev.puzzleq.cli.contest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.puzzleq.testing.Program;
+import dev.puzzleq.testing.Program.Result;
+import dev.puzzleq.testing.Wait;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class SolveIT {
+  @TempDir Path directory;
+
+  @ParameterizedTest
+  @EnumSource
+  void solvesAContestSizeFileInASmallHeapWithoutKafka(ContestFile file) throws IOException {
+    Result result = runWithoutKafka("", "solve", file.puzzle(), file.savedIn(directory));
+
+    assertThat(result).isEqualTo(new Result(0, file.answer, ""));
+  }
+
+  @Test
+  void drawsChecksAndJudgesWithoutKafka() throws IOException {
+    String picture = path("die.svg");
+    String output = save("sum.out", "70");
+
+    assertThat(runWithoutKafka("1 X", "solve", "dice", "--picture", picture).status()).isZero();
+    assertThat(runWithoutKafka("10 100 1000", "check", "diagonals", "-", output))
+        .isEqualTo(new Result(0, "correct\n", ""));
+    assertThat(runWithoutKafka("", "judge", "saper", "true").out()).endsWith("won 0 of 8\n");
+  }
+
+  @Test
+  void aFaultyFileWritesNothingAndDoesNotStopTheOthers() throws IOException {
+    String bad = save("bad.in", "2\nX.\n3Z.\n");
+    String good = save("good.in", "2 X. Y.");
+    String missing = path("missing.in");
+
+    Result result =
+        Program.run(
+            "",
+            "solve",
+            "dice",
+            bad,
+            missing,
+            good,
+            "--out-dir",
+            path("out"),
+            "--picture",
+            path("out/p.svg"));
+
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(result.err().lines())
+        .containsExactly(
+            "puzzleq: " + bad + ":3:2: a number is followed by \"Z\"; put X or Y after it",
+            "puzzleq: cannot read " + missing + ": no such file or directory");
+    assertThat(directory.resolve("out").toFile().list())
+        .containsExactlyInAnyOrder("good.out", "p-good-1.svg", "p-good-2.svg");
+    assertThat(directory.resolve("out/good.out"))
+        .hasContent("position (1,0), 3 dots\nposition (0,1), 2 dots\n");
+  }
+
+  @Test
+  void aLateFaultLeavesStandardOutputEmpty() {
+    Result result = Program.run("5\n" + "count\n".repeat(300_000) + "jump", "solve", "wallgrid");
+
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(result.out()).isEmpty();
+    assertThat(result.err()).startsWith("puzzleq: <stdin>:300002:1: expected").hasLineCount(1);
+  }
+
+  @Test
+  void anOutputLargerThanTheHeapArrivesWhole() throws IOException {
+    String routes = save("routes.in", "1000000\n" + "X.".repeat(1_000_000));
+    var command = new ArrayList<>(Program.puzzleq("solve", "dice", routes, "--out-dir", path("")));
+    command.add(command.indexOf("-jar"), "-Xmx16m");
+
+    assertThat(Program.run("", command)).isEqualTo(new Result(0, "", ""));
+    assertThat(directory.resolve("routes.out"))
+        .hasSize(1_000_000L * "position (1,0), 3 dots\n".length());
+  }
+
+  @Test
+  void aClosedPipeEndsQuietly() {
+    var command = new ArrayList<>(List.of("sh", "-c", "{ \"$@\"; echo $? >&2; } | head -1", "sh"));
+    command.addAll(Program.puzzleq("solve", "wallgrid"));
+
+    assertThat(Program.run("5 " + "count ".repeat(300_000), command))
+        .isEqualTo(new Result(0, "0\n", "0\n"));
+  }
+
+  @Test
+  void saperSendsEachMoveBeforeItsAnswer() {
+    try (Program player = Program.start("solve", "saper")) {
+      Wait.until("the first move", () -> player.out().equals("odkryj 1 1\n"));
+      player.type("\uFEFF1\r\n");
+      Wait.until("the second move", () -> player.out().endsWith("odkryj 3 3\n"));
+      player.type("\r\n1\r\n");
+      Wait.until("the player exits with its input still open", () -> !player.isAlive());
+
+      assertThat(player.finish())
+          .isEqualTo(new Result(0, "odkryj 1 1\nodkryj 3 3\nbomba 2 2\n", ""));
+    }
+  }
+
+  @Test
+  void aDifferenceFailsTheCheck() throws IOException {
+    String input = save("values.in", "10 100 1000 0");
+
+    assertThat(Program.run("\n71\n", "check", "diagonals", input, "-"))
+        .isEqualTo(new Result(1, "<stdin>:2:1: expected '70' in answer 1, but found '71'\n", ""));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          solve nijna                     | did you mean ninja?
+          solve diagonals --picture p.svg | diagonals has no picture
+          solve saper game.in             | saper is played on standard input and output
+          check saper game.in game.out    | puzzleq judge saper
+          check dice no.in no.out         | cannot read no.in
+          """)
+  void explainsWrongUsage(String command, String explanation) {
+    Result result = Program.run("", command.split(" ", -1));
+
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(result.err()).contains(explanation).doesNotContain("Exception");
+  }
+
+  private Result runWithoutKafka(String input, String... arguments) throws IOException {
+    Path log = directory.resolve("classes.log");
+    var command = new ArrayList<>(Program.puzzleq(arguments));
+    command.addAll(
+        command.indexOf("-jar"), List.of("-Xmx64m", "-Xlog:class+load:file=" + log + ":none"));
+    Result result = Program.run(input, command);
+    assertThat(Files.readAllLines(log))
+        .anyMatch(line -> line.startsWith("dev.puzzleq.cli.Main "))
+        .filteredOn(line -> line.startsWith("org.apache.kafka.") || line.startsWith("kafka."))
+        .isEmpty();
+    return result;
+  }
+
+  private String path(String name) {
+    return directory.resolve(name).toString();
+  }
+
+  private String save(String name, String text) throws IOException {
+    return Files.writeString(directory.resolve(name), text).toString();
+  }
+}
