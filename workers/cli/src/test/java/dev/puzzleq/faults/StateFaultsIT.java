@@ -45,14 +45,15 @@ class StateFaultsIT {
     rig.configure(state, "segment.ms", "100");
     rig.configure(state, "min.cleanable.dirty.ratio", "0.01");
     rig.startTraffic();
-    Wait.until(
-        "the topic is compacted",
-        () -> {
-          long written = rig.ends(state).values().stream().mapToLong(end -> end).sum();
-          try (Tail tail = rig.newTail(state)) {
-            return written > 2000 && tail.all().size() < written / 3;
-          }
-        });
+    // Partition 0 keeps its first record, the layout, so look at another.
+    Wait.forCondition("the oldest state is compacted away")
+        .pollInterval(Duration.ofSeconds(1))
+        .until(
+            () -> {
+              try (Tail tail = rig.newTail(state)) {
+                return tail.awaitRecord(record -> record.partition() == 1).offset() > 10;
+              }
+            });
     rig.terminate(worker);
     rig.worker();
     rig.checkGuarantees();

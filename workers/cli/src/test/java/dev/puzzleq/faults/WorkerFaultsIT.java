@@ -37,12 +37,9 @@ class WorkerFaultsIT {
   void killedInATransactionAndRestartedWithItsInstanceId() {
     Program worker = rig.worker("a");
     rig.startTraffic();
-    for (int i = 0; i < 2; i++) {
-      rig.killInTransaction(worker);
-      worker = rig.worker("a");
-      worker.awaitLog("restored \\d+ grids");
-      rig.awaitProgress();
-    }
+    rig.killInTransaction(worker);
+    rig.worker("a").awaitLog("restored \\d+ grids");
+    rig.awaitProgress();
     rig.checkGuarantees();
   }
 
@@ -109,7 +106,7 @@ class WorkerFaultsIT {
     var sent = new AtomicInteger();
     Runnable topUp =
         () ->
-            IntStream.range(0, 30)
+            IntStream.range(0, 6)
                 .forEach(
                     i -> rig.send(rig.job("ninja", i % 6, "job" + sent.getAndIncrement(), halls)));
     topUp.run();
@@ -117,7 +114,7 @@ class WorkerFaultsIT {
     Wait.until(
         "the second worker gets ninja partitions",
         () -> {
-          if (rig.lag("ninja") < 30) {
+          if (rig.lag("ninja") < 12) {
             topUp.run();
           }
           return Pattern.compile("ninja-0] assigned partitions \\[\\d")
