@@ -1,0 +1,248 @@
+asyncapi: 3.0.0
+info:
+  title: puzzleq workers
+  version: 0.1.0
+  description: |
+    Five puzzle solvers behind Kafka topics, described from the workers' side.
+
+    A job is one committed record. It gets exactly one reply, as a `read_committed` consumer sees
+    it. Jobs with one key on one partition are answered in order, and a job that fails changes
+    nothing. Produce with idempotence on, and know your position in the reply topic before you send.
+
+    The request schemas give the plain spelling of each request. Workers also read `null` as
+    absent, an integer written as a string, and `op` and `facing` in either case.
+defaultContentType: application/json
+
+servers:
+  local:
+    host: localhost:9092
+    protocol: kafka
+    description: What `puzzleq dev` and `docker compose up` start.
+
+channels:
+  wallgridRequests:
+    address: '{prefix}.wallgrid.requests'
+    parameters: { prefix: { $ref: '#/components/parameters/prefix' } }
+    messages: { request: { $ref: '#/components/messages/wallgridRequest' } }
+  wallgridResponses:
+    address: '{prefix}.wallgrid.responses'
+    parameters: { prefix: { $ref: '#/components/parameters/prefix' } }
+    messages: { reply: { $ref: '#/components/messages/wallgridReply' } }
+  saperRequests:
+    address: '{prefix}.saper.requests'
+    parameters: { prefix: { $ref: '#/components/parameters/prefix' } }
+    messages: { request: { $ref: '#/components/messages/saperRequest' } }
+  saperResponses:
+    address: '{prefix}.saper.responses'
+    parameters: { prefix: { $ref: '#/components/parameters/prefix' } }
+    messages: { reply: { $ref: '#/components/messages/saperReply' } }
+  diagonalsRequests:
+    address: '{prefix}.diagonals.requests'
+    parameters: { prefix: { $ref: '#/components/parameters/prefix' } }
+    messages: { request: { $ref: '#/components/messages/diagonalsRequest' } }
+  diagonalsResponses:
+    address: '{prefix}.diagonals.responses'
+    parameters: { prefix: { $ref: '#/components/parameters/prefix' } }
+    messages: { reply: { $ref: '#/components/messages/diagonalsReply' } }
+  diceRequests:
+    address: '{prefix}.dice.requests'
+    parameters: { prefix: { $ref: '#/components/parameters/prefix' } }
+    messages: { request: { $ref: '#/components/messages/diceRequest' } }
+  diceResponses:
+    address: '{prefix}.dice.responses'
+    parameters: { prefix: { $ref: '#/components/parameters/prefix' } }
+    messages: { reply: { $ref: '#/components/messages/diceReply' } }
+  ninjaRequests:
+    address: '{prefix}.ninja.requests'
+    parameters: { prefix: { $ref: '#/components/parameters/prefix' } }
+    messages: { request: { $ref: '#/components/messages/ninjaRequest' } }
+  ninjaResponses:
+    address: '{prefix}.ninja.responses'
+    parameters: { prefix: { $ref: '#/components/parameters/prefix' } }
+    messages: { reply: { $ref: '#/components/messages/ninjaReply' } }
+  replyTopic:
+    address: null
+    description: |
+      An existing topic that a job names. It must be the puzzle's response topic or match the
+      workers' `--reply-topics`, by default `{prefix}.replies.*` and `{prefix}.*.requests-replies`.
+      Otherwise the job is not run, and `REPLY_TOPIC_REFUSED` goes to the puzzle's response topic.
+    messages:
+      wallgrid: { $ref: '#/components/messages/wallgridReply' }
+      saper: { $ref: '#/components/messages/saperReply' }
+      diagonals: { $ref: '#/components/messages/diagonalsReply' }
+      dice: { $ref: '#/components/messages/diceReply' }
+      ninja: { $ref: '#/components/messages/ninjaReply' }
+  deadLetters:
+    address: '{prefix}.dead-letters'
+    parameters: { prefix: { $ref: '#/components/parameters/prefix' } }
+    messages: { deadLetter: { $ref: '#/components/messages/deadLetter' } }
+
+operations:
+  answerWallgrid:
+    action: receive
+    channel: { $ref: '#/channels/wallgridRequests' }
+    reply: { channel: { $ref: '#/channels/wallgridResponses' } }
+  answerWallgridOnReplyTopic:
+    action: receive
+    channel: { $ref: '#/channels/wallgridRequests' }
+    reply:
+      address: { $ref: '#/components/replyAddresses/replyTopic' }
+      channel: { $ref: '#/channels/replyTopic' }
+      messages: [{ $ref: '#/channels/replyTopic/messages/wallgrid' }]
+  answerSaper:
+    action: receive
+    channel: { $ref: '#/channels/saperRequests' }
+    reply: { channel: { $ref: '#/channels/saperResponses' } }
+  answerSaperOnReplyTopic:
+    action: receive
+    channel: { $ref: '#/channels/saperRequests' }
+    reply:
+      address: { $ref: '#/components/replyAddresses/replyTopic' }
+      channel: { $ref: '#/channels/replyTopic' }
+      messages: [{ $ref: '#/channels/replyTopic/messages/saper' }]
+  answerDiagonals:
+    action: receive
+    channel: { $ref: '#/channels/diagonalsRequests' }
+    reply: { channel: { $ref: '#/channels/diagonalsResponses' } }
+  answerDiagonalsOnReplyTopic:
+    action: receive
+    channel: { $ref: '#/channels/diagonalsRequests' }
+    reply:
+      address: { $ref: '#/components/replyAddresses/replyTopic' }
+      channel: { $ref: '#/channels/replyTopic' }
+      messages: [{ $ref: '#/channels/replyTopic/messages/diagonals' }]
+  answerDice:
+    action: receive
+    channel: { $ref: '#/channels/diceRequests' }
+    reply: { channel: { $ref: '#/channels/diceResponses' } }
+  answerDiceOnReplyTopic:
+    action: receive
+    channel: { $ref: '#/channels/diceRequests' }
+    reply:
+      address: { $ref: '#/components/replyAddresses/replyTopic' }
+      channel: { $ref: '#/channels/replyTopic' }
+      messages: [{ $ref: '#/channels/replyTopic/messages/dice' }]
+  answerNinja:
+    action: receive
+    channel: { $ref: '#/channels/ninjaRequests' }
+    reply: { channel: { $ref: '#/channels/ninjaResponses' } }
+  answerNinjaOnReplyTopic:
+    action: receive
+    channel: { $ref: '#/channels/ninjaRequests' }
+    reply:
+      address: { $ref: '#/components/replyAddresses/replyTopic' }
+      channel: { $ref: '#/channels/replyTopic' }
+      messages: [{ $ref: '#/channels/replyTopic/messages/ninja' }]
+  keepDeadLetter:
+    action: send
+    summary: Keeps a job that ended in MALFORMED_JSON or INTERNAL. The job gets its reply as well.
+    channel: { $ref: '#/channels/deadLetters' }
+
+components:
+  parameters:
+    prefix:
+      description: The workers' `--topic-prefix`.
+      default: puzzles
+
+  replyAddresses:
+    replyTopic:
+      description: SmallRye's `REPLY_TOPIC` header does the same.
+      location: $message.header#/kafka_replyTopic
+
+  correlationIds:
+    header:
+      description: SmallRye's `REPLY_CORRELATION_ID` header, or `id` in the payload, serves as well.
+      location: $message.header#/kafka_correlationId
+
+  messages:
+    wallgridRequest:
+      traits: [{ $ref: '#/components/messageTraits/request' }]
+      payload: { $ref: schemas/wallgrid.request.json }
+      bindings:
+        kafka:
+          key:
+            type: string
+            description: |
+              The grid's name: 1 to 1,024 bytes of any kind. One key is one grid, on whichever
+              partition the producer puts it. Only a contest text needs no key.
+    wallgridReply:
+      traits: [{ $ref: '#/components/messageTraits/reply' }]
+      payload: { $ref: schemas/wallgrid.reply.json }
+    saperRequest:
+      traits: [{ $ref: '#/components/messageTraits/request' }]
+      payload: { $ref: schemas/saper.request.json }
+    saperReply:
+      traits: [{ $ref: '#/components/messageTraits/reply' }]
+      payload: { $ref: schemas/saper.reply.json }
+    diagonalsRequest:
+      traits: [{ $ref: '#/components/messageTraits/request' }]
+      payload: { $ref: schemas/diagonals.request.json }
+    diagonalsReply:
+      traits: [{ $ref: '#/components/messageTraits/reply' }]
+      payload: { $ref: schemas/diagonals.reply.json }
+    diceRequest:
+      traits: [{ $ref: '#/components/messageTraits/request' }]
+      payload: { $ref: schemas/dice.request.json }
+    diceReply:
+      traits: [{ $ref: '#/components/messageTraits/reply' }]
+      payload: { $ref: schemas/dice.reply.json }
+    ninjaRequest:
+      traits: [{ $ref: '#/components/messageTraits/request' }]
+      payload: { $ref: schemas/ninja.request.json }
+    ninjaReply:
+      traits: [{ $ref: '#/components/messageTraits/reply' }]
+      payload: { $ref: schemas/ninja.reply.json }
+    deadLetter:
+      contentType: application/octet-stream
+      headers: { $ref: '#/components/schemas/deadLetterHeaders' }
+      payload: { description: The job's value as it came., type: [string, 'null'], format: binary }
+      bindings: { kafka: { key: { type: string, description: The job's key. } } }
+
+  messageTraits:
+    request:
+      description: One JSON object in UTF-8, of at most 900,000 bytes and 32 levels.
+      headers: { $ref: '#/components/schemas/requestHeaders' }
+      correlationId: { $ref: '#/components/correlationIds/header' }
+      bindings:
+        kafka:
+          key: { type: string, description: 'Optional, up to 1,024 bytes. It keeps jobs in order.' }
+    reply:
+      headers: { $ref: '#/components/schemas/echoedHeaders' }
+      correlationId: { $ref: '#/components/correlationIds/header' }
+      bindings: { kafka: { key: { type: string, description: The request's key. } } }
+
+  schemas:
+    echoedHeaders:
+      description: Copied from the request untouched, the last of each name, up to 1,024 bytes each.
+      type: object
+      properties:
+        kafka_correlationId: { type: string, format: binary }
+        REPLY_CORRELATION_ID: { type: string, format: binary }
+        traceparent: { type: string }
+        tracestate: { type: string }
+    requestHeaders:
+      type: object
+      allOf: [{ $ref: '#/components/schemas/echoedHeaders' }]
+      description: All are optional. Where both names for one thing are sent, they must agree.
+      properties:
+        kafka_replyTopic: { type: string, description: 'The topic for the reply, in UTF-8.' }
+        REPLY_TOPIC: { type: string, description: The same as kafka_replyTopic. }
+        kafka_replyPartition: { $ref: '#/components/schemas/int32' }
+        REPLY_PARTITION: { $ref: '#/components/schemas/int32' }
+    deadLetterHeaders:
+      type: object
+      allOf: [{ $ref: '#/components/schemas/echoedHeaders' }]
+      required:
+        - kafka_dlt-original-topic
+        - kafka_dlt-original-partition
+        - kafka_dlt-original-offset
+        - kafka_dlt-exception-message
+      properties:
+        kafka_dlt-original-topic: { type: string }
+        kafka_dlt-original-partition: { $ref: '#/components/schemas/int32' }
+        kafka_dlt-original-offset: { type: string, format: binary, description: 'An integer as 8 bytes, big-endian.' }
+        kafka_dlt-exception-message: { type: string, description: 'The error code, a colon and the message.' }
+        puzzleq_dlt-cut-from:
+          allOf: [{ $ref: '#/components/schemas/int32' }]
+          description: Only where the value was cut to fit the topic; its size before the cut.
+    int32: { type: string, format: binary, description: 'An integer as 4 bytes, big-endian.' }
