@@ -1,0 +1,18 @@
+# From the top of the checkout: docker build -t puzzleq -f workers/cli/Dockerfile .
+FROM maven:3-eclipse-temurin-17 AS build
+WORKDIR /source
+COPY . .
+RUN mvn -B -q -Dquick -Dmaven.test.skip -pl workers/cli -am package
+
+FROM eclipse-temurin:17-jre
+COPY --from=build /source/workers/cli/target/puzzleq.jar /opt/puzzleq/puzzleq.jar
+# A number, so that Kubernetes can tell that it is not root.
+USER 10001:10001
+ENV PUZZLEQ_HTTP_HOST=0.0.0.0 PUZZLEQ_HTTP_PORT=8080
+EXPOSE 8080
+# Bash can speak HTTP by itself, so the check does not depend on curl being in the base image.
+HEALTHCHECK --interval=5s --timeout=5s --start-period=2m \
+  CMD ["bash", "-c", "exec 3<>/dev/tcp/127.0.0.1/$PUZZLEQ_HTTP_PORT && printf 'GET /health/ready HTTP/1.0\\r\\n\\r\\n' >&3 && read -r _ status _ <&3 && [ $status = 200 ]"]
+# The heap follows the container's memory limit, unless JAVA_TOOL_OPTIONS gives -Xmx.
+ENTRYPOINT ["java", "-XX:MaxRAMPercentage=60", "-jar", "/opt/puzzleq/puzzleq.jar"]
+CMD ["worker"]
