@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterAll;
@@ -97,13 +98,17 @@ class SchemasIT {
   @ParameterizedTest
   @ValueSource(strings = {"wallgrid", "saper", "diagonals", "dice", "ninja", "input-faults"})
   void theCasesAndTheirRepliesFit(String file) throws IOException {
-    for (JsonNode each : lines(Path.of("src/test/resources/cases", file + ".jsonl"))) {
-      String puzzle = each.get("puzzle").asString();
+    List<JsonNode> cases = lines(Path.of("src/test/resources/cases", file + ".jsonl"));
+    List<CompletableFuture<JsonNode>> replies = cases.stream().map(SchemasIT::sendCase).toList();
+
+    for (int i = 0; i < cases.size(); i++) {
+      JsonNode each = cases.get(i);
       JsonNode request = each.get("request");
       if (each.has("result") && request != null && !request.equals(LOOSELY_SPELLED)) {
-        assertValid(puzzle + ".request", request);
+        assertValid(each.get("puzzle").asString() + ".request", request);
       }
-      JsonNode reply = ask(puzzle, each.path("key").asString(null), value(each));
+      JsonNode reply = replies.get(i).join();
+      assertValid(each.get("puzzle").asString() + ".reply", reply);
       assertThat(reply.has("result")).as("%s for %s", reply, each).isEqualTo(each.has("result"));
     }
   }
@@ -211,10 +216,7 @@ class SchemasIT {
 
   /** Returns a real worker's reply, having held it against its schema. */
   private static JsonNode ask(String puzzle, String key, byte[] value) {
-    JsonNode reply =
-        value != null
-            ? Json.parse(client.sendJson(puzzle, key, value).join())
-            : deployment.ask(new ProducerRecord<>(deployment.topics.requests(puzzle), null));
+    JsonNode reply = Json.parse(client.sendJson(puzzle, key, value).join());
     assertValid(puzzle + ".reply", reply);
     return reply;
   }
@@ -237,11 +239,16 @@ class SchemasIT {
     return lines;
   }
 
-  private static byte[] value(JsonNode each) {
-    if (each.has("request")) {
-      return each.get("request").toString().getBytes(UTF_8);
+  private static CompletableFuture<JsonNode> sendCase(JsonNode each) {
+    String puzzle = each.get("puzzle").asString();
+    if (each.path("base64").isNull()) { // a null value, which our client cannot send
+      return CompletableFuture.completedFuture(
+          deployment.ask(new ProducerRecord<>(deployment.topics.requests(puzzle), null)));
     }
-    JsonNode bytes = each.get("base64");
-    return bytes.isNull() ? null : Base64.getDecoder().decode(bytes.asString());
+    byte[] value =
+        each.has("request")
+            ? each.get("request").toString().getBytes(UTF_8)
+            : Base64.getDecoder().decode(each.get("base64").asString());
+    return client.sendJson(puzzle, each.path("key").asString(null), value).thenApply(Json::parse);
   }
 }
