@@ -37,6 +37,12 @@
       <artifactId>kafka-server</artifactId>
       <version>${kafka.version}</version>
     </dependency>
+    <!-- Named here so that Testcontainers' older one, on which the broker dies, does not win. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -52,6 +58,7 @@
                 <include>org.apache.kafka:kafka-metadata</include>
                 <include>org.apache.kafka:kafka-server-common</include>
                 <include>org.apache.kafka:kafka-server</include>
+                <include>com.fasterxml.jackson.core:jackson-annotations</include>
               </includes>
             </bannedDependencies>
           </rules>

@@ -81,6 +81,11 @@ final class PendingJobs {
     }
   }
 
+  /** Why no job can be answered any more, if that is so. */
+  @Nullable RuntimeException ended() {
+    return ended;
+  }
+
   /** Fails every job, those still to come too. */
   void end(RuntimeException cause) {
     ended = cause;

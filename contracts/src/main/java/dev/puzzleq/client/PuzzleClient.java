@@ -109,6 +109,10 @@ public final class PuzzleClient implements AutoCloseable {
 
   /** Sends a request as it is, and completes with the whole reply, an error reply too. */
   public CompletableFuture<byte[]> sendJson(String puzzle, @Nullable String key, byte[] request) {
+    RuntimeException ended = pending.ended();
+    if (ended != null) {
+      return CompletableFuture.failedFuture(ended);
+    }
     if (request.length > Limits.VALUE_BYTES) {
       JobError error = Rejection.tooLarge(request.length, Limits.VALUE_BYTES).toError(null);
       return CompletableFuture.completedFuture(
