@@ -15,22 +15,12 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
-import tools.jackson.core.ObjectReadContext;
-import tools.jackson.core.StreamReadConstraints;
-import tools.jackson.core.TokenStreamFactory;
-import tools.jackson.core.json.JsonFactory;
-import tools.jackson.core.util.JsonRecyclerPools;
 
 /**
  * Reads a record's value as one JSON object, strictly and in one pass. A fault is held back until
  * {@link #root} is asked for, so that an error reply can still carry the id.
  */
 public final class JsonIn {
-  private static final JsonFactory SHARED = newFactory();
-
-  /** A factory keeps thousands of the field names it has met, however long they are. */
-  private static final int LARGEST_FOR_SHARED = 512;
-
   private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
   private static final int DIGITS_THAT_FIT_A_LONG = 18;
 
@@ -40,50 +30,23 @@ public final class JsonIn {
   private @Nullable Rejection idFault;
   private @Nullable Id id;
 
-  private JsonIn(byte @Nullable [] bytes, boolean idOnly) {
+  private JsonIn(boolean idOnly) {
     this.idOnly = idOnly;
-    if (bytes == null || bytes.length == 0) {
-      malformed("the value is " + (bytes == null ? "null" : "empty"));
-      return;
-    }
-    int start = bytes.length >= 3 && Arrays.equals(bytes, 0, 3, BYTE_ORDER_MARK, 0, 3) ? 3 : 0;
-    int end = validUtf8(bytes);
-    if (end < bytes.length) {
-      malformed("the value is not UTF-8 at byte " + (end + 1));
-    }
-    JsonFactory factory = bytes.length <= LARGEST_FOR_SHARED ? SHARED : newFactory();
-    try (JsonParser parser =
-        factory.createParser(ObjectReadContext.empty(), bytes, start, end - start)) {
-      readDocument(parser);
-    } catch (JacksonException e) {
-      malformed(SyntaxFault.describe(e));
-    } catch (Rejection tooDeep) {
-      fault = tooDeep;
-      id = skim(bytes).id;
-    }
-  }
-
-  /** The record's size bounds all lengths; Jackson's own caps would call big numbers bad syntax. */
-  private static JsonFactory newFactory() {
-    return JsonFactory.builder()
-        .recyclerPool(JsonRecyclerPools.threadLocalPool())
-        .disable(TokenStreamFactory.Feature.CHARSET_DETECTION)
-        .disable(TokenStreamFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
-        .streamReadConstraints(
-            StreamReadConstraints.builder()
-                .maxNumberLength(Integer.MAX_VALUE)
-                .maxNameLength(Integer.MAX_VALUE)
-                .build())
-        .build();
   }
 
   public static JsonIn read(byte @Nullable [] bytes) {
-    return new JsonIn(bytes, false);
+    var quick = new JsonIn(false);
+    boolean clean =
+        bytes != null
+            && bytes.length > 0
+            && validUtf8(bytes) == bytes.length
+            && Parsers.tryRunning(bytes, quick::readCleanObject);
+    return clean ? quick : new JsonIn(false).readClosely(bytes);
   }
 
   /** Looks for the id and builds nothing else, which suits a value that is over the size limit. */
   public static JsonIn skim(byte @Nullable [] bytes) {
-    return new JsonIn(bytes, true);
+    return new JsonIn(true).readClosely(bytes);
   }
 
   public @Nullable Id id() {
@@ -103,6 +66,39 @@ public final class JsonIn {
       throw idFault;
     }
     return new Value(fields, null, null, 0);
+  }
+
+  private boolean readCleanObject(JsonParser parser) {
+    try {
+      if (parser.nextToken() != JsonToken.START_OBJECT) {
+        return false;
+      }
+      fields = readObject(parser, 1);
+      return true;
+    } catch (JacksonException | Rejection e) {
+      return false; // to be read again, closely, to say what is wrong and where
+    }
+  }
+
+  private JsonIn readClosely(byte @Nullable [] bytes) {
+    if (bytes == null || bytes.length == 0) {
+      malformed("the value is " + (bytes == null ? "null" : "empty"));
+      return this;
+    }
+    int start = bytes.length >= 3 && Arrays.equals(bytes, 0, 3, BYTE_ORDER_MARK, 0, 3) ? 3 : 0;
+    int end = validUtf8(bytes);
+    if (end < bytes.length) {
+      malformed("the value is not UTF-8 at byte " + (end + 1));
+    }
+    try (JsonParser parser = Parsers.fresh(bytes, start, end)) {
+      readDocument(parser);
+    } catch (JacksonException e) {
+      malformed(SyntaxFault.describe(e));
+    } catch (Rejection tooDeep) {
+      fault = tooDeep;
+      id = skim(bytes).id;
+    }
+    return this;
   }
 
   private void readDocument(JsonParser parser) {

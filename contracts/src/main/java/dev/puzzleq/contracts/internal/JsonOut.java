@@ -1,91 +1,143 @@
 package dev.puzzleq.contracts.internal;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.ByteArrayOutputStream;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.json.JsonFactory;
-import tools.jackson.core.util.JsonRecyclerPools;
 
-/** Writes a message's fields as compact UTF-8. */
+/**
+ * Writes a message's fields as compact UTF-8. Setting up a Jackson generator costs more than most
+ * jobs do, so one is made only for a string that needs escaping or encoding.
+ */
 public final class JsonOut {
-  private static final JsonFactory FACTORY =
-      JsonFactory.builder().recyclerPool(JsonRecyclerPools.threadLocalPool()).build();
+  private static final JsonFactory FACTORY = new JsonFactory();
 
-  private final JsonGenerator generator;
+  private byte[] bytes = new byte[128];
+  private int size;
 
-  private JsonOut(JsonGenerator generator) {
-    this.generator = generator;
-  }
+  private JsonOut() {}
 
   public static byte[] bytes(Message message) {
-    var bytes = new ByteArrayOutputStream(128);
-    try (JsonGenerator generator = FACTORY.createGenerator(ObjectWriteContext.empty(), bytes)) {
-      new JsonOut(generator).add(message);
-    }
-    return bytes.toByteArray();
+    var out = new JsonOut();
+    out.add(message);
+    return Arrays.copyOf(out.bytes, out.size);
   }
 
   public JsonOut put(String name, long value) {
-    generator.writeNumberProperty(name, value);
+    name(name).add(value);
     return this;
   }
 
   public JsonOut put(String name, boolean value) {
-    generator.writeBooleanProperty(name, value);
+    name(name).ascii(String.valueOf(value));
     return this;
   }
 
   public JsonOut put(String name, String value) {
-    generator.writeStringProperty(name, value);
+    name(name).add(value);
     return this;
   }
 
   public JsonOut put(String name, Message value) {
-    generator.writeName(name);
-    add(value);
+    name(name).add(value);
     return this;
   }
 
   JsonOut putId(@Nullable Id id) {
-    if (id != null) {
-      generator.writeName("id");
-      if (id.isNumber()) {
-        generator.writeNumber(id.text());
-      } else {
-        generator.writeString(id.text());
-      }
+    if (id != null && id.isNumber()) {
+      name("id").ascii(id.text());
+    } else if (id != null) {
+      put("id", id.text());
     }
     return this;
   }
 
   /** Writes an array, each of whose items {@code add} hands to one of the add methods. */
   public <T> JsonOut putList(String name, List<T> items, BiConsumer<JsonOut, T> add) {
-    generator.writeArrayPropertyStart(name);
+    name(name).mark('[');
     for (T item : items) {
+      separate();
       add.accept(this, item);
     }
-    generator.writeEndArray();
+    mark(']');
     return this;
   }
 
   public void add(long item) {
-    generator.writeNumber(item);
+    ascii(Long.toString(item));
   }
 
   public void add(String item) {
-    generator.writeString(item);
+    if (isPlain(item)) {
+      mark('"');
+      ascii(item);
+      mark('"');
+      return;
+    }
+    var encoded = new ByteArrayOutputStream();
+    try (JsonGenerator generator = FACTORY.createGenerator(ObjectWriteContext.empty(), encoded)) {
+      generator.writeString(item);
+    }
+    ascii(encoded.toString(ISO_8859_1));
   }
 
   public void add(Message item) {
-    generator.writeStartObject();
+    mark('{');
     item.write(this);
-    generator.writeEndObject();
+    mark('}');
   }
 
   public void addPair(int first, int second) {
-    generator.writeArray(new int[] {first, second}, 0, 2);
+    ascii("[" + first + "," + second + "]");
+  }
+
+  /** Names are our own, and need no escaping. */
+  private JsonOut name(String name) {
+    separate();
+    mark('"');
+    ascii(name);
+    mark('"');
+    mark(':');
+    return this;
+  }
+
+  private void separate() {
+    if (bytes[size - 1] != '{' && bytes[size - 1] != '[') {
+      mark(',');
+    }
+  }
+
+  private static boolean isPlain(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c < ' ' || c > '~' || c == '"' || c == '\\') {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void mark(char c) {
+    makeRoom(1);
+    bytes[size++] = (byte) c;
+  }
+
+  @SuppressWarnings("deprecation") // it copies each character's low byte, which is what is wanted
+  private void ascii(String text) {
+    makeRoom(text.length());
+    text.getBytes(0, text.length(), bytes, size);
+    size += text.length();
+  }
+
+  private void makeRoom(int more) {
+    if (size + more > bytes.length) {
+      bytes = Arrays.copyOf(bytes, Math.max(size + more, 2 * bytes.length));
+    }
   }
 }

@@ -98,6 +98,30 @@ class JsonInTest {
     assertThat(json.id()).isEqualTo(new Id("7", true));
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{'a':1}{'a':2}",
+        "{'a':1}}",
+        "{'a':{}",
+        "{'a':'}",
+        "[{}",
+        "1 {}",
+        "{'a':1,'a':{}}"
+      })
+  void oneValueNeverRunsIntoTheNext(String bad) {
+    assertThat(read("{'a':3}").root().get("a").asInt()).isEqualTo(3);
+    assertThat(faultOf(read(bad)::root).code()).isEqualTo("MALFORMED_JSON");
+    assertThat(read("{'a':4}").root().get("a").asInt()).isEqualTo(4);
+  }
+
+  @Property(seed = "3")
+  void anyStringIsReadBackAsItWasWritten(@ForAll String text) {
+    byte[] written = JsonOut.bytes(out -> out.putList("a", List.of(text, "[", "{"), JsonOut::add));
+    assertThat(JsonIn.read(written).root().get("a").asList(Value::asString))
+        .containsExactly(text, "[", "{");
+  }
+
   @Test
   void doesNotGuessAtUtf16() {
     assertThat(faultOf(JsonIn.read("{}".getBytes(UTF_16LE))::root).code())

@@ -19,26 +19,26 @@ final class Backlog {
     var figures = new Figures();
     bench.reset();
     try (Child worker = bench.worker().awaitReady()) {
-      drain(bench, worker, new Workload.OneValue(6_000_000));
+      drain(bench, worker, new Workload.OneValue(4_000_000));
       for (int round = 0; round < Figures.ROUNDS; round++) {
-        for (int millions : List.of(1, 10)) {
+        for (int jobs : List.of(500_000, 5_000_000)) {
           int logged = worker.log().length();
           figures.add(
-              millions + " million, jobs/s",
-              drain(bench, worker, new Workload.OneValue(millions * 1_000_000)));
+              jobs + " waiting, jobs/s",
+              drain(bench, worker, new Workload.OneValue(jobs)));
           List<Double> heaps =
               HEAP_AFTER_GC
                   .matcher(worker.log().substring(logged))
                   .results()
                   .map(found -> Double.valueOf(found.group(1)))
                   .toList();
-          figures.add(millions + " million, MB of heap after GC", Figures.middle(heaps));
+          figures.add(jobs + " waiting, MB of heap after GC", Figures.middle(heaps));
         }
       }
     }
     figures.print("Backlog");
-    figures.printRatio("10 million, jobs/s", "1 million, jobs/s");
-    figures.printRatio("10 million, MB of heap after GC", "1 million, MB of heap after GC");
+    figures.printRatio("5000000 waiting, jobs/s", "500000 waiting, jobs/s");
+    figures.printRatio("5000000 waiting, MB of heap after GC", "500000 waiting, MB of heap after GC");
   }
 
   /**

@@ -15,23 +15,25 @@ import org.apache.kafka.clients.producer.Producer;
 
 /** Round trips, from the producer's send to a read-committed consumer's poll. */
 final class Latency {
-  private static final Duration WARM_UP = Duration.ofSeconds(10);
-  private static final Duration IDLE = Duration.ofSeconds(8);
+  private static final Duration WARM_UP = Duration.ofSeconds(7);
+  private static final Duration IDLE = Duration.ofSeconds(6);
   private static final Duration STEADY = Duration.ofSeconds(4);
 
   private Latency() {}
 
   static void sideBySide(Bench bench) {
     var figures = new Figures();
-    for (int round = 0; round < Figures.ROUNDS; round++) {
+    // Round -1 is discarded: a cold broker is several times slower at small transactions.
+    for (int round = -1; round < Figures.ROUNDS; round++) {
+      Figures into = round < 0 ? new Figures() : figures;
       for (Engine engine : List.of(Engine.PUZZLEQ, Engine.STREAMS_DEFAULT, Engine.STREAMS_QUICK)) {
         bench.reset();
         try (Child child = engine.start(bench, Diagonals.PUZZLE);
             var probe = new Probe(bench, new Workload.OneValue(0))) {
           child.awaitReady();
           probe.steady(5000, WARM_UP);
-          add(figures, engine.label + ", at 1,000/s", probe.steady(1000, STEADY));
-          add(figures, engine.label + ", idle", probe.idle(IDLE));
+          add(into, engine.label + ", at 1,000/s", probe.steady(1000, STEADY));
+          add(into, engine.label + ", idle", probe.idle(IDLE));
         }
       }
     }
@@ -53,7 +55,7 @@ final class Latency {
       for (int round = 0; round < Figures.ROUNDS; round++) {
         worker.await(() -> hallsLeft(bench) == 0);
         add(figures, "idle", probe.idle(IDLE));
-        queueHalls(bench, 12_000);
+        queueHalls(bench, 8000);
         add(figures, "beside ninja", probe.idle(IDLE));
         Bench.check(hallsLeft(bench) > 0, "the halls ran out");
       }

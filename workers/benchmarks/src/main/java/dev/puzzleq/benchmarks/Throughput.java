@@ -9,7 +9,7 @@ import org.apache.kafka.clients.producer.Producer;
 
 /** Jobs per second through a backlog that outlasts the run. */
 final class Throughput {
-  private static final Duration WARM_UP = Duration.ofSeconds(8);
+  private static final Duration WARM_UP = Duration.ofSeconds(15);
   private static final Duration MEASURED = Duration.ofSeconds(5);
   private static final String FORWARDED = "puzzleq, CRC32 producer";
 
@@ -20,7 +20,7 @@ final class Throughput {
 
   static void stateless(Bench bench) {
     var figures = new Figures();
-    var jobs = new Workload.OneValue(Integer.getInteger("jobs", 30_000_000));
+    var jobs = new Workload.OneValue(Integer.getInteger("jobs", 20_000_000));
     fill(bench, jobs);
     for (int round = 0; round < Figures.ROUNDS; round++) {
       race(
@@ -38,8 +38,8 @@ final class Throughput {
 
   static void wallgrid(Bench bench) {
     var figures = new Figures();
-    var direct = new Workload.Grids(Integer.getInteger("jobs", 20_000_000), false);
-    var scattered = new Workload.Grids(direct.size() / 2, true);
+    var direct = new Workload.Grids(Integer.getInteger("jobs", 12_000_000), false);
+    var scattered = new Workload.Grids(direct.size() / 6, true);
     for (int round = 0; round < Figures.ROUNDS; round++) {
       fill(bench, direct);
       race(
@@ -93,7 +93,7 @@ final class Throughput {
   private static double forwardedRate(Bench bench, Workload.Grids jobs) {
     bench.reset();
     try (Child worker = bench.worker().awaitReady()) {
-      Backlog.drain(bench, worker, new Workload.Grids(jobs.size() / 4, true));
+      Backlog.drain(bench, worker, jobs);
       try (PuzzleClient client = PuzzleClient.connect(bench.address)) {
         IntStream.range(0, 1000)
             .mapToObj(job -> client.grid(jobs.key(job)).delete())

@@ -66,7 +66,7 @@ final class Clients implements AutoCloseable {
     config.put("default.api.timeout.ms", 10_000);
     config.put("metadata.max.age.ms", 10_000); // how soon added partitions are noticed
     config.put("fetch.max.bytes", 2 * 1024 * 1024);
-    config.put("max.poll.records", 64); // a batch spans many polls
+    config.put("max.poll.records", 128); // a batch spans many polls
     Map<String, Object> merged = named(settings.clients().consumer(config), "");
     if (wary) {
       merged.put("max.poll.records", 1);
@@ -133,9 +133,9 @@ final class Clients implements AutoCloseable {
     defaults.put("retry.backoff.ms", 5);
     defaults.put("compression.type", "lz4");
     // Each partition in a transaction takes a whole batch of the buffer, however little it gets.
-    defaults.put("batch.size", 64 * 1024);
-    defaults.put("linger.ms", 50); // a commit does not wait for it
-    defaults.put("buffer.memory", 6 * 1024 * 1024);
+    defaults.put("batch.size", 128 * 1024);
+    defaults.put("linger.ms", 25); // a commit does not wait for it
+    defaults.put("buffer.memory", 8 * 1024 * 1024);
     Map<String, Object> config = clients.producer(defaults);
     config.put("max.request.size", TopicInfo.MAX_RECORD_BYTES);
     return config;

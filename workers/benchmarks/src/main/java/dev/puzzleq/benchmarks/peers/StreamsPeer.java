@@ -83,6 +83,7 @@ final class StreamsPeer {
       Peer.LARGE_BATCHES.forEach(
           (name, value) -> config.setProperty("producer." + name, value.toString()));
       config.setProperty("buffered.records.per.partition", "20000");
+      config.setProperty("commit.interval.ms", "200"); // as long as puzzleq's longest batch
     }
     return config;
   }

@@ -41,7 +41,7 @@ final class Job {
           HeaderNames.SMALLRYE_REPLY_PARTITION);
 
   final ConsumerRecord<byte[], byte[]> record;
-  private final boolean hasHeaders;
+  final boolean hasHeaders;
 
   Job(ConsumerRecord<byte[], byte[]> record) {
     this.record = record;

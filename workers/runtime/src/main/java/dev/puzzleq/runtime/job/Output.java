@@ -47,10 +47,14 @@ public final class Output {
     bytes += size(record);
   }
 
-  public List<ProducerRecord<byte[], byte[]>> records() {
-    return records;
+  /** Hands over the records that have not been handed over yet. The tally stays. */
+  public void drain(java.util.function.Consumer<ProducerRecord<byte[], byte[]>> send) {
+    records.forEach(send);
+    records.clear();
+    bytes = 0;
   }
 
+  /** Of the records that have not been handed over. */
   public long bytes() {
     return bytes;
   }

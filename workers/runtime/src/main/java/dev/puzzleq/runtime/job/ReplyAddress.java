@@ -37,7 +37,8 @@ record ReplyAddress(Destinations.Destination destination, @Nullable Integer part
     if (to == null && key == null) {
       to = job.record.partition() % destination.partitions(); // keeps keyless replies in order too
     }
-    return new ProducerRecord<>(destination.topic(), to, key, value, job.echoedHeaders());
+    return new ProducerRecord<>(
+        destination.topic(), to, key, value, job.hasHeaders ? job.echoedHeaders() : null);
   }
 
   boolean takes(ProducerRecord<byte[], byte[]> reply) {

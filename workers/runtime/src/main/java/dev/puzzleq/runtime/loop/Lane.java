@@ -26,6 +26,9 @@ final class Lane {
   /** False until the lane has its position and its state. */
   boolean started;
 
+  /** Some of the output is in the open transaction, which so cannot commit without this lane. */
+  boolean inTransaction;
+
   /** Where the consumer is. Markers and aborted jobs move this on with no record to show. */
   long polledTo;
 

@@ -9,6 +9,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -31,6 +32,7 @@ final class Lanes implements ConsumerRebalanceListener {
   private final Meters meters;
   private boolean joined;
   private boolean heldBack;
+  private boolean spoiled;
 
   Lanes(Consumer<byte[], byte[]> consumer, Cluster cluster, Meters meters) {
     this.consumer = consumer;
@@ -40,6 +42,15 @@ final class Lanes implements ConsumerRebalanceListener {
 
   Collection<Lane> all() {
     return lanes.values();
+  }
+
+  /**
+   * Throws if a lane was revoked with output in the open transaction, which then must not commit.
+   */
+  void checkIntact() {
+    if (spoiled) {
+      throw new CommitFailedException("a partition was revoked in the middle of a transaction");
+    }
   }
 
   boolean joined() {
@@ -108,6 +119,7 @@ final class Lanes implements ConsumerRebalanceListener {
 
   /** Forgets all that was not committed. Each lane starts again from what Kafka holds. */
   void reset() {
+    spoiled = false;
     for (TopicPartition partition : List.copyOf(lanes.keySet())) {
       open(partition);
     }
@@ -182,6 +194,7 @@ final class Lanes implements ConsumerRebalanceListener {
     for (TopicPartition partition : partitions) {
       Lane lane = lanes.remove(partition);
       if (lane != null) {
+        spoiled |= lane.inTransaction;
         lane.drop();
       }
     }

@@ -18,16 +18,19 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One thread's work: poll and compute until no more input is waiting, then send and commit. An idle
- * loop so answers at once, and a busy one batches by itself. No transaction is open while it
- * solves.
+ * One thread's work: poll and compute until no more input is waiting, then commit. An idle loop so
+ * answers at once, and a busy one batches by itself.
  */
 public final class Loop implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
   private static final Duration IDLE_POLL = Duration.ofMillis(250);
   private static final Duration JOINING_POLL = Duration.ofMillis(20);
-  private static final long BATCH_NANOS = Duration.ofMillis(100).toNanos();
+  private static final long BATCH_NANOS = Duration.ofMillis(200).toNanos();
+  private static final long SETTLING_NANOS = Duration.ofMillis(4).toNanos();
   private static final long HOUSEKEEPING_NANOS = Duration.ofMillis(500).toNanos();
+
+  /** Output is sent ahead of the commit whenever it reaches this fraction of its limit. */
+  private static final int EARLY_SHARE = 32;
 
   private final Wiring wiring;
   private final Consumer<byte[], byte[]> consumer;
@@ -42,6 +45,7 @@ public final class Loop implements AutoCloseable {
 
   private boolean inBatch;
   private long batchStart;
+  private long committedAt;
   private long housekeptAt;
   private volatile boolean ready;
 
@@ -60,6 +64,7 @@ public final class Loop implements AutoCloseable {
             wiring.handler(), wiring.topics(), state == null ? null : state.homes(), destinations);
     retries = new Retries(clock);
     housekeptAt = clock.getAsLong();
+    committedAt = housekeptAt;
     consumer.subscribe(List.of(wiring.topics().requests(wiring.handler().puzzle())), lanes);
   }
 
@@ -74,12 +79,13 @@ public final class Loop implements AutoCloseable {
   public void step() {
     try {
       boolean jobsCame = lanes.poll(pollTimeout());
+      lanes.checkIntact();
       if (jobsCame) {
         destinations.newJobs();
       }
       if (transactions.isOpen() || openProducer()) {
         boolean full = compute();
-        if (inBatch && (full || !jobsCame)) {
+        if (inBatch && (full || (!jobsCame && unsettledNanos() == 0))) {
           commit();
         }
         if (!inBatch) {
@@ -97,7 +103,18 @@ public final class Loop implements AutoCloseable {
     if (!transactions.isOpen()) {
       return JOINING_POLL;
     }
-    return inBatch || lanes.firstUnstarted() != null ? Duration.ZERO : IDLE_POLL;
+    if (inBatch) {
+      return Duration.ofMillis((unsettledNanos() + 999_999) / 1_000_000);
+    }
+    return lanes.firstUnstarted() != null ? Duration.ZERO : IDLE_POLL;
+  }
+
+  /**
+   * A commit returns before its markers are written. A transaction that begins before they are is
+   * put off by the broker for 20 ms, so it is quicker to gather jobs for a moment first.
+   */
+  private long unsettledNanos() {
+    return Math.max(0, SETTLING_NANOS - (clock.getAsLong() - committedAt));
   }
 
   /** Two workers with one instance id would fence each other for ever, unless only a member may. */
@@ -142,6 +159,15 @@ public final class Loop implements AutoCloseable {
       }
     }
     meters.ran(jobs, now - start);
+    // Many quick jobs: the broker can work on their replies while we compute. Not after a failure,
+    // in case that was a slow job that outlasted the transaction.
+    if (bytes >= wiring.batchBytes() / EARLY_SHARE && retries.isCalm()) {
+      for (Lane lane : lanes.all()) {
+        if (lane.advanced()) {
+          transactions.send(lane);
+        }
+      }
+    }
     return full;
   }
 
@@ -153,10 +179,12 @@ public final class Loop implements AutoCloseable {
     }
     long start = clock.getAsLong();
     transactions.commit(advanced, consumer.groupMetadata());
-    meters.committed(advanced, clock.getAsLong() - start);
+    committedAt = clock.getAsLong();
+    meters.committed(advanced, committedAt - start);
     for (Lane lane : advanced) {
       lane.committed = lane.next();
       lane.output = new Output();
+      lane.inTransaction = false;
     }
     retries.succeeded();
   }

@@ -55,6 +55,11 @@ final class Retries {
     return batchBytes >> Math.min(2 * failures, 10);
   }
 
+  /** Nothing has failed since the last commit. */
+  boolean isCalm() {
+    return failures == 0;
+  }
+
   void succeeded() {
     failures = 0;
     topicMissing = 0;

@@ -22,6 +22,7 @@ final class Transactions {
   private final Supplier<Producer<byte[], byte[]>> producers;
   private final @Nullable StateAccess state;
   private @Nullable Producer<byte[], byte[]> producer;
+  private boolean begun;
 
   /** The first of this producer's sends that failed; the rest fail in its wake. */
   private AtomicReference<@Nullable FailedSend> failed = new AtomicReference<>();
@@ -41,13 +42,22 @@ final class Transactions {
     producer.initTransactions();
   }
 
+  /** Sends what a lane has produced so far, beginning a transaction if none is under way. */
+  void send(Lane lane) {
+    if (!begun) {
+      requireNonNull(producer).beginTransaction();
+      begun = true;
+    }
+    lane.inTransaction = true;
+    lane.output.drain(this::send);
+  }
+
   /** Replies, forwards, dead letters, state and offsets: all of them or none. */
   void commit(List<Lane> lanes, ConsumerGroupMetadata member) {
     Producer<byte[], byte[]> open = requireNonNull(producer);
     var offsets = new HashMap<TopicPartition, OffsetAndMetadata>();
-    open.beginTransaction();
     for (Lane lane : lanes) {
-      lane.output.records().forEach(this::send);
+      send(lane);
       if (state != null) {
         sendState(lane, state);
       }
@@ -56,6 +66,7 @@ final class Transactions {
     // This is what fences a zombie, and with no offsets it would be skipped: lanes is never empty.
     open.sendOffsetsToTransaction(offsets, member);
     open.commitTransaction();
+    begun = false;
   }
 
   private void sendState(Lane lane, StateAccess access) {
@@ -98,6 +109,7 @@ final class Transactions {
   @Nullable FailedSend close() {
     FailedSend cause = failed.get();
     failed = new AtomicReference<>();
+    begun = false;
     if (producer != null) {
       producer.close(Duration.ZERO);
       producer = null;

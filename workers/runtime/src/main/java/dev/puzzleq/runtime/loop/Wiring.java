@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * All that a loop takes from outside: real clients in a worker, fakes in the simulation.
  *
  * @param producers makes producers that all have one transactional id
- * @param batchBytes how much output a transaction may gather
+ * @param batchBytes how much unsent output may be held
  * @param clock nanoseconds
  */
 public record Wiring(
