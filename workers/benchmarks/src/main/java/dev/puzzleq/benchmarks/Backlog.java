@@ -23,9 +23,7 @@ final class Backlog {
       for (int round = 0; round < Figures.ROUNDS; round++) {
         for (int jobs : List.of(500_000, 5_000_000)) {
           int logged = worker.log().length();
-          figures.add(
-              jobs + " waiting, jobs/s",
-              drain(bench, worker, new Workload.OneValue(jobs)));
+          figures.add(jobs + " waiting, jobs/s", drain(bench, worker, new Workload.OneValue(jobs)));
           List<Double> heaps =
               HEAP_AFTER_GC
                   .matcher(worker.log().substring(logged))
@@ -38,7 +36,8 @@ final class Backlog {
     }
     figures.print("Backlog");
     figures.printRatio("5000000 waiting, jobs/s", "500000 waiting, jobs/s");
-    figures.printRatio("5000000 waiting, MB of heap after GC", "500000 waiting, MB of heap after GC");
+    figures.printRatio(
+        "5000000 waiting, MB of heap after GC", "500000 waiting, MB of heap after GC");
   }
 
   /**

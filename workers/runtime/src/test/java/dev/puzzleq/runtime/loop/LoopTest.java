@@ -1,9 +1,11 @@
 package dev.puzzleq.runtime.loop;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.puzzleq.runtime.cluster.CannotRun;
+import dev.puzzleq.runtime.state.Homes;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
@@ -18,10 +20,20 @@ class LoopTest {
   @Test
   void jobsSlowerThanATransactionStillCommitAndTheGroupIsPolledBetweenThem() {
     Simulation.Member worker = sim.start("a");
-    IntStream.range(0, 12).forEach(key -> sim.send(key, "slow"));
+    IntStream.range(0, 60)
+        .filter(key -> new Homes(2).of(("k" + key).getBytes(UTF_8)) == key % FakeKafka.PARTITIONS)
+        .forEach(key -> sim.send(key, "slow"));
     sim.checkGuarantees("slow jobs");
     assertThat(Duration.ofNanos(worker.consumer().longestGap)).isLessThan(Duration.ofSeconds(16));
     assertThat(sim.registry.get("puzzleq.aborts").counter().count()).isZero();
+  }
+
+  @Test
+  void aSlowJobThatOutlastsATransactionBegunEarlyIsRedoneOutsideOne() {
+    sim.start("a");
+    IntStream.range(0, 20).forEach(i -> sim.send(0, i % 10 == 9 ? "slow" : "add"));
+    sim.checkGuarantees("slow jobs after quick ones");
+    assertThat(sim.registry.get("puzzleq.aborts").counter().count()).isPositive();
   }
 
   @Test
