@@ -15,9 +15,9 @@ import org.apache.kafka.clients.producer.Producer;
 
 /** Round trips, from the producer's send to a read-committed consumer's poll. */
 final class Latency {
-  private static final Duration WARM_UP = Duration.ofSeconds(7);
+  private static final Duration WARM_UP = Duration.ofSeconds(6);
   private static final Duration IDLE = Duration.ofSeconds(6);
-  private static final Duration STEADY = Duration.ofSeconds(4);
+  private static final Duration STEADY = Duration.ofSeconds(3);
 
   private Latency() {}
 

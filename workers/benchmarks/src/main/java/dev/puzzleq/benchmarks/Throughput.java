@@ -9,7 +9,7 @@ import org.apache.kafka.clients.producer.Producer;
 
 /** Jobs per second through a backlog that outlasts the run. */
 final class Throughput {
-  private static final Duration WARM_UP = Duration.ofSeconds(15);
+  private static final Duration WARM_UP = Duration.ofSeconds(14);
   private static final Duration MEASURED = Duration.ofSeconds(5);
   private static final String FORWARDED = "puzzleq, CRC32 producer";
 

@@ -74,14 +74,17 @@ public final class Connection {
       return new Exit(Exit.UNREACHABLE, String.valueOf(failure.getMessage()), failure);
     }
     if (failure instanceof KafkaException || failure instanceof CannotRun) {
+      if (CannotRun.isUnresolvedHost(failure)) {
+        return new Exit(
+            Exit.UNREACHABLE,
+            "no host in --bootstrap-server has an address; check its spelling",
+            failure);
+      }
       String said =
           CannotRun.finalCause(failure)
               .map(Throwable::getMessage)
               .orElseGet(() -> Failures.describe(failure));
-      return new Exit(
-          said.startsWith("No resolvable bootstrap") ? Exit.UNREACHABLE : Exit.USAGE,
-          said,
-          failure);
+      return new Exit(Exit.USAGE, said, failure);
     }
     return failure;
   }

@@ -39,10 +39,17 @@ public final class CannotRun extends RuntimeException {
       return Optional.of(
           new CannotRun(
               "an ACL is missing; `puzzleq topics` lists those needed: " + said, failure));
+    } else if (isUnresolvedHost(failure)) {
+      return Optional.empty();
     } else if (Failures.has(failure, ConfigException.class)
         || Failures.has(failure, UnsupportedVersionException.class)) {
       return Optional.of(new CannotRun(said, failure));
     }
     return Optional.empty();
+  }
+
+  /** Kafka calls this a wrong setting, but a container's name goes away with the container. */
+  public static boolean isUnresolvedHost(RuntimeException failure) {
+    return Failures.describe(failure).startsWith("No resolvable bootstrap");
   }
 }

@@ -8,9 +8,12 @@ import dev.puzzleq.runtime.cluster.CannotRun;
 import dev.puzzleq.runtime.state.Homes;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigException;
 import org.junit.jupiter.api.Test;
 
 class LoopTest {
@@ -130,6 +133,21 @@ class LoopTest {
     sim.sendSome(10);
     sim.checkGuarantees("a slow restore");
     assertThat(sim.registry.get("puzzleq.aborts").counter().count()).isEqualTo(1);
+  }
+
+  @Test
+  void aBrokerWhoseNameIsGoneForAWhileIsWaitedFor() {
+    sim.start("a");
+    var failures = new AtomicInteger(5);
+    kafka.onCall =
+        call -> {
+          if (call.equals("initTransactions") && failures.getAndDecrement() > 0) {
+            throw new KafkaException(
+                new ConfigException("No resolvable bootstrap urls given in bootstrap.servers"));
+          }
+        };
+    sim.sendSome(10);
+    sim.checkGuarantees("no address");
   }
 
   @Test
