@@ -13,7 +13,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.MemberDescription;
+import org.apache.kafka.clients.admin.MemberToRemove;
+import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
 import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.common.KafkaException;
 
@@ -130,6 +135,40 @@ final class Rig extends Deployment {
     String id = transactionalId(worker);
     return Failures.await(admin.describeTransactions(List.of(id)).description(id)).state()
         == TransactionState.ONGOING;
+  }
+
+  void fenceProducer(Program worker) {
+    provoke(
+        worker,
+        "wallgrid-0] starting over",
+        () -> admin.fenceProducers(List.of(transactionalId(worker))).all());
+  }
+
+  void evict(Program worker) {
+    var member =
+        new RemoveMembersFromConsumerGroupOptions(
+            List.of(new MemberToRemove(instanceIds.get(worker) + ".wallgrid.0")));
+    provoke(
+        worker,
+        "wallgrid-0] the group dropped",
+        () -> admin.removeMembersFromConsumerGroup(topics.group("wallgrid"), member).all());
+  }
+
+  /**
+   * Strikes again if need be: a worker that is just replacing its producer does not feel a fence.
+   */
+  private static void provoke(Program worker, String complaint, Supplier<Future<Void>> blow) {
+    int logged = worker.err().length();
+    var polls = new AtomicInteger();
+    Wait.forCondition(complaint)
+        .ignoreExceptionsInstanceOf(KafkaException.class)
+        .until(
+            () -> {
+              if (polls.getAndIncrement() % 200 == 0) {
+                Failures.await(blow.get());
+              }
+              return worker.err().indexOf(complaint, logged) >= 0;
+            });
   }
 
   void killInTransaction(Program worker) {

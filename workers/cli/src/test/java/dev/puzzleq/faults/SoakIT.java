@@ -21,6 +21,8 @@ class SoakIT {
   private static final int COMMANDS = 1_000_000;
 
   enum Fault {
+    PRODUCER_FENCED,
+    EVICTED_FROM_THE_GROUP,
     KILL_IN_TRANSACTION_AND_RESTART,
     KILL_AND_RESTART,
     TERMINATE_AND_RESTART,
@@ -49,9 +51,13 @@ class SoakIT {
       rig.startTraffic();
       var landed = new EnumMap<Fault, Integer>(Fault.class);
       for (int i = 1; i <= FAULTS; i++) {
-        // The last three kinds take ten seconds or more each, and come less often.
-        Fault fault =
-            Fault.values()[random.nextInt(5) == 0 ? 5 + random.nextInt(3) : random.nextInt(5)];
+        // Those that start a JVM, and still more those that wait out a session, come less often.
+        int roll = random.nextInt(100);
+        int kind =
+            roll < 60
+                ? random.nextInt(2)
+                : roll < 90 ? 2 + random.nextInt(5) : 7 + random.nextInt(3);
+        Fault fault = List.of(Fault.values()).get(kind);
         rig.awaitSharing(2);
         rig.traffic().send(Math.max(0, COMMANDS / FAULTS * i - rig.traffic().commandsSent()));
         strike(fault, random.nextBoolean() ? "a" : "b");
@@ -73,6 +79,8 @@ class SoakIT {
   private void strike(Fault fault, String name) {
     Program victim = workers.get(name);
     switch (fault) {
+      case PRODUCER_FENCED -> rig.fenceProducer(victim);
+      case EVICTED_FROM_THE_GROUP -> rig.evict(victim);
       case KILL_IN_TRANSACTION_AND_RESTART -> rig.killInTransaction(victim);
       case KILL_AND_RESTART -> rig.kill(victim);
       case TERMINATE_AND_RESTART -> rig.terminate(victim);

@@ -30,6 +30,9 @@ final class Restore {
   /** Well over the time that a dead worker's open transaction can hold a reader up. */
   private static final Duration STALL = Duration.ofSeconds(60);
 
+  /** The broker has aborted a dead worker's transaction by then. */
+  private static final Duration UNDECIDED = Duration.ofSeconds(25);
+
   private final Consumer<byte[], byte[]> consumer;
   private final Cluster cluster;
   private final Lanes lanes;
@@ -37,6 +40,8 @@ final class Restore {
   private final Meters meters;
   private final LongSupplier clock;
   private @Nullable Replay replay;
+  private @Nullable Lane awaited;
+  private long awaitedSince;
   private String lastStall = "";
 
   Restore(
@@ -78,6 +83,16 @@ final class Restore {
           consumer.committed(Set.of(lane.partition), SLICE).get(lane.partition);
       lane.committed = committed == null ? 0 : committed.offset();
     } catch (TimeoutException e) {
+      if (!lane.equals(awaited)) {
+        awaited = lane;
+        awaitedSince = clock.getAsLong();
+      } else if (clock.getAsLong() - awaitedSince > UNDECIDED.toNanos()) {
+        cluster.describe(lane.partition.topic()); // throws if the cluster is merely away
+        throw new ConsumerStuck(
+            "the group's offset for "
+                + lane.partition
+                + " stays undecided; if this repeats, look for a hanging transaction");
+      }
       return;
     }
     lane.topicId = cluster.describe(lane.partition.topic()).id();

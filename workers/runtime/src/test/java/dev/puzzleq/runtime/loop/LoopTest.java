@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -118,6 +119,18 @@ class LoopTest {
         .hasMessageContaining("stuck at offset 0");
     assertThat(worker.loop().isReady()).isFalse();
     assertThat(Duration.ofNanos(worker.consumer().longestGap)).isLessThan(Duration.ofSeconds(1));
+  }
+
+  @Test
+  void offsetsThatStayUndecidedAreNotWaitedForInSilence() {
+    var hanging = new FakeKafka.Transaction();
+    hanging.began = Duration.ofDays(1).toNanos();
+    hanging.offsets.put(new TopicPartition(Simulation.REQUESTS, 0), new OffsetAndMetadata(1));
+    kafka.open.put("hanging", hanging);
+    sim.start("a");
+    assertThatThrownBy(() -> sim.step(5000))
+        .isInstanceOf(ConsumerStuck.class)
+        .hasMessageContaining("stays undecided");
   }
 
   @Test
