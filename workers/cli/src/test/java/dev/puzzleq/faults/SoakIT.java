@@ -40,10 +40,7 @@ class SoakIT {
   @Test
   void nothingIsLostRepeatedOrReordered(@TempDir Path directory) throws Exception {
     var random = new Random(Long.getLong("seed", 1));
-    broker =
-        Broker.single(
-            directory,
-            Map.of("transaction.abort.timed.out.transaction.cleanup.interval.ms", "1000"));
+    broker = Broker.single(directory, Map.of());
     try (var opened = new Rig(broker.start().address())) {
       rig = opened;
       rig.closing(broker);

@@ -1,6 +1,5 @@
 package dev.puzzleq.runtime;
 
-import dev.puzzleq.runtime.loop.ConsumerStuck;
 import dev.puzzleq.runtime.loop.Loop;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -49,8 +48,6 @@ final class LoopThread {
       while (!ended.isDone()) {
         try {
           runLoop(false, ended::isDone);
-        } catch (ConsumerStuck e) {
-          LOG.warn("starting over with a new consumer: {}", e.getMessage());
         } catch (Clients.PollTooLarge e) {
           LOG.warn("one poll did not fit the heap; reading record by record for a minute");
           long start = System.nanoTime();

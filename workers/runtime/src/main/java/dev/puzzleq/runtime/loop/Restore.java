@@ -30,9 +30,6 @@ final class Restore {
   /** Well over the time that a dead worker's open transaction can hold a reader up. */
   private static final Duration STALL = Duration.ofSeconds(60);
 
-  /** The broker has aborted a dead worker's transaction by then. */
-  private static final Duration UNDECIDED = Duration.ofSeconds(25);
-
   private final Consumer<byte[], byte[]> consumer;
   private final Cluster cluster;
   private final Lanes lanes;
@@ -86,12 +83,12 @@ final class Restore {
       if (!lane.equals(awaited)) {
         awaited = lane;
         awaitedSince = clock.getAsLong();
-      } else if (clock.getAsLong() - awaitedSince > UNDECIDED.toNanos()) {
+      } else if (clock.getAsLong() - awaitedSince > 2 * STALL.toNanos()) {
         cluster.describe(lane.partition.topic()); // throws if the cluster is merely away
-        throw new ConsumerStuck(
+        throw new CannotRun(
             "the group's offset for "
                 + lane.partition
-                + " stays undecided; if this repeats, look for a hanging transaction");
+                + " stays undecided; find and abort the hanging transaction on __consumer_offsets with kafka-transactions.sh");
       }
       return;
     }

@@ -129,7 +129,7 @@ class LoopTest {
     kafka.open.put("hanging", hanging);
     sim.start("a");
     assertThatThrownBy(() -> sim.step(5000))
-        .isInstanceOf(ConsumerStuck.class)
+        .isInstanceOf(CannotRun.class)
         .hasMessageContaining("stays undecided");
   }
 
