@@ -1,5 +1,7 @@
 package dev.puzzleq.runtime;
 
+import dev.puzzleq.contracts.internal.Failures;
+import dev.puzzleq.runtime.cluster.CannotRun;
 import dev.puzzleq.runtime.loop.Loop;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -7,6 +9,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.common.errors.FencedInstanceIdException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -14,6 +17,7 @@ import org.slf4j.LoggerFactory;
 final class LoopThread {
   private static final Logger LOG = LoggerFactory.getLogger(LoopThread.class);
   private static final Duration WARY_TIME = Duration.ofMinutes(1);
+  private static final int LATELY_SECONDS = 60;
 
   private final Clients clients;
   private final Function<Consumer<byte[], byte[]>, Loop> newLoop;
@@ -23,6 +27,8 @@ final class LoopThread {
   private volatile BooleanSupplier inTouch = () -> true;
   private volatile boolean stepped;
   private volatile int stillSeconds;
+  private volatile boolean outageLately;
+  private int secondsInTouch;
   private boolean wasInTouch = true;
 
   /** Runs until {@code ended} completes, and completes it if the loop cannot go on. */
@@ -48,6 +54,13 @@ final class LoopThread {
       while (!ended.isDone()) {
         try {
           runLoop(false, ended::isDone);
+        } catch (CannotRun e) {
+          // A coordinator that is back from a crash can take a static member for its own rival.
+          if (!Failures.has(e, FencedInstanceIdException.class) || !outageLately) {
+            throw e;
+          }
+          outageLately = false;
+          LOG.warn("fenced just after an outage; joining once more");
         } catch (Clients.PollTooLarge e) {
           LOG.warn("one poll did not fit the heap; reading record by record for a minute");
           long start = System.nanoTime();
@@ -86,6 +99,8 @@ final class LoopThread {
         LOG.warn("{} has lost touch with Kafka; waiting for it", name());
       }
     }
+    secondsInTouch = wasInTouch ? secondsInTouch + 1 : 0;
+    outageLately = !wasInTouch || (outageLately && secondsInTouch < LATELY_SECONDS);
   }
 
   int stillSeconds() {
