@@ -203,10 +203,12 @@ final class Rig extends Deployment {
         .ignoreExceptionsInstanceOf(KafkaException.class)
         .until(() -> checkNoUnplannedExit() && lag("wallgrid") == 0 && lag("dice") == 0);
     // A committed reply can still lie behind a dead worker's open transaction.
-    Wait.until(
-        "no transaction is open",
-        () ->
-            Failures.await(admin.listTransactions().all()).stream().noneMatch(this::isOursAndOpen));
+    Wait.forCondition("no transaction is open")
+        .ignoreExceptionsInstanceOf(KafkaException.class)
+        .until(
+            () ->
+                Failures.await(admin.listTransactions().all()).stream()
+                    .noneMatch(this::isOursAndOpen));
     Wait.until("every reply is read", traffic::hasReadAll);
     Ledger.Breaches breaches = traffic.ledger.breaches();
     assertThat(breaches.lost()).as("one reply per job: lost").isZero();

@@ -65,6 +65,7 @@ final class Clients implements AutoCloseable {
     config.put("max.poll.interval.ms", 60_000);
     config.put("default.api.timeout.ms", 10_000);
     config.put("metadata.max.age.ms", 10_000); // how soon added partitions are noticed
+    config.put("fetch.max.wait.ms", 1000); // a fetch returns as soon as there is a job
     config.put("fetch.max.bytes", 2 * 1024 * 1024);
     config.put("max.poll.records", 128); // a batch spans many polls
     Map<String, Object> merged = named(settings.clients().consumer(config), "");

@@ -23,7 +23,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Loop implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
-  private static final Duration IDLE_POLL = Duration.ofMillis(250);
+  private static final Duration IDLE_POLL = Duration.ofSeconds(1);
   private static final Duration JOINING_POLL = Duration.ofMillis(20);
   private static final long BATCH_NANOS = Duration.ofMillis(200).toNanos();
   private static final long SETTLING_NANOS = Duration.ofMillis(4).toNanos();
@@ -106,7 +106,13 @@ public final class Loop implements AutoCloseable {
     if (inBatch) {
       return Duration.ofMillis((unsettledNanos() + 999_999) / 1_000_000);
     }
-    return lanes.firstUnstarted() != null ? Duration.ZERO : IDLE_POLL;
+    if (lanes.firstUnstarted() != null) {
+      return Duration.ZERO;
+    }
+    // Long polls spare an idle worker's CPU; short ones let one that was just busy stop at once.
+    return clock.getAsLong() - committedAt > 3 * IDLE_POLL.toNanos()
+        ? IDLE_POLL
+        : IDLE_POLL.dividedBy(10);
   }
 
   /**
