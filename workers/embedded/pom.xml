@@ -29,6 +29,11 @@
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-raft</artifactId>
+      <version>${kafka.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-server-common</artifactId>
       <version>${kafka.version}</version>
     </dependency>
@@ -56,6 +61,7 @@
                 <include>dev.puzzleq:puzzleq-handlers</include>
                 <include>org.apache.kafka:kafka_2.13</include>
                 <include>org.apache.kafka:kafka-metadata</include>
+                <include>org.apache.kafka:kafka-raft</include>
                 <include>org.apache.kafka:kafka-server-common</include>
                 <include>org.apache.kafka:kafka-server</include>
                 <include>com.fasterxml.jackson.core:jackson-annotations</include>

@@ -3,8 +3,10 @@ package dev.puzzleq.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.puzzleq.contracts.internal.Failures;
+import dev.puzzleq.embedded.EmbeddedBroker;
 import dev.puzzleq.testing.Program;
 import dev.puzzleq.testing.Wait;
+import java.io.File;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
@@ -28,19 +30,23 @@ final class Broker implements AutoCloseable {
   private static final String CLUSTER_ID = Uuid.randomUuid().toString();
 
   final int port;
-  private final String classPath;
-  private final Path settings;
+  private final List<String> command;
   private Program process;
 
-  private Broker(
+  private Broker(int port, List<String> command) {
+    this.port = port;
+    this.command = command;
+  }
+
+  private static Broker formatted(
       Path directory,
       String classPath,
       int id,
       List<Integer> controllerPorts,
       Map<String, String> extra)
       throws IOException {
-    this.classPath = classPath;
-    port = freePort();
+    int port = freePort();
+    String address = "127.0.0.1:" + port;
     String replicas = String.valueOf(controllerPorts.size());
     var config = new TreeMap<String, String>();
     config.put("process.roles", "broker,controller");
@@ -54,8 +60,8 @@ final class Broker implements AutoCloseable {
             .collect(Collectors.joining(",")));
     config.put(
         "listeners",
-        "PLAINTEXT://" + address() + ",CONTROLLER://127.0.0.1:" + controllerPorts.get(id));
-    config.put("advertised.listeners", "PLAINTEXT://" + address());
+        "PLAINTEXT://" + address + ",CONTROLLER://127.0.0.1:" + controllerPorts.get(id));
+    config.put("advertised.listeners", "PLAINTEXT://" + address);
     config.put("listener.security.protocol.map", "PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT");
     config.put("auto.create.topics.enable", "false");
     config.put("group.initial.rebalance.delay.ms", "0");
@@ -71,24 +77,51 @@ final class Broker implements AutoCloseable {
         (name, value) ->
             config.merge(
                 name, value, (ours, more) -> name.contains("listener") ? ours + "," + more : more));
-    settings =
+    Path settings =
         Files.write(
             directory.resolve("node" + id + ".properties"),
             config.entrySet().stream().map(e -> e.getKey() + "=" + e.getValue()).toList());
     Program.Result format =
         Program.run(
             "",
-            java("kafka.tools.StorageTool", "format", "-t", CLUSTER_ID, "-c", settings.toString()));
+            java(
+                classPath,
+                "kafka.tools.StorageTool",
+                "format",
+                "-t",
+                CLUSTER_ID,
+                "-c",
+                settings.toString()));
     assertThat(format.status()).as(format.toString()).isZero();
+    return new Broker(port, java(classPath, "kafka.Kafka", settings.toString()));
+  }
+
+  /**
+   * The broker of {@code dev}. A stock single node of 4.4.0 can tear a transaction apart when it
+   * restarts (KAFKA-20734).
+   */
+  static Broker restartable(Path directory) throws IOException {
+    int port = freePort();
+    String classPath = Program.JAR + File.pathSeparator + "target/test-classes";
+    return new Broker(
+        port,
+        java(classPath, Embedded.class.getName(), String.valueOf(port), directory.toString()));
+  }
+
+  static final class Embedded {
+    public static void main(String[] arguments) throws InterruptedException {
+      EmbeddedBroker.start(Integer.parseInt(arguments[0]), Path.of(arguments[1]));
+      Thread.currentThread().join();
+    }
   }
 
   /** Formatted, not started. Settings about listeners add to the plain one; others replace. */
   static Broker single(Path directory, Map<String, String> extra) throws IOException {
-    return new Broker(directory, Program.JAR.toString(), 0, List.of(freePort()), extra);
+    return formatted(directory, Program.JAR.toString(), 0, List.of(freePort()), extra);
   }
 
   static Broker fromJars(Path directory, Path jars) throws IOException {
-    return new Broker(directory, jars + "/*", 0, List.of(freePort()), Map.of());
+    return formatted(directory, jars + "/*", 0, List.of(freePort()), Map.of());
   }
 
   /** Each node's id is its index. */
@@ -96,7 +129,7 @@ final class Broker implements AutoCloseable {
     List<Integer> controllers = List.of(freePort(), freePort(), freePort());
     var brokers = new ArrayList<Broker>();
     for (int id = 0; id < 3; id++) {
-      brokers.add(new Broker(directory, Program.JAR.toString(), id, controllers, Map.of()));
+      brokers.add(formatted(directory, Program.JAR.toString(), id, controllers, Map.of()));
     }
     return brokers;
   }
@@ -123,7 +156,7 @@ final class Broker implements AutoCloseable {
   }
 
   Broker launch() {
-    process = new Program(java("kafka.Kafka", settings.toString()), Map.of());
+    process = new Program(command, Map.of());
     return this;
   }
 
@@ -159,7 +192,7 @@ final class Broker implements AutoCloseable {
     process.kill();
   }
 
-  private List<String> java(String... main) {
+  private static List<String> java(String classPath, String... main) {
     return Stream.concat(
             Stream.of(Program.JAVA, "-Xmx512m", "-XX:TieredStopAtLevel=1", "-cp", classPath),
             Stream.of(main))

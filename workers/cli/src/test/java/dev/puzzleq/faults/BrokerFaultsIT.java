@@ -7,23 +7,31 @@ import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.testing.Program;
 import dev.puzzleq.testing.Wait;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.TransactionState;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.TransactionalIdNotFoundException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 @Tag("own-broker")
 class BrokerFaultsIT {
-  @TempDir Path directory;
+  @TempDir(cleanup = CleanupMode.ON_SUCCESS)
+  Path directory;
+
   private Rig rig;
 
   private void rigOn(Broker... brokers) {
@@ -38,7 +46,7 @@ class BrokerFaultsIT {
 
   @Test
   void absentAtStartThenCrashedAndRestarted() throws IOException {
-    Broker broker = Broker.single(directory, Map.of());
+    Broker broker = Broker.restartable(directory);
     rigOn(broker);
     Program worker = rig.launch("a");
     worker.awaitLog("waiting for Kafka");
@@ -52,9 +60,44 @@ class BrokerFaultsIT {
   }
 
   @Test
+  void crashedBetweenDecidingACommitAndWritingItsMarkers() throws IOException {
+    Broker broker = Broker.restartable(directory);
+    rigOn(broker.start());
+    String topic = rig.createTopic("torn", 20, Map.of());
+    var producer = rig.producer(Map.of("transactional.id", "torn"));
+    producer.initTransactions();
+    producer.beginTransaction();
+    Failures.await(producer.send(new ProducerRecord<>(topic, 0, null, new byte[1])));
+    producer.commitTransaction();
+    Wait.until(
+        "the markers are written",
+        () ->
+            Failures.await(rig.admin.describeTransactions(List.of("torn")).description("torn"))
+                    .state()
+                == TransactionState.COMPLETE_COMMIT);
+    broker.kill();
+    dropLastBatch(topic + "-0");
+    dropLastBatch("__transaction_state-0");
+    broker.start();
+    assertThat(rig.tail(topic).awaitCount(1)).hasSize(1);
+  }
+
+  private void dropLastBatch(String partition) throws IOException {
+    Path segment = directory.resolve("kafka").resolve(partition).resolve("0".repeat(20) + ".log");
+    ByteBuffer log = ByteBuffer.wrap(Files.readAllBytes(segment));
+    int last = 0;
+    // Each batch starts with its offset, in 8 bytes, and the length of the rest, in 4.
+    for (int at = 0; at < log.limit(); at += 12 + log.getInt(at + 8)) {
+      last = at;
+    }
+    assertThat(last).isPositive();
+    Files.write(segment, Arrays.copyOf(log.array(), last));
+  }
+
+  @Test
   @Tag("slow")
   void absentForAMinute() throws IOException {
-    Broker broker = Broker.single(directory, Map.of());
+    Broker broker = Broker.restartable(directory);
     rigOn(broker.start());
     Program worker = rig.worker();
     rig.startTraffic();

@@ -31,13 +31,15 @@ final class Ledger {
     return account.sent++;
   }
 
-  synchronized void receive(String key, JsonNode reply) {
+  /** Returns whether the reply is the one that was due. */
+  synchronized boolean receive(String key, JsonNode reply) {
+    long before = repeated + outOfOrder + wrong;
     Account account = accounts.get(key);
     int id = reply.get("id").asInt();
     String expected = account.awaited.remove(id);
     if (expected == null) {
       repeated++;
-      return;
+      return false;
     }
     answered++;
     outOfOrder += id < account.lastAnswered ? 1 : 0;
@@ -49,6 +51,7 @@ final class Ledger {
                     : reply.get("result").toString())
             ? 0
             : 1;
+    return repeated + outOfOrder + wrong == before;
   }
 
   synchronized long sent() {

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A million commands through a hundred random faults. {@code -Dseed=N} picks other ones. */
@@ -38,9 +39,10 @@ class SoakIT {
   private Rig rig;
 
   @Test
-  void nothingIsLostRepeatedOrReordered(@TempDir Path directory) throws Exception {
+  void nothingIsLostRepeatedOrReordered(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path directory)
+      throws Exception {
     var random = new Random(Long.getLong("seed", 1));
-    broker = Broker.single(directory, Map.of());
+    broker = Broker.restartable(directory);
     try (var opened = new Rig(broker.start().address())) {
       rig = opened;
       rig.closing(broker);

@@ -9,13 +9,16 @@ import dev.puzzleq.testing.Tail;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.errors.RetriableException;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Sends grid commands and dice jobs, and reads the replies into a ledger. Each key keeps to one
@@ -25,6 +28,9 @@ final class Traffic implements AutoCloseable {
   private static final int GRIDS = 60;
 
   final Ledger ledger = new Ledger();
+
+  /** The first replies that broke a guarantee, and where they are in Kafka. */
+  final List<String> undue = new CopyOnWriteArrayList<>();
 
   private final Deployment deployment;
   private final Producer<byte[], byte[]> producer;
@@ -143,11 +149,20 @@ final class Traffic implements AutoCloseable {
       int polls = 0;
       do {
         replies = tail.poll();
-        replies.forEach(
-            reply -> ledger.receive(new String(reply.key(), UTF_8), Json.parse(reply.value())));
+        replies.forEach(this::enter);
       } while (!replies.isEmpty() && ++polls < 50);
     } catch (RetriableException brokerIsAway) {
       // Read on when it is back.
+    }
+  }
+
+  private void enter(ConsumerRecord<byte[], byte[]> record) {
+    String key = new String(record.key(), UTF_8);
+    JsonNode reply = Json.parse(record.value());
+    if (!ledger.receive(key, reply) && undue.size() < 10) {
+      undue.add(
+          "%s-%d@%d %s %s"
+              .formatted(record.topic(), record.partition(), record.offset(), key, reply));
     }
   }
 
