@@ -1,6 +1,7 @@
 package dev.puzzleq.cli;
 
 import dev.puzzleq.cli.log.Trace;
+import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.contracts.internal.Printable;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -61,7 +62,7 @@ public final class Exit extends RuntimeException {
 
   private static Exit unforeseen(Throwable failure) {
     String advice =
-        failure instanceof OutOfMemoryError
+        Failures.has(failure, OutOfMemoryError.class)
             ? "; raise -Xmx in JAVA_OPTS"
             : "; --verbose shows where";
     return new Exit(FAILED, failure + advice);

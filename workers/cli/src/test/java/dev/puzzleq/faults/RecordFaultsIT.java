@@ -17,6 +17,8 @@ import dev.puzzleq.testing.Json;
 import dev.puzzleq.testing.Program;
 import dev.puzzleq.testing.Tail;
 import dev.puzzleq.testing.Wait;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,6 +29,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.header.Header;
@@ -34,7 +37,9 @@ import org.apache.kafka.common.header.internals.RecordHeader;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 /** Hostile records against one worker with a 256 MB heap, which must outlive them all. */
@@ -49,8 +54,14 @@ class RecordFaultsIT {
     worker.awaitLog("ready for jobs");
   }
 
+  @BeforeEach
+  void theWorkerIsAlive() {
+    assertThat(worker.isAlive()).as(worker::err).isTrue();
+  }
+
   @AfterEach
   void theWorkerGoesOn() {
+    theWorkerIsAlive();
     assertThat(KAFKA.ask("dice", null, "{'route':'X'}").at("/result/dots").asInt()).isEqualTo(3);
     assertThat(worker.err()).doesNotContain("OutOfMemory");
   }
@@ -69,7 +80,7 @@ class RecordFaultsIT {
   }
 
   /** Sends them in as few compressed batches as may be, and returns the replies' codes. */
-  private static List<String> flood(int count, Supplier<ProducerRecord<byte[], byte[]>> jobs) {
+  private List<String> flood(int count, Supplier<ProducerRecord<byte[], byte[]>> jobs) {
     String replies =
         KAFKA.createTopic(TOPICS.prefix() + ".replies." + UUID.randomUUID(), 1, Map.of());
     var producer =
@@ -89,7 +100,7 @@ class RecordFaultsIT {
         .pollInterval(Duration.ofMillis(1))
         .until(
             () -> {
-              assertThat(worker.isAlive()).as(worker::err).isTrue();
+              theWorkerIsAlive();
               tail.poll().forEach(reply -> codes.add(code(Json.parse(reply.value()))));
               return codes.size() >= count;
             });
@@ -106,7 +117,7 @@ class RecordFaultsIT {
 
   @Test
   void hundredsOfHugeHeadersOnRecordsWithNoKeyOrValue() {
-    List<Header> huge = List.of(new RecordHeader("padding", new byte[1_000_000]));
+    List<Header> huge = List.of(new RecordHeader("padding", new byte[2_000_000]));
     assertThat(
             flood(
                 300,
@@ -118,16 +129,39 @@ class RecordFaultsIT {
   }
 
   @Test
-  void recordsOfNothingButAMillionHeaders() {
+  void jobsWithAHundredThousandHeadersEach() {
+    List<Header> many = Collections.nCopies(100_000, new RecordHeader("", null));
+    var job = KAFKA.job("dice", 0, null, "{'route':'X'}");
+    assertThat(flood(70, () -> new ProducerRecord<>(job.topic(), 0, job.key(), job.value(), many)))
+        .hasSize(70)
+        .containsOnly("ok");
+  }
+
+  /** Kafka's consumer builds these before any code of ours can stop it. */
+  @Test
+  void recordsOfNothingButAMillionHeadersPassOneAtATime(@TempDir Path directory) throws Exception {
+    Path settings = Files.writeString(directory.resolve("client.properties"), "max.poll.records=1");
     List<Header> many = Collections.nCopies(1_000_000, new RecordHeader("", null));
-    assertThat(
-            flood(
-                8,
-                () ->
-                    new ProducerRecord<byte[], byte[]>(
-                        TOPICS.requests("diagonals"), 0, null, null, many)))
-        .hasSize(8)
-        .containsOnly("MALFORMED_JSON");
+    try (var own = new Deployment()) {
+      var command =
+          new ArrayList<>(
+              Program.puzzleq(
+                  own.arguments(
+                      "worker", "--puzzles", "dice", "--command-config", settings.toString())));
+      command.set(command.indexOf("-Xmx256m"), "-Xmx512m");
+      own.closing(new Program(command, Map.of())).awaitLog("ready for jobs");
+      var producer =
+          own.producer(
+              Map.of("compression.type", "zstd", "batch.size", 30 << 20, "linger.ms", 60_000));
+      var junk =
+          new ProducerRecord<byte[], byte[]>(own.topics.requests("dice"), 0, null, null, many);
+      List<Future<RecordMetadata>> sent =
+          Stream.generate(() -> producer.send(junk)).limit(8).toList();
+      producer.flush();
+      sent.forEach(Failures::await);
+      assertThat(own.tail(own.topics.responses("dice")).awaitCount(8))
+          .allMatch(reply -> code(Json.parse(reply.value())).equals("MALFORMED_JSON"));
+    }
   }
 
   @Test

@@ -6,6 +6,7 @@ import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.testing.Deployment;
 import dev.puzzleq.testing.Program;
 import dev.puzzleq.testing.Wait;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -20,7 +21,11 @@ import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.admin.MemberToRemove;
 import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
 import org.apache.kafka.clients.admin.TransactionState;
+import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.FencedInstanceIdException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /**
  * The fault harness: real worker processes under checked traffic, and faults that prove they
@@ -144,6 +149,38 @@ final class Rig extends Deployment {
         () -> admin.fenceProducers(List.of(transactionalId(worker))).all());
   }
 
+  /**
+   * Leaves the group holding another member id for the worker's instance id, and nobody behind it.
+   */
+  void fenceMember(Program worker) {
+    Map<String, Object> config =
+        Map.of(
+            "bootstrap.servers",
+            address,
+            "group.id",
+            topics.group("wallgrid"),
+            "group.instance.id",
+            instanceIds.get(worker) + ".wallgrid.0",
+            "partition.assignment.strategy",
+            CooperativeStickyAssignor.class.getName(),
+            "enable.auto.commit",
+            false);
+    var bytes = new ByteArrayDeserializer();
+    try (var ghost = new KafkaConsumer<>(config, bytes, bytes)) {
+      ghost.subscribe(List.of(topics.requests("wallgrid")));
+      Wait.forCondition("the worker is fenced")
+          .ignoreExceptionsInstanceOf(FencedInstanceIdException.class)
+          .until(
+              () -> {
+                if (worker.err().contains("joining once more")) {
+                  return true;
+                }
+                ghost.poll(Duration.ofMillis(50));
+                return false;
+              });
+    }
+  }
+
   void evict(Program worker) {
     var member =
         new RemoveMembersFromConsumerGroupOptions(
@@ -212,9 +249,9 @@ final class Rig extends Deployment {
     Wait.until("every reply is read", traffic::hasReadAll);
     Ledger.Breaches breaches = traffic.ledger.breaches();
     assertThat(breaches.lost()).as("one reply per job: lost").isZero();
-    assertThat(breaches.repeated()).as("one reply per job: repeated").isZero();
-    assertThat(breaches.outOfOrder()).as("order per key").isZero();
-    assertThat(breaches.wrong()).as("grids equal to a sequential model").isZero();
+    assertThat(breaches.repeated()).as("one reply per job: repeated %s", traffic.undue).isZero();
+    assertThat(breaches.outOfOrder()).as("order per key %s", traffic.undue).isZero();
+    assertThat(breaches.wrong()).as("grids equal to a sequential model %s", traffic.undue).isZero();
     checkNoUnplannedExit();
   }
 

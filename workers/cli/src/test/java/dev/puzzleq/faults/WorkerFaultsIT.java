@@ -99,6 +99,15 @@ class WorkerFaultsIT {
   }
 
   @Test
+  void fencedWithNoRivalItJoinsAgain() {
+    Program worker = rig.worker("a");
+    rig.startTraffic();
+    rig.fenceMember(worker);
+    rig.awaitProgress();
+    rig.checkGuarantees();
+  }
+
+  @Test
   void aJoinDuringABacklogOfSlowNinjaJobs() {
     Program first = rig.worker(null, "--puzzles", "ninja");
     String halls = "{'input':'10" + " 1000 0".repeat(10) + "'}";

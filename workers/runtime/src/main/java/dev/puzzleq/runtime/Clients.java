@@ -45,17 +45,7 @@ final class Clients implements AutoCloseable {
     this.registry = registry;
   }
 
-  /** Thrown by a poll that ran out of memory. That consumer is of no further use. */
-  static final class PollTooLarge extends RuntimeException {
-    private static final long serialVersionUID = 1;
-
-    PollTooLarge(OutOfMemoryError cause) {
-      super(cause);
-    }
-  }
-
-  /** A wary consumer polls one record at a time. */
-  Consumer<byte[], byte[]> consumer(boolean wary) {
+  Consumer<byte[], byte[]> consumer() {
     var config = new HashMap<String, Object>();
     config.put("group.id", settings.topics().group(puzzle));
     config.put("group.instance.id", settings.instanceId() == null ? null : memberName);
@@ -67,22 +57,16 @@ final class Clients implements AutoCloseable {
     config.put("metadata.max.age.ms", 10_000); // how soon added partitions are noticed
     config.put("fetch.max.wait.ms", 1000); // a fetch returns as soon as there is a job
     config.put("fetch.max.bytes", 2 * 1024 * 1024);
-    config.put("max.poll.records", 128); // a batch spans many polls
+    // A batch spans many polls. This alone bounds the headers of records with no key and no value.
+    config.put("max.poll.records", 64);
     Map<String, Object> merged = named(settings.clients().consumer(config), "");
-    if (wary) {
-      merged.put("max.poll.records", 1);
-    }
     var budget = new PollBudget();
     var consumer =
         new KafkaConsumer<byte[], byte[]>(merged, budget, budget) {
           @Override
           public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
             budget.refill();
-            try {
-              return super.poll(timeout);
-            } catch (OutOfMemoryError e) {
-              throw new PollTooLarge(e);
-            }
+            return super.poll(timeout);
           }
         };
     measure("consumer", () -> new KafkaClientMetrics(consumer));

@@ -16,8 +16,7 @@ import org.slf4j.LoggerFactory;
 /** A loop on real clients and a thread of its own, with the signs by which its health is judged. */
 final class LoopThread {
   private static final Logger LOG = LoggerFactory.getLogger(LoopThread.class);
-  private static final Duration WARY_TIME = Duration.ofMinutes(1);
-  private static final int LATELY_SECONDS = 60;
+  private static final Duration RIVAL_ANSWERS_WITHIN = Duration.ofSeconds(30);
 
   private final Clients clients;
   private final Function<Consumer<byte[], byte[]>, Loop> newLoop;
@@ -27,8 +26,7 @@ final class LoopThread {
   private volatile BooleanSupplier inTouch = () -> true;
   private volatile boolean stepped;
   private volatile int stillSeconds;
-  private volatile boolean outageLately;
-  private int secondsInTouch;
+
   private boolean wasInTouch = true;
 
   /** Runs until {@code ended} completes, and completes it if the loop cannot go on. */
@@ -46,25 +44,23 @@ final class LoopThread {
   }
 
   /**
-   * No deserializer sees a record that has neither key nor value, so its headers escape {@link
-   * PollBudget}. Dying of them would leave the same records to kill the next worker.
+   * A coordinator that is back from a crash can hold an outdated id for a static member, and fence
+   * it with no rival. So a fenced loop joins once more. A real rival then does the same, and the
+   * older of the two is the first to be fenced twice.
    */
   private void run() {
     try (clients) {
+      long fencedAt = System.nanoTime() - RIVAL_ANSWERS_WITHIN.toNanos();
       while (!ended.isDone()) {
         try {
-          runLoop(false, ended::isDone);
+          runLoop();
         } catch (CannotRun e) {
-          // A coordinator that is back from a crash can take a static member for its own rival.
-          if (!Failures.has(e, FencedInstanceIdException.class) || !outageLately) {
+          if (!Failures.has(e, FencedInstanceIdException.class)
+              || System.nanoTime() - fencedAt < RIVAL_ANSWERS_WITHIN.toNanos()) {
             throw e;
           }
-          outageLately = false;
-          LOG.warn("fenced just after an outage; joining once more");
-        } catch (Clients.PollTooLarge e) {
-          LOG.warn("one poll did not fit the heap; reading record by record for a minute");
-          long start = System.nanoTime();
-          runLoop(true, () -> ended.isDone() || System.nanoTime() - start > WARY_TIME.toNanos());
+          fencedAt = System.nanoTime();
+          LOG.warn("Kafka says that this instance id is taken; joining once more to be sure");
         }
       }
     } catch (RuntimeException | Error failure) {
@@ -72,12 +68,12 @@ final class LoopThread {
     }
   }
 
-  private void runLoop(boolean wary, BooleanSupplier done) {
-    Consumer<byte[], byte[]> consumer = clients.consumer(wary);
+  private void runLoop() {
+    Consumer<byte[], byte[]> consumer = clients.consumer();
     try (Loop loop = newLoop.apply(consumer)) {
       ready = loop::isReady;
       inTouch = Clients.inTouch(consumer);
-      while (!done.getAsBoolean()) {
+      while (!ended.isDone()) {
         loop.step();
         stepped = true;
       }
@@ -99,8 +95,6 @@ final class LoopThread {
         LOG.warn("{} has lost touch with Kafka; waiting for it", name());
       }
     }
-    secondsInTouch = wasInTouch ? secondsInTouch + 1 : 0;
-    outageLately = !wasInTouch || (outageLately && secondsInTouch < LATELY_SECONDS);
   }
 
   int stillSeconds() {

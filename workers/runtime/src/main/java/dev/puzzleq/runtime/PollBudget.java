@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Bounds the bytes of one poll, which Kafka has no setting for: hundreds of 900 KB requests can
  * hide in one small compressed batch. When a deserializer throws, the consumer returns the records
- * it has and offers the same record again in the next poll.
+ * it has and offers the same record again in the next poll. No deserializer sees a record that has
+ * neither key nor value.
  */
 final class PollBudget implements Deserializer<byte[]> {
   private static final int BYTES = 2 * 1024 * 1024;
