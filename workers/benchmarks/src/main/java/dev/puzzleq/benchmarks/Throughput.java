@@ -9,8 +9,8 @@ import org.apache.kafka.clients.producer.Producer;
 
 /** Jobs per second through a backlog that outlasts the run. */
 final class Throughput {
-  private static final Duration WARM_UP = Duration.ofSeconds(14);
-  private static final Duration MEASURED = Duration.ofSeconds(5);
+  private static final Duration WARM_UP = Duration.ofSeconds(20);
+  private static final Duration MEASURED = Duration.ofSeconds(7);
   private static final String FORWARDED = "puzzleq, CRC32 producer";
 
   /** {@code -Dengines=PUZZLEQ,COPY} leaves the others out. */
@@ -38,8 +38,8 @@ final class Throughput {
 
   static void wallgrid(Bench bench) {
     var figures = new Figures();
-    var direct = new Workload.Grids(Integer.getInteger("jobs", 12_000_000), false);
-    var scattered = new Workload.Grids(direct.size() / 6, true);
+    var direct = new Workload.Grids(Integer.getInteger("jobs", 14_000_000), false);
+    var scattered = new Workload.Grids(direct.size() / 7, true);
     for (int round = 0; round < Figures.ROUNDS; round++) {
       fill(bench, direct);
       race(

@@ -57,8 +57,7 @@ final class Clients implements AutoCloseable {
     config.put("metadata.max.age.ms", 10_000); // how soon added partitions are noticed
     config.put("fetch.max.wait.ms", 1000); // a fetch returns as soon as there is a job
     config.put("fetch.max.bytes", 2 * 1024 * 1024);
-    // A batch spans many polls. This alone bounds the headers of records with no key and no value.
-    config.put("max.poll.records", 64);
+    config.put("max.poll.records", settings.pollRecords());
     Map<String, Object> merged = named(settings.clients().consumer(config), "");
     var budget = new PollBudget();
     var consumer =

@@ -2,6 +2,7 @@ package dev.puzzleq.runtime;
 
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.internal.ClientSettings;
+import dev.puzzleq.runtime.cluster.TopicInfo;
 import dev.puzzleq.runtime.job.ReplyTopics;
 import dev.puzzleq.runtime.state.Homes;
 import java.util.Optional;
@@ -36,6 +37,11 @@ public record WorkerSettings(
 
   long batchBytes() {
     return Math.min(16L << 20, heap() / 48 / threads);
+  }
+
+  /** All that bounds the headers of records with no key and no value. A batch spans many polls. */
+  int pollRecords() {
+    return (int) Math.max(1, Math.min(500, heap() / 2 / threads / TopicInfo.MAX_RECORD_BYTES));
   }
 
   private static long heap() {

@@ -29,7 +29,7 @@ public final class Loop implements AutoCloseable {
   private static final long SETTLING_NANOS = Duration.ofMillis(4).toNanos();
   private static final long HOUSEKEEPING_NANOS = Duration.ofMillis(500).toNanos();
 
-  /** Output is sent ahead of the commit whenever it reaches this fraction of its limit. */
+  /** Output is sent ahead of the commit once it has reached this fraction of its limit. */
   private static final int EARLY_SHARE = 32;
 
   private final Wiring wiring;
@@ -167,7 +167,8 @@ public final class Loop implements AutoCloseable {
     meters.ran(jobs, now - start);
     // Many quick jobs: the broker can work on their replies while we compute. Not after a failure,
     // in case that was a slow job that outlasted the transaction.
-    if (bytes >= wiring.batchBytes() / EARLY_SHARE && retries.isCalm()) {
+    if (transactions.hasBegun()
+        || (bytes >= wiring.batchBytes() / EARLY_SHARE && retries.isCalm())) {
       for (Lane lane : lanes.all()) {
         if (lane.advanced()) {
           transactions.send(lane);

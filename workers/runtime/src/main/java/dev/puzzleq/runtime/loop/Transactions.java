@@ -36,6 +36,10 @@ final class Transactions {
     return producer != null;
   }
 
+  boolean hasBegun() {
+    return begun;
+  }
+
   /** Fences the last producer of this id, and settles its transaction one way or the other. */
   void open() {
     producer = producers.get();
