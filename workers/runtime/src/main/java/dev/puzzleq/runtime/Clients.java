@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** The Kafka clients of one thread, and the settings they start from. */
 final class Clients implements AutoCloseable {
   private static final int SESSION_TIMEOUT_MS = 10_000;
+  private static final int LONGEST_BLOCK_MS = 50_000;
 
   private final WorkerSettings settings;
   private final String puzzle;
@@ -109,11 +110,18 @@ final class Clients implements AutoCloseable {
           "the client property transaction.timeout.ms must be above delivery.timeout.ms, which is "
               + delivery);
     }
+    int block = clients.number("max.block.ms", Math.min(transaction, LONGEST_BLOCK_MS));
+    if (delivery >= LONGEST_BLOCK_MS || block > LONGEST_BLOCK_MS) {
+      throw new IllegalArgumentException(
+          "the client properties request.timeout.ms, delivery.timeout.ms and max.block.ms must stay below "
+              + LONGEST_BLOCK_MS
+              + ", or a worker that waits for Kafka is taken for stuck");
+    }
     var defaults = new HashMap<String, Object>();
     defaults.put("request.timeout.ms", request);
     defaults.put("delivery.timeout.ms", delivery);
     defaults.put("transaction.timeout.ms", transaction);
-    defaults.put("max.block.ms", transaction);
+    defaults.put("max.block.ms", block);
     defaults.put("retry.backoff.ms", 5);
     defaults.put("compression.type", "lz4");
     // Each partition in a transaction takes a whole batch of the buffer, however little it gets.

@@ -25,6 +25,8 @@ public final class Destinations {
   private static final Logger LOG = LoggerFactory.getLogger(Destinations.class);
   private static final Duration MEMORY = Duration.ofSeconds(30);
 
+  private static final Duration LONGEST_MEMORY = Duration.ofMinutes(10);
+
   /** A lost leader times sends out too, so a topic gets this many tries before it is refused. */
   private static final int TIMEOUTS_BORNE = 3;
 
@@ -48,12 +50,14 @@ public final class Destinations {
   private final Map<String, Optional<String>> justAsked = new HashMap<>();
 
   private long knownSince;
+  private long redoneAt;
 
   public Destinations(Cluster cluster, ReplyTopics rule, LongSupplier clock) {
     this.cluster = cluster;
     this.rule = rule;
     this.clock = clock;
     this.knownSince = clock.getAsLong();
+    this.redoneAt = knownSince;
   }
 
   /** One of the deployment's own topics, which has to exist. */
@@ -88,9 +92,15 @@ public final class Destinations {
     long now = clock.getAsLong();
     if (now - knownSince > MEMORY.toNanos()) {
       known.clear();
-      lessons.values().removeIf(lesson -> now - lesson.learnedAt > MEMORY.toNanos());
+      Duration kept = now - redoneAt > MEMORY.toNanos() ? MEMORY : LONGEST_MEMORY;
+      lessons.values().removeIf(lesson -> now - lesson.learnedAt > kept.toNanos());
       knownSince = now;
     }
+  }
+
+  /** Work is being redone, which would fail again if a lesson were forgotten before its job ran. */
+  public void redoing() {
+    redoneAt = clock.getAsLong();
   }
 
   /**
@@ -105,6 +115,7 @@ public final class Destinations {
     }
     Lesson lesson = lessons.computeIfAbsent(send.topic(), unused -> new Lesson());
     lesson.learnedAt = clock.getAsLong();
+    redoing();
     if (send.cause() instanceof RecordTooLargeException) {
       lesson.maxBytes = Math.min(lesson.maxBytes, send.bytes() - 1);
     } else if (!isOwnTopic

@@ -59,6 +59,10 @@ public final class Output {
     return bytes;
   }
 
+  public boolean hasJobs() {
+    return successes + forwards > 0 || !errors.isEmpty();
+  }
+
   public int successes() {
     return successes;
   }

@@ -44,8 +44,9 @@ final class Lane {
     return job == null ? polledTo : job.offset();
   }
 
+  /** Jobs count by themselves: a group offset that was reset ahead can equal the next one. */
   boolean advanced() {
-    return started && next() != committed;
+    return started && (next() != committed || output.hasJobs());
   }
 
   long pendingBytes() {

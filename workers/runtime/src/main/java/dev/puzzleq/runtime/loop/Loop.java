@@ -80,6 +80,9 @@ public final class Loop implements AutoCloseable {
     try {
       boolean jobsCame = lanes.poll(pollTimeout());
       lanes.checkIntact();
+      if (!ready) {
+        destinations.redoing();
+      }
       if (jobsCame) {
         destinations.newJobs();
       }

@@ -80,23 +80,31 @@ final class Restore {
           consumer.committed(Set.of(lane.partition), SLICE).get(lane.partition);
       lane.committed = committed == null ? 0 : committed.offset();
     } catch (TimeoutException e) {
-      if (!lane.equals(awaited)) {
-        awaited = lane;
-        awaitedSince = clock.getAsLong();
-      } else if (clock.getAsLong() - awaitedSince > 2 * STALL.toNanos()) {
-        cluster.describe(lane.partition.topic()); // throws if the cluster is merely away
-        throw new CannotRun(
-            "the group's offset for "
-                + lane.partition
-                + " stays undecided; find and abort the hanging transaction on __consumer_offsets with kafka-transactions.sh");
-      }
+      waitedFor(lane);
       return;
     }
+    awaited = null;
     lane.topicId = cluster.describe(lane.partition.topic()).id();
     if (state == null) {
       lanes.start(lane, lane.committed);
     } else {
       replay = new Replay(lane, state);
+    }
+  }
+
+  private void waitedFor(Lane lane) {
+    if (!lane.equals(awaited)) {
+      awaited = lane;
+      awaitedSince = clock.getAsLong();
+    }
+    long waited = clock.getAsLong() - awaitedSince;
+    if (waited > 2 * STALL.toNanos()) {
+      throw new CannotRun(
+          "the group's offset for "
+              + lane.partition
+              + " stays undecided; find and abort the hanging transaction on __consumer_offsets with kafka-transactions.sh");
+    } else if (waited > STALL.toNanos() / 2) {
+      cluster.describe(lane.partition.topic()); // throws if the cluster is merely away
     }
   }
 

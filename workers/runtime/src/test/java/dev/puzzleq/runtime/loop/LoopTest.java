@@ -15,6 +15,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.junit.jupiter.api.Test;
 
 class LoopTest {
@@ -71,6 +72,26 @@ class LoopTest {
     sim.start("a");
     sim.sendSome(10);
     sim.checkGuarantees("offsets lost");
+  }
+
+  @Test
+  void anOffsetThatWasResetAheadSkipsAndWithholdsNothing() {
+    int[] atHome =
+        IntStream.range(0, 60)
+            .filter(
+                key -> new Homes(2).of(("k" + key).getBytes(UTF_8)) == key % FakeKafka.PARTITIONS)
+            .limit(2)
+            .toArray();
+    sim.start("a");
+    IntStream.of(atHome).forEach(key -> sim.send(key, "add"));
+    sim.runUntilLagIsZero();
+    IntStream.of(atHome).forEach(key -> sim.send(key, "add"));
+    kafka.offsets.replaceAll(
+        (partition, old) -> new OffsetAndMetadata(kafka.log(partition).size()));
+    sim.members.clear();
+    sim.start("a");
+    sim.step(50);
+    sim.checkGuarantees("offsets reset to the end");
   }
 
   @Test
@@ -131,6 +152,24 @@ class LoopTest {
     assertThatThrownBy(() -> sim.step(5000))
         .isInstanceOf(CannotRun.class)
         .hasMessageContaining("stays undecided");
+  }
+
+  @Test
+  void anOutageIsNotTakenForOffsetsThatStayUndecided() {
+    sim.start("a");
+    // It ends while the worker, two minutes into its wait, is asking whether the cluster is up.
+    long back = Duration.ofSeconds(125).toNanos();
+    kafka.onCall =
+        call -> {
+          if (kafka.now < back && (call.equals("committed") || call.equals("describe"))) {
+            kafka.now += Duration.ofMillis(call.equals("describe") ? 10_000 : 100).toNanos();
+            if (kafka.now < back) {
+              throw new TimeoutException("away");
+            }
+          }
+        };
+    sim.sendSome(10);
+    sim.checkGuarantees("an outage");
   }
 
   @Test
