@@ -20,7 +20,7 @@ final class Throughput {
 
   static void stateless(Bench bench) {
     var figures = new Figures();
-    var jobs = new Workload.OneValue(Integer.getInteger("jobs", 20_000_000));
+    var jobs = new Workload.OneValue(Integer.getInteger("jobs", 30_000_000));
     fill(bench, jobs);
     for (int round = 0; round < Figures.ROUNDS; round++) {
       race(
