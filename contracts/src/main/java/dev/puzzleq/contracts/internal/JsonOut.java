@@ -9,6 +9,7 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.io.NumberOutput;
 import tools.jackson.core.json.JsonFactory;
 
 /**
@@ -17,6 +18,7 @@ import tools.jackson.core.json.JsonFactory;
  */
 public final class JsonOut {
   private static final JsonFactory FACTORY = new JsonFactory();
+  private static final int LONGEST_NUMBER = 20;
 
   private byte[] bytes = new byte[128];
   private int size;
@@ -70,14 +72,12 @@ public final class JsonOut {
   }
 
   public void add(long item) {
-    ascii(Long.toString(item));
+    makeRoom(LONGEST_NUMBER);
+    size = NumberOutput.outputLong(item, bytes, size);
   }
 
   public void add(String item) {
-    if (isPlain(item)) {
-      mark('"');
-      ascii(item);
-      mark('"');
+    if (quotePlain(item)) {
       return;
     }
     var encoded = new ByteArrayOutputStream();
@@ -100,9 +100,7 @@ public final class JsonOut {
   /** Names are our own, and need no escaping. */
   private JsonOut name(String name) {
     separate();
-    mark('"');
-    ascii(name);
-    mark('"');
+    quotePlain(name);
     mark(':');
     return this;
   }
@@ -113,13 +111,20 @@ public final class JsonOut {
     }
   }
 
-  private static boolean isPlain(String text) {
+  /** Writes nothing, and returns false, if the text needs escaping or encoding. */
+  private boolean quotePlain(String text) {
+    makeRoom(text.length() + 2);
+    int end = size;
+    bytes[end++] = '"';
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
       if (c < ' ' || c > '~' || c == '"' || c == '\\') {
         return false;
       }
+      bytes[end++] = (byte) c;
     }
+    bytes[end++] = '"';
+    size = end;
     return true;
   }
 
