@@ -10,9 +10,9 @@ import dev.puzzleq.runtime.WorkerSettings;
 import dev.puzzleq.runtime.cluster.TopicSetup;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,16 +45,29 @@ final class Bench implements AutoCloseable {
   final String address = broker.log().replaceFirst("(?s).*ready for jobs at (\\S+).*", "$1");
   final Admin admin = Admin.create(Map.of("bootstrap.servers", address));
 
+  private final List<Entrant> entrants = new ArrayList<>();
+
   Child worker(String... options) {
     return Child.puzzleq(
         Stream.concat(Stream.of("worker", "--bootstrap-server", address), Stream.of(options))
             .toArray(String[]::new));
   }
 
-  /** Leaves the topics as a new deployment has them, but for those that are kept. */
-  void reset(String... kept) {
-    var doomed = new HashSet<>(Failures.await(admin.listTopics().names()));
-    doomed.removeAll(Set.of(kept));
+  /** Starts an engine, which runs until the next reset. */
+  Entrant enter(String label, Engine engine, String puzzle) {
+    var topics = new Topics("entrant-" + entrants.size());
+    new TopicSetup(admin, PARTITIONS, Optional.empty())
+        .createAndCheck(Worker.topicPlans(topics, Puzzles.all()));
+    var entrant = new Entrant(label, engine, topics, engine.start(this, topics, puzzle));
+    entrants.add(entrant);
+    return entrant;
+  }
+
+  /** Leaves no engine, topic or group. */
+  void reset() {
+    entrants.forEach(entrant -> entrant.child().close());
+    entrants.clear();
+    Set<String> doomed = Failures.await(admin.listTopics().names());
     Failures.await(admin.deleteTopics(doomed).all());
     broker.await(() -> Collections.disjoint(Failures.await(admin.listTopics().names()), doomed));
     for (var group : Failures.await(admin.listGroups().all())) {
@@ -71,8 +84,6 @@ final class Bench implements AutoCloseable {
                   .toCompletableFuture()
                   .join());
     }
-    new TopicSetup(admin, PARTITIONS, Optional.empty())
-        .createAndCheck(Worker.topicPlans(TOPICS, Puzzles.all()));
   }
 
   Producer<byte[], byte[]> producer(Map<String, ?> settings) {
@@ -110,14 +121,18 @@ final class Bench implements AutoCloseable {
     return reader;
   }
 
-  /** How many offsets a topic has used. */
-  long size(String topic) {
-    Map<TopicPartition, OffsetSpec> ends =
+  /** With the records of open transactions counted in. */
+  Map<TopicPartition, Long> ends(String topic) {
+    Map<TopicPartition, OffsetSpec> latest =
         partitions(topic).stream()
             .collect(Collectors.toMap(partition -> partition, unused -> OffsetSpec.latest()));
-    return Failures.await(admin.listOffsets(ends).all()).values().stream()
-        .mapToLong(end -> end.offset())
-        .sum();
+    return Failures.await(admin.listOffsets(latest).all()).entrySet().stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, end -> end.getValue().offset()));
+  }
+
+  /** How many offsets a topic has used. */
+  long size(String topic) {
+    return ends(topic).values().stream().mapToLong(end -> end).sum();
   }
 
   long committed(String group) {
@@ -128,7 +143,7 @@ final class Bench implements AutoCloseable {
         .sum();
   }
 
-  static List<TopicPartition> partitions(String topic) {
+  private static List<TopicPartition> partitions(String topic) {
     return IntStream.range(0, PARTITIONS)
         .mapToObj(partition -> new TopicPartition(topic, partition))
         .toList();
@@ -137,13 +152,12 @@ final class Bench implements AutoCloseable {
   @SuppressWarnings("FutureReturnValueIgnored") // a job that was not sent shows as a missing reply
   static void send(
       Producer<byte[], byte[]> producer,
-      String puzzle,
+      String topic,
       @Nullable Integer partition,
       String key,
       String json) {
     producer.send(
-        new ProducerRecord<>(
-            TOPICS.requests(puzzle), partition, key.getBytes(UTF_8), json.getBytes(UTF_8)));
+        new ProducerRecord<>(topic, partition, key.getBytes(UTF_8), json.getBytes(UTF_8)));
   }
 
   static double secondsSince(long nanoTime) {

@@ -32,6 +32,7 @@ public final class Benchmarks {
     try (var bench = new Bench()) {
       for (String name : names.length == 0 ? all.keySet() : List.of(names)) {
         requireNonNull(all.get(name)).accept(bench);
+        bench.reset();
       }
     }
   }

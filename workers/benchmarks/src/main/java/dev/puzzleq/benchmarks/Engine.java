@@ -1,6 +1,7 @@
 package dev.puzzleq.benchmarks;
 
 import dev.puzzleq.benchmarks.peers.PeerMain;
+import dev.puzzleq.contracts.Topics;
 
 /** Something that answers a puzzle's request topic, exactly once, on one thread. */
 enum Engine {
@@ -18,10 +19,9 @@ enum Engine {
     this.label = label;
   }
 
-  /** Every engine uses the group that puzzleq's would. */
-  Child start(Bench bench, String puzzle) {
+  Child start(Bench bench, Topics topics, String puzzle) {
     return this == PUZZLEQ
-        ? bench.worker()
-        : Child.java(Bench.HEAP, PeerMain.class, name(), bench.address, puzzle);
+        ? bench.worker("--topic-prefix", topics.prefix())
+        : Child.java(Bench.HEAP, PeerMain.class, name(), bench.address, topics.prefix(), puzzle);
   }
 }

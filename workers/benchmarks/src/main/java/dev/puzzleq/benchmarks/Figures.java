@@ -1,11 +1,14 @@
 package dev.puzzleq.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** The rounds' results, by what was measured. */
 final class Figures {
@@ -23,7 +26,7 @@ final class Figures {
   }
 
   double median(String name) {
-    return middle(rounds.getOrDefault(name, List.of(Double.NaN)));
+    return middle(requireNonNull(rounds.get(name)));
   }
 
   static double middle(List<Double> values) {
@@ -40,7 +43,14 @@ final class Figures {
                 name, median(name), Collections.min(values), Collections.max(values)));
   }
 
+  /** Round by round, since rounds that are close in time meet the same machine. */
   void printRatio(String one, String other) {
-    System.out.printf("  %s / %s = %.2f%n", one, other, median(one) / median(other));
+    List<Double> ones = requireNonNull(rounds.get(one));
+    List<Double> others = requireNonNull(rounds.get(other));
+    List<Double> ratios =
+        IntStream.range(0, ones.size()).mapToObj(i -> ones.get(i) / others.get(i)).toList();
+    System.out.printf(
+        "  %s / %s = %.3f  (%.2f to %.2f)%n",
+        one, other, middle(ratios), Collections.min(ratios), Collections.max(ratios));
   }
 }

@@ -7,6 +7,7 @@ import dev.puzzleq.contracts.Diagonals;
 import dev.puzzleq.contracts.Ninja;
 import dev.puzzleq.contracts.internal.JsonOut;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -15,28 +16,26 @@ import org.apache.kafka.clients.producer.Producer;
 
 /** Round trips, from the producer's send to a read-committed consumer's poll. */
 final class Latency {
-  private static final Duration WARM_UP = Duration.ofSeconds(6);
-  private static final Duration IDLE = Duration.ofSeconds(6);
-  private static final Duration STEADY = Duration.ofSeconds(3);
+  private static final Duration IDLE = Duration.ofSeconds(15);
+  private static final Duration STEADY = Duration.ofSeconds(5);
 
   private Latency() {}
 
   static void sideBySide(Bench bench) {
     var figures = new Figures();
-    // Round -1 is discarded: a cold broker is several times slower at small transactions.
-    for (int round = -1; round < Figures.ROUNDS; round++) {
-      Figures into = round < 0 ? new Figures() : figures;
-      for (Engine engine : List.of(Engine.PUZZLEQ, Engine.STREAMS_DEFAULT, Engine.STREAMS_QUICK)) {
-        bench.reset();
-        try (Child child = engine.start(bench, Diagonals.PUZZLE);
-            var probe = new Probe(bench, new Workload.OneValue(0))) {
-          child.awaitReady();
-          probe.steady(5000, WARM_UP);
-          add(into, engine.label + ", at 1,000/s", probe.steady(1000, STEADY));
-          add(into, engine.label + ", idle", probe.idle(IDLE));
-        }
-      }
+    var probes = new LinkedHashMap<String, Probe>();
+    for (Engine engine : List.of(Engine.STREAMS_QUICK, Engine.PUZZLEQ, Engine.STREAMS_DEFAULT)) {
+      Entrant entrant = bench.enter(engine.label, engine, Diagonals.PUZZLE);
+      entrant.child().awaitReady();
+      probes.put(engine.label, new Probe(bench, entrant.topics(), new Workload.OneValue()));
     }
+    probes.values().forEach(Probe::warmUp);
+    for (int round = 0; round < Figures.ROUNDS; round++) {
+      probes.forEach((label, probe) -> add(figures, label + ", idle", probe.idle(IDLE)));
+      probes.forEach(
+          (label, probe) -> add(figures, label + ", at 1,000/s", probe.steady(1000, STEADY)));
+    }
+    probes.values().forEach(Probe::close);
     figures.print("Round trip, ms");
     for (String measure :
         List.of(", idle, p50", ", idle, p99", ", at 1,000/s, p50", ", at 1,000/s, p99")) {
@@ -47,15 +46,15 @@ final class Latency {
 
   static void besideNinja(Bench bench) {
     var figures = new Figures();
-    bench.reset();
+
     try (Child worker = bench.worker().awaitReady();
-        var probe = new Probe(bench, new Workload.Rolls(0))) {
+        var probe = new Probe(bench, Bench.TOPICS, new Workload.Rolls())) {
       queueHalls(bench, 3000);
-      probe.steady(5000, WARM_UP);
+      probe.warmUp();
       for (int round = 0; round < Figures.ROUNDS; round++) {
         worker.await(() -> hallsLeft(bench) == 0);
         add(figures, "idle", probe.idle(IDLE));
-        queueHalls(bench, 8000);
+        queueHalls(bench, 20_000);
         add(figures, "beside ninja", probe.idle(IDLE));
         Bench.check(hallsLeft(bench) > 0, "the halls ran out");
       }
@@ -68,7 +67,10 @@ final class Latency {
     String hall = new String(JsonOut.bytes(Halls.solvable(1)), UTF_8);
     try (Producer<byte[], byte[]> producer = bench.producer(Map.of())) {
       IntStream.range(0, count)
-          .forEach(i -> Bench.send(producer, Ninja.PUZZLE, null, "hall-" + i, hall));
+          .forEach(
+              i ->
+                  Bench.send(
+                      producer, Bench.TOPICS.requests(Ninja.PUZZLE), null, "hall-" + i, hall));
     }
   }
 

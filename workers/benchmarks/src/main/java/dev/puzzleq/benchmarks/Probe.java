@@ -3,6 +3,7 @@ package dev.puzzleq.benchmarks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.puzzleq.contracts.Topics;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -17,24 +18,39 @@ import org.apache.kafka.clients.producer.Producer;
 /** Times round trips with a plain producer and a read-committed consumer. */
 final class Probe implements AutoCloseable {
   private final Workload jobs;
+  private final String requests;
   private final Producer<byte[], byte[]> producer;
   private final KafkaConsumer<byte[], byte[]> reader;
   private final Map<String, Long> dueAt = new ConcurrentHashMap<>();
   private int next;
 
-  Probe(Bench bench, Workload jobs) {
+  Probe(Bench bench, Topics topics, Workload jobs) {
     this.jobs = jobs;
+    requests = topics.requests(jobs.puzzle());
     producer =
         bench.producer(Map.of("linger.ms", 0, "batch.size", 16_384, "compression.type", "none"));
-    reader = bench.reader(Bench.TOPICS.responses(jobs.puzzle()));
+    reader = bench.reader(topics.responses(jobs.puzzle()));
   }
 
-  /** One job at a time, 20 to 30 ms after the last reply so as not to fall in step with a timer. */
+  /**
+   * Code that runs once a transaction is compiled only after thousands of them. Until it is, the
+   * slowest round trips are those that a compiler thread kept from a core.
+   */
+  void warmUp() {
+    steady(5000, Duration.ofSeconds(5));
+    oneAtATime(Duration.ofMillis(3), Duration.ofSeconds(60));
+  }
+
   Histogram idle(Duration length) {
+    return oneAtATime(Duration.ofMillis(20), length);
+  }
+
+  /** Each pause is up to half as long again, so as not to fall in step with a timer. */
+  private Histogram oneAtATime(Duration pause, Duration length) {
     var micros = new Histogram(3);
     long start = System.nanoTime();
     do {
-      Bench.pause(Duration.ofNanos(ThreadLocalRandom.current().nextLong(20_000_000, 30_000_000)));
+      Bench.pause(pause.plusNanos(ThreadLocalRandom.current().nextLong(pause.toNanos() / 2)));
       send(System.nanoTime());
       receiveUntil(dueAt::isEmpty, micros);
     } while (System.nanoTime() - start < length.toNanos());
@@ -62,7 +78,7 @@ final class Probe implements AutoCloseable {
 
   private void send(long due) {
     dueAt.put(jobs.reply(next), due);
-    Bench.send(producer, jobs.puzzle(), null, jobs.key(next), jobs.request(next));
+    Bench.send(producer, requests, null, jobs.key(next), jobs.request(next));
     next++;
   }
 

@@ -18,7 +18,7 @@ final class Recovery {
 
   static void run(Bench bench) {
     var figures = new Figures();
-    bench.reset();
+
     Child first = bench.worker("--instance-id", "first").awaitReady();
     try (Child second = bench.worker("--instance-id", "second");
         PuzzleClient client =

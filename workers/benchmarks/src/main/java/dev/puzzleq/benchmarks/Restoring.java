@@ -24,7 +24,7 @@ final class Restoring {
 
   static void run(Bench bench) {
     var figures = new Figures();
-    bench.reset();
+
     write(bench, 1);
     restore(bench, figures, "written once");
     write(bench, 9);

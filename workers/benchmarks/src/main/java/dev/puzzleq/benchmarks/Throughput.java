@@ -1,107 +1,65 @@
 package dev.puzzleq.benchmarks;
 
-import dev.puzzleq.client.PuzzleClient;
-import java.time.Duration;
+import dev.puzzleq.contracts.Diagonals;
+import dev.puzzleq.contracts.Wallgrid;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
-import org.apache.kafka.clients.producer.Producer;
 
-/** Jobs per second through a backlog that outlasts the run. */
+/**
+ * Jobs a second through a backlog. A shared machine's speed changes from one moment to the next, so
+ * the engines take many short turns, at the same jobs.
+ */
 final class Throughput {
-  private static final Duration WARM_UP = Duration.ofSeconds(20);
-  private static final Duration MEASURED = Duration.ofSeconds(7);
+  private static final int WARM_UP_ROUNDS = 4;
+  private static final int ROUNDS = Integer.getInteger("rounds", 9);
+  private static final int STATELESS_JOBS = 1_000_000;
+  private static final int WALLGRID_JOBS = 600_000;
   private static final String FORWARDED = "puzzleq, CRC32 producer";
-
-  /** {@code -Dengines=PUZZLEQ,COPY} leaves the others out. */
-  private static final String ENGINES = System.getProperty("engines", "");
 
   private Throughput() {}
 
   static void stateless(Bench bench) {
-    var figures = new Figures();
-    var jobs = new Workload.OneValue(Integer.getInteger("jobs", 30_000_000));
-    fill(bench, jobs);
-    for (int round = 0; round < Figures.ROUNDS; round++) {
-      race(
-          bench,
-          jobs,
-          figures,
-          Engine.PUZZLEQ,
-          Engine.STREAMS_DEFAULT,
-          Engine.STREAMS_TUNED,
-          Engine.SPRING,
-          Engine.COPY);
+    var field = new LinkedHashMap<Entrant, Workload>();
+    for (Engine engine :
+        List.of(
+            Engine.STREAMS_DEFAULT,
+            Engine.STREAMS_TUNED,
+            Engine.PUZZLEQ,
+            Engine.COPY,
+            Engine.SPRING)) {
+      field.put(bench.enter(engine.label, engine, Diagonals.PUZZLE), new Workload.OneValue());
     }
-    report("Stateless jobs/s", "stateless", figures);
+    report("Stateless jobs/s", "stateless-rate", race(bench, field, STATELESS_JOBS));
   }
 
   static void wallgrid(Bench bench) {
+    int all = (WARM_UP_ROUNDS + ROUNDS) * WALLGRID_JOBS;
+    var direct = new Workload.Grids(all, false);
+    var field = new LinkedHashMap<Entrant, Workload>();
+    for (Engine engine :
+        List.of(
+            Engine.STREAMS_DEFAULT, Engine.STREAMS_TUNED, Engine.STREAMS_ROCKSDB, Engine.PUZZLEQ)) {
+      field.put(bench.enter(engine.label, engine, Wallgrid.PUZZLE), direct);
+    }
+    field.put(
+        bench.enter(FORWARDED, Engine.PUZZLEQ, Wallgrid.PUZZLE), new Workload.Grids(all, true));
+    report("Wallgrid commands/s", "wallgrid-rate", race(bench, field, WALLGRID_JOBS));
+  }
+
+  private static Figures race(Bench bench, Map<Entrant, Workload> field, int size) {
     var figures = new Figures();
-    var direct = new Workload.Grids(Integer.getInteger("jobs", 14_000_000), false);
-    var scattered = new Workload.Grids(direct.size() / 7, true);
-    for (int round = 0; round < Figures.ROUNDS; round++) {
-      fill(bench, direct);
-      race(
-          bench,
-          direct,
-          figures,
-          Engine.PUZZLEQ,
-          Engine.STREAMS_DEFAULT,
-          Engine.STREAMS_TUNED,
-          Engine.STREAMS_ROCKSDB);
-      figures.add(FORWARDED, forwardedRate(bench, scattered));
+    for (int round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
+      int first = round * size;
+      Figures into = round < WARM_UP_ROUNDS ? new Figures() : figures;
+      var bursts = new LinkedHashMap<String, Burst>();
+      field.forEach(
+          (entrant, jobs) ->
+              bursts.put(entrant.label(), new Burst(bench, entrant, jobs, first, size)));
+      bursts.forEach((label, burst) -> into.add(label, burst.run()));
+      bursts.values().forEach(Burst::audit);
     }
-    report("Wallgrid commands/s", "wallgrid", figures);
-  }
-
-  private static void fill(Bench bench, Workload jobs) {
-    bench.reset();
-    try (Producer<byte[], byte[]> producer = bench.producer(Map.of())) {
-      jobs.send(producer);
-    }
-  }
-
-  private static void race(Bench bench, Workload jobs, Figures figures, Engine... engines) {
-    String responses = Bench.TOPICS.responses(jobs.puzzle());
-    for (Engine engine : engines) {
-      if (!ENGINES.isEmpty() && !ENGINES.contains(engine.name())) {
-        continue;
-      }
-      bench.reset(Bench.TOPICS.requests(jobs.puzzle()));
-      try (Child child = engine.start(bench, jobs.puzzle())) {
-        child.await(() -> bench.size(responses) > 0);
-        Bench.pause(WARM_UP);
-        long start = System.nanoTime();
-        long before = bench.size(responses);
-        Bench.pause(MEASURED);
-        long after = bench.size(responses);
-        figures.add(engine.label, (after - before) / Bench.secondsSince(start));
-        Bench.check(after < jobs.size(), "the backlog ran out; raise -Djobs");
-      }
-      long replies = Audit.check(bench, jobs, engine == Engine.COPY ? jobs::request : jobs::reply);
-      Bench.check(
-          replies == bench.committed(Bench.TOPICS.group(jobs.puzzle())),
-          "the replies and the committed offsets differ");
-    }
-  }
-
-  /**
-   * Forwarded jobs queue behind the whole backlog, so no stretch of the run is typical of it. This
-   * times a whole backlog, on a worker that has been through one.
-   */
-  private static double forwardedRate(Bench bench, Workload.Grids jobs) {
-    bench.reset();
-    try (Child worker = bench.worker().awaitReady()) {
-      Backlog.drain(bench, worker, jobs);
-      try (PuzzleClient client = PuzzleClient.connect(bench.address)) {
-        IntStream.range(0, 1000)
-            .mapToObj(job -> client.grid(jobs.key(job)).delete())
-            .toList()
-            .forEach(CompletableFuture::join);
-      }
-      return Backlog.drain(bench, worker, jobs);
-    }
+    return figures;
   }
 
   private static void report(String title, String name, Figures figures) {

@@ -10,24 +10,16 @@ import dev.puzzleq.solvers.diagonals.Polygons;
 import dev.puzzleq.solvers.wallgrid.WallGrid;
 import java.util.SplittableRandom;
 import java.util.zip.CRC32;
-import org.apache.kafka.clients.producer.Producer;
 
 /** Numbered jobs, with the right result of each. A job's number is its id. */
 interface Workload {
   String puzzle();
-
-  int size();
 
   String key(int job);
 
   String fields(int job);
 
   String result(int job);
-
-  /** Jobs of one lane must be answered in order, with none left out. */
-  default int lane(int job) {
-    return partition(job);
-  }
 
   default int partition(int job) {
     return new Homes(Bench.PARTITIONS).of(key(job).getBytes(UTF_8));
@@ -47,19 +39,13 @@ interface Workload {
         + "}";
   }
 
-  default void send(Producer<byte[], byte[]> producer) {
-    for (int job = 0; job < size(); job++) {
-      Bench.send(producer, puzzle(), partition(job), key(job), request(job));
-    }
-  }
-
   /** A well-mixed number that depends only on the job's. */
   private static long mix(int job) {
     return new SplittableRandom(job).nextLong(1_000_000_000_000_000L);
   }
 
   /** One value each, with a key of its own. */
-  record OneValue(int size) implements Workload {
+  record OneValue() implements Workload {
     @Override
     public String puzzle() {
       return Diagonals.PUZZLE;
@@ -83,7 +69,7 @@ interface Workload {
   }
 
   /** A die that rolls east in whole turns. */
-  record Rolls(int size) implements Workload {
+  record Rolls() implements Workload {
     @Override
     public String puzzle() {
       return Dice.PUZZLE;
@@ -114,7 +100,10 @@ interface Workload {
     private final char[] rooms;
     private final boolean crc32;
 
-    /** With {@code crc32}, keys are placed as librdkafka places them. */
+    /**
+     * Knows the first {@code size} results. With {@code crc32}, keys are placed as librdkafka
+     * places them.
+     */
     Grids(int size, boolean crc32) {
       this.crc32 = crc32;
       rooms = new char[size];
@@ -147,18 +136,8 @@ interface Workload {
     }
 
     @Override
-    public int size() {
-      return rooms.length;
-    }
-
-    @Override
     public String key(int job) {
-      return "grid-" + lane(job);
-    }
-
-    @Override
-    public int lane(int job) {
-      return job % GRIDS;
+      return "grid-" + job % GRIDS;
     }
 
     @Override

@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** Where a peer reads and writes, and the client settings of one that is tuned for throughput. */
-record Peer(String address, String puzzle) {
+record Peer(String address, Topics topics, String puzzle) {
   static final Map<String, Object> LARGE_POLLS = Map.of("max.poll.records", 20_000);
   static final Map<String, Object> LARGE_BATCHES =
       Map.of(
@@ -18,18 +18,16 @@ record Peer(String address, String puzzle) {
           "retry.backoff.ms",
           5);
 
-  private static final Topics TOPICS = new Topics(Topics.DEFAULT_PREFIX);
-
   String requests() {
-    return TOPICS.requests(puzzle);
+    return topics.requests(puzzle);
   }
 
   String responses() {
-    return TOPICS.responses(puzzle);
+    return topics.responses(puzzle);
   }
 
   String group() {
-    return TOPICS.group(puzzle);
+    return topics.group(puzzle);
   }
 
   Map<String, Object> consumer() {

@@ -1,11 +1,13 @@
 package dev.puzzleq.benchmarks.peers;
 
-/** Runs one peer until SIGTERM. The arguments are the engine, the broker and the puzzle. */
+import dev.puzzleq.contracts.Topics;
+
+/** Runs one peer until SIGTERM. The arguments are the engine, broker, topic prefix and puzzle. */
 public final class PeerMain {
   private PeerMain() {}
 
   public static void main(String[] args) throws InterruptedException {
-    var peer = new Peer(args[1], args[2]);
+    var peer = new Peer(args[1], new Topics(args[2]), args[3]);
     Runnable stop =
         switch (args[0]) {
           case "SPRING" -> SpringPeer.start(peer);
