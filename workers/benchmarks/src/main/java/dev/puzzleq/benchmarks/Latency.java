@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
 import org.apache.kafka.clients.producer.Producer;
@@ -29,7 +30,10 @@ final class Latency {
       entrant.child().awaitReady();
       probes.put(engine.label, new Probe(bench, entrant.topics(), new Workload.OneValue()));
     }
-    probes.values().forEach(Probe::warmUp);
+    probes.values().stream()
+        .map(probe -> CompletableFuture.runAsync(probe::warmUp, work -> new Thread(work).start()))
+        .toList()
+        .forEach(CompletableFuture::join);
     for (int round = 0; round < Figures.ROUNDS; round++) {
       probes.forEach((label, probe) -> add(figures, label + ", idle", probe.idle(IDLE)));
       probes.forEach(

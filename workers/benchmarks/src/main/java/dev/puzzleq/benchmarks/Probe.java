@@ -33,12 +33,12 @@ final class Probe implements AutoCloseable {
   }
 
   /**
-   * Code that runs once a transaction is compiled only after thousands of them. Until it is, the
-   * slowest round trips are those that a compiler thread kept from a core.
+   * Code that runs once a transaction is compiled only after 5,000 or more of them. Until it is,
+   * the slowest round trips are those that a compiler thread kept from a core.
    */
   void warmUp() {
     steady(5000, Duration.ofSeconds(5));
-    oneAtATime(Duration.ofMillis(3), Duration.ofSeconds(60));
+    oneAtATime(Duration.ofMillis(3), Duration.ofSeconds(150));
   }
 
   Histogram idle(Duration length) {
