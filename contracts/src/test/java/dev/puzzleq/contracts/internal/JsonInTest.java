@@ -123,6 +123,18 @@ class JsonInTest {
   }
 
   @Test
+  void theLongestNumbersAreWrittenWhereverTheBufferEnds() {
+    for (long number : List.of(Long.MIN_VALUE, Long.MIN_VALUE + 1, Long.MAX_VALUE, 0L)) {
+      for (int length = 0; length < 300; length++) {
+        String padding = "x".repeat(length);
+        assertThat(JsonOut.bytes(out -> out.put("a", padding).put("b", number)))
+            .asString()
+            .isEqualTo("{\"a\":\"" + padding + "\",\"b\":" + number + "}");
+      }
+    }
+  }
+
+  @Test
   void doesNotGuessAtUtf16() {
     assertThat(faultOf(JsonIn.read("{}".getBytes(UTF_16LE))::root).code())
         .isEqualTo("MALFORMED_JSON");
