@@ -24,11 +24,7 @@ public final class Benchmarks {
       System.err.println("The benchmarks are " + String.join(", ", all.keySet()) + ".");
       System.exit(2);
     }
-    Runtime.getRuntime()
-        .addShutdownHook(
-            new Thread(
-                () ->
-                    ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly)));
+    Runtime.getRuntime().addShutdownHook(new Thread(Child::stopAll));
     try (var bench = new Bench()) {
       for (String name : names.length == 0 ? all.keySet() : List.of(names)) {
         requireNonNull(all.get(name)).accept(bench);

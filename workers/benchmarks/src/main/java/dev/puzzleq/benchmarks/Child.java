@@ -74,8 +74,20 @@ final class Child implements AutoCloseable {
 
   @Override
   public void close() {
-    process.destroy();
-    process.onExit().completeOnTimeout(process, 20, TimeUnit.SECONDS).join();
-    kill();
+    stop(List.of(process.toHandle()));
+  }
+
+  static void stopAll() {
+    stop(ProcessHandle.current().descendants().toList());
+  }
+
+  /** Asks before it kills, so that a broker removes its gigabytes of data. */
+  private static void stop(List<ProcessHandle> processes) {
+    processes.forEach(ProcessHandle::destroy);
+    for (ProcessHandle process : processes) {
+      process.onExit().completeOnTimeout(process, 20, TimeUnit.SECONDS).join();
+      process.destroyForcibly();
+      process.onExit().join();
+    }
   }
 }
