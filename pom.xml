@@ -13,6 +13,8 @@
     <module>workers/solvers</module>
     <module>workers/runtime</module>
     <module>workers/handlers</module>
+    <module>workers/contest</module>
+    <module>workers/gateway</module>
     <module>workers/embedded</module>
     <module>workers/cli</module>
     <module>workers/benchmarks</module>

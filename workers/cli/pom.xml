@@ -22,6 +22,16 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.puzzleq</groupId>
+      <artifactId>puzzleq-contest</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.puzzleq</groupId>
+      <artifactId>puzzleq-gateway</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -70,6 +80,12 @@
       <version>${spring-kafka.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit-junit5</artifactId>
+      <version>1.5.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -81,6 +97,8 @@
             <bannedDependencies>
               <includes>
                 <include>dev.puzzleq:puzzleq-embedded</include>
+                <include>dev.puzzleq:puzzleq-contest</include>
+                <include>dev.puzzleq:puzzleq-gateway</include>
                 <include>info.picocli:picocli</include>
                 <include>ch.qos.logback:logback-classic</include>
                 <include>io.micrometer:micrometer-registry-prometheus</include>

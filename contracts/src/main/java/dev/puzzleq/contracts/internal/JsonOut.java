@@ -51,7 +51,7 @@ public final class JsonOut {
     return this;
   }
 
-  JsonOut putId(@Nullable Id id) {
+  public JsonOut putId(@Nullable Id id) {
     if (id != null && id.isNumber()) {
       name("id").ascii(id.text());
     } else if (id != null) {

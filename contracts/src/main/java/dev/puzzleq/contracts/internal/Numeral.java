@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A number as it was spelled, converted without a double and in time linear in its length. */
-record Numeral(String text) {
+public record Numeral(String text) {
   private static final Pattern PARTS =
       Pattern.compile("(-?)(\\d++)(?:\\.(\\d++))?(?:[eE]([+-]?)(\\d++))?");
   private static final BigInteger MOST = BigInteger.valueOf(Long.MAX_VALUE);
@@ -16,7 +16,7 @@ record Numeral(String text) {
   /**
    * Empty unless this is a whole number. One beyond 64 bits saturates, so it stays out of range.
    */
-  OptionalLong toLong() {
+  public OptionalLong toLong() {
     Matcher parts = PARTS.matcher(text);
     if (!parts.matches()) {
       return OptionalLong.empty();

@@ -1,6 +1,5 @@
 package dev.puzzleq.contracts.internal;
 
-import dev.puzzleq.contracts.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -10,7 +9,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A place in a JSON document, which may be empty. Reading it wrongly is a rejection with its path.
+ * A place in a JSON document, which may be empty. Reading it wrongly throws {@link InvalidField}.
  */
 public final class Value {
   private final @Nullable Object content;
@@ -18,7 +17,13 @@ public final class Value {
   private final @Nullable String name;
   private final int index;
 
-  Value(@Nullable Object content, @Nullable Value parent, @Nullable String name, int index) {
+  /** The root of a document that has these fields. */
+  public Value(Map<String, @Nullable Object> fields) {
+    this(fields, null, null, 0);
+  }
+
+  private Value(
+      @Nullable Object content, @Nullable Value parent, @Nullable String name, int index) {
     this.content = content;
     this.parent = parent;
     this.name = name;
@@ -91,12 +96,12 @@ public final class Value {
     return list;
   }
 
-  public Rejection expected(String what) {
+  public InvalidField expected(String what) {
     return invalid("is " + describe() + "; it must be " + what);
   }
 
-  private Rejection invalid(String fault) {
-    return new Rejection(ErrorCode.INVALID_REQUEST, path(), path() + " " + fault, 0, 0);
+  private InvalidField invalid(String fault) {
+    return new InvalidField(path(), fault);
   }
 
   private Map<?, ?> fields() {

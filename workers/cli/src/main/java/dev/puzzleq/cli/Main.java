@@ -2,6 +2,8 @@ package dev.puzzleq.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.puzzleq.cli.common.Exit;
+import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.cli.contest.CheckCommand;
 import dev.puzzleq.cli.contest.SolveCommand;
 import dev.puzzleq.cli.inspect.DeadLettersCommand;
@@ -9,6 +11,7 @@ import dev.puzzleq.cli.inspect.GridsCommand;
 import dev.puzzleq.cli.inspect.StatusCommand;
 import dev.puzzleq.cli.inspect.TopicsCommand;
 import dev.puzzleq.cli.judge.JudgeCommand;
+import dev.puzzleq.cli.log.Trace;
 import dev.puzzleq.cli.serve.DevCommand;
 import dev.puzzleq.cli.serve.WorkerCommand;
 import dev.puzzleq.cli.submit.SubmitCommand;
@@ -48,7 +51,6 @@ import picocli.CommandLine.Spec;
       CommandLine.HelpCommand.class
     })
 public final class Main {
-  public static final String VERBOSE = "puzzleq.verbose";
 
   @Option(
       names = "--verbose",
@@ -58,7 +60,7 @@ public final class Main {
       description = "Show stack traces and Kafka's own logs.")
   void verbose(boolean on) {
     if (on) {
-      System.setProperty(VERBOSE, "true");
+      System.setProperty(Trace.VERBOSE, "true");
     }
   }
 

@@ -15,7 +15,6 @@ import dev.puzzleq.contracts.internal.Value;
 import dev.puzzleq.runtime.Worker;
 import dev.puzzleq.runtime.WorkerSettings;
 import dev.puzzleq.runtime.job.Handler;
-import dev.puzzleq.runtime.job.ReplyTopics;
 import dev.puzzleq.testing.Deployment;
 import dev.puzzleq.testing.Program;
 import java.io.IOException;
@@ -26,7 +25,6 @@ import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.RecordsToDelete;
@@ -114,16 +112,7 @@ class DeploymentIT {
         };
     var clients = new ClientSettings(Map.of("bootstrap.servers", kafka.address));
     var settings =
-        new WorkerSettings(
-            clients,
-            topics,
-            new ReplyTopics(topics, List.of()),
-            1,
-            null,
-            true,
-            1,
-            Optional.empty(),
-            null);
+        WorkerSettings.of(clients, topics).with(WorkerSettings.NewTopics.withPartitions(1));
     assertThat(
             kafka
                 .closing(Worker.start(settings, List.of(faulty), null))

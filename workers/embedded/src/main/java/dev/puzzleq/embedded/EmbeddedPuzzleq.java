@@ -6,11 +6,9 @@ import dev.puzzleq.contracts.internal.ClientSettings;
 import dev.puzzleq.handlers.Puzzles;
 import dev.puzzleq.runtime.Worker;
 import dev.puzzleq.runtime.WorkerSettings;
-import dev.puzzleq.runtime.job.ReplyTopics;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Workers for all five puzzles, ready for jobs by the time {@code start} returns. */
@@ -32,18 +30,7 @@ public final class EmbeddedPuzzleq implements AutoCloseable {
     var topics = new Topics(topicPrefix);
     var given = new HashMap<>(properties);
     given.put("bootstrap.servers", bootstrapServers);
-    var replyTopics = new ReplyTopics(topics, ReplyTopics.defaultGlobs(topics));
-    var settings =
-        new WorkerSettings(
-            new ClientSettings(given),
-            topics,
-            replyTopics,
-            1,
-            null,
-            true,
-            WorkerSettings.DEFAULT_PARTITIONS,
-            Optional.empty(),
-            null);
+    var settings = WorkerSettings.of(new ClientSettings(given), topics);
     worker = Worker.start(settings, Puzzles.all(), null);
     client =
         PuzzleClient.builder(bootstrapServers).topicPrefix(topicPrefix).properties(given).build();

@@ -26,6 +26,7 @@ final class Clients implements AutoCloseable {
   private static final int LONGEST_BLOCK_MS = 50_000;
 
   private final WorkerSettings settings;
+  private final HeapBudget heap;
   private final String puzzle;
   private final String clientId;
   private final String memberName;
@@ -35,11 +36,13 @@ final class Clients implements AutoCloseable {
   /** The worker's name is its instance id, or else unique to the process. */
   Clients(
       WorkerSettings settings,
+      HeapBudget heap,
       String workerName,
       String puzzle,
       int thread,
       @Nullable MeterRegistry registry) {
     this.settings = settings;
+    this.heap = heap;
     this.puzzle = puzzle;
     this.clientId = "puzzleq-" + puzzle + "-" + thread;
     this.memberName = workerName + "." + puzzle + "." + thread;
@@ -58,7 +61,7 @@ final class Clients implements AutoCloseable {
     config.put("metadata.max.age.ms", 10_000); // how soon added partitions are noticed
     config.put("fetch.max.wait.ms", 1000); // a fetch returns as soon as there is a job
     config.put("fetch.max.bytes", 2 * 1024 * 1024);
-    config.put("max.poll.records", settings.pollRecords());
+    config.put("max.poll.records", heap.pollRecords());
     Map<String, Object> merged = named(settings.clients().consumer(config), "");
     var budget = new PollBudget();
     var consumer =

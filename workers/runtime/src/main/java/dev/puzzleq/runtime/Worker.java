@@ -1,35 +1,25 @@
 package dev.puzzleq.runtime;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.runtime.cluster.AdminCluster;
 import dev.puzzleq.runtime.cluster.CannotRun;
+import dev.puzzleq.runtime.cluster.TopicInfo;
 import dev.puzzleq.runtime.cluster.TopicPlan;
 import dev.puzzleq.runtime.cluster.TopicSetup;
 import dev.puzzleq.runtime.job.Handler;
-import dev.puzzleq.runtime.loop.Loop;
-import dev.puzzleq.runtime.loop.Meters;
-import dev.puzzleq.runtime.loop.StateAccess;
-import dev.puzzleq.runtime.loop.Wiring;
-import dev.puzzleq.runtime.state.DerivedCache;
 import dev.puzzleq.runtime.state.Homes;
-import dev.puzzleq.runtime.state.Store;
+import dev.puzzleq.runtime.state.StateTopic;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -53,8 +43,7 @@ public final class Worker implements AutoCloseable {
 
   private final WorkerSettings settings;
   private final List<Handler> handlers;
-  private final @Nullable MeterRegistry registry;
-  private final String name;
+  private final Loops factory;
   private final Admin admin;
   private final List<LoopThread> loops = new CopyOnWriteArrayList<>();
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
@@ -63,8 +52,7 @@ public final class Worker implements AutoCloseable {
       WorkerSettings settings, List<Handler> handlers, @Nullable MeterRegistry registry) {
     this.settings = settings;
     this.handlers = List.copyOf(handlers);
-    this.registry = registry;
-    this.name = requireNonNullElse(settings.instanceId(), UUID.randomUUID().toString());
+    this.factory = new Loops(settings, this.handlers, registry);
     Clients.producerConfig(settings.clients()); // refuses timeouts that do not go together
     this.admin = Admin.create(settings.clients().admin(ADMIN_TIMEOUT));
   }
@@ -137,7 +125,7 @@ public final class Worker implements AutoCloseable {
           "starting {} on {}",
           handlers.stream().map(Handler::puzzle).toList(),
           settings.clients().bootstrapServers());
-      prepare().ifPresent(this::startLoops);
+      prepare().ifPresent(states -> loops.addAll(factory.start(admin, states, ended)));
       while (!awaitEnd(Duration.ofSeconds(1))) {
         for (LoopThread loop : loops) {
           loop.watch();
@@ -152,13 +140,15 @@ public final class Worker implements AutoCloseable {
     }
   }
 
-  /** Returns the homes of each stateful puzzle, or nothing if the worker is closed first. */
-  private Optional<Map<String, Homes>> prepare() {
-    var setup = new TopicSetup(admin, settings.partitions(), settings.replicationFactor());
+  /** Returns the state topic of each stateful puzzle, or nothing if the worker is closed first. */
+  private Optional<Map<String, StateTopic>> prepare() {
+    var setup =
+        new TopicSetup(
+            admin, settings.newTopics().partitions(), settings.newTopics().replicationFactor());
     List<TopicPlan> plans = topicPlans(settings.topics(), handlers);
     while (!ended.isDone()) {
       try {
-        if (settings.createTopics()) {
+        if (settings.newTopics().create()) {
           setup.createAndCheck(plans);
         } else {
           setup.check(plans);
@@ -169,7 +159,7 @@ public final class Worker implements AutoCloseable {
                 .map(Handler::puzzle)
                 .collect(Collectors.toMap(puzzle -> puzzle, this::settleHomes)));
       } catch (KafkaException e) {
-        if (e instanceof UnknownTopicOrPartitionException && !settings.createTopics()) {
+        if (e instanceof UnknownTopicOrPartitionException && !settings.newTopics().create()) {
           throw new CannotRun(e.getMessage() + "; make it with `puzzleq topics --create`", e);
         }
         CannotRun.throwIfFinal(e);
@@ -183,58 +173,16 @@ public final class Worker implements AutoCloseable {
     return Optional.empty();
   }
 
-  private Homes settleHomes(String puzzle) {
+  private StateTopic settleHomes(String puzzle) {
     var cluster = new AdminCluster(admin);
     Topics topics = settings.topics();
-    try (var clients = new Clients(settings, name, puzzle, 0, null);
+    try (var clients = factory.startupClients(puzzle);
         Consumer<byte[], byte[]> reader = clients.stateReader()) {
-      return Homes.settle(
-          cluster.describe(topics.requests(puzzle)),
-          cluster.describe(topics.state(puzzle)),
-          cluster,
-          reader,
-          clients::plainProducer);
+      TopicInfo state = cluster.describe(topics.state(puzzle));
+      TopicInfo requests = cluster.describe(topics.requests(puzzle));
+      Homes homes = Homes.settle(requests, state, cluster, reader, clients::plainProducer);
+      return new StateTopic(state.name(), state.id(), homes);
     }
-  }
-
-  private void startLoops(Map<String, Homes> homes) {
-    for (Handler handler : handlers) {
-      for (int index = 0; index < settings.threads(); index++) {
-        var clients = new Clients(settings, name, handler.puzzle(), index, registry);
-        var meters =
-            new Meters(registry != null ? registry : new CompositeMeterRegistry(), handler, index);
-        Function<Consumer<byte[], byte[]>, Loop> newLoop =
-            consumer ->
-                new Loop(
-                    new Wiring(
-                        handler,
-                        settings.topics(),
-                        settings.replyTopics(),
-                        consumer,
-                        clients::transactionalProducer,
-                        new AdminCluster(admin),
-                        stateAccess(handler, homes.get(handler.puzzle()), clients),
-                        meters,
-                        settings.batchBytes(),
-                        System::nanoTime));
-        loops.add(new LoopThread(handler.puzzle() + "-" + index, clients, newLoop, ended));
-      }
-    }
-  }
-
-  private @Nullable StateAccess stateAccess(
-      Handler handler, @Nullable Homes homes, Clients clients) {
-    if (homes == null || !(handler instanceof Handler.Stateful stateful)) {
-      return null;
-    }
-    var cache = new DerivedCache(settings.derivedCacheBytes());
-    Supplier<Store> stores = () -> new Store(cache, stateful::footprint, settings.quota(homes));
-    return new StateAccess(
-        settings.topics().state(handler.puzzle()),
-        homes,
-        stateful.noun(),
-        stores,
-        clients.stateReader());
   }
 
   /** Lets each loop commit its batch and leave its group, but only until the deadline. */

@@ -2,17 +2,17 @@ package dev.puzzleq.runtime;
 
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.internal.ClientSettings;
-import dev.puzzleq.runtime.cluster.TopicInfo;
 import dev.puzzleq.runtime.job.ReplyTopics;
-import dev.puzzleq.runtime.state.Homes;
+import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a worker runs; docs/operations.md explains each setting.
+ * How a worker runs. Start from {@link #of} and change what differs; docs/operations.md explains
+ * each setting.
  *
  * @param threads for each puzzle
- * @param quotaBytes for each home partition; null to derive it from the heap
  */
 public record WorkerSettings(
     ClientSettings clients,
@@ -20,31 +20,59 @@ public record WorkerSettings(
     ReplyTopics replyTopics,
     int threads,
     @Nullable String instanceId,
-    boolean createTopics,
-    int partitions,
-    Optional<Short> replicationFactor,
-    @Nullable Long quotaBytes) {
+    NewTopics newTopics,
+    StateLimits stateLimits) {
   public static final int DEFAULT_PARTITIONS = 6;
 
-  /** A third of the heap holds state, so that one worker can take over every partition. */
-  long quota(Homes homes) {
-    return quotaBytes != null ? quotaBytes : heap() / 3 / homes.count();
+  /** Whether the worker creates the topics that are missing, and how. */
+  public record NewTopics(boolean create, int partitions, Optional<Short> replicationFactor) {
+    public static NewTopics withPartitions(int partitions) {
+      return new NewTopics(true, partitions, Optional.empty());
+    }
   }
 
-  long derivedCacheBytes() {
-    return heap() / 8 / threads;
+  /**
+   * How much a stateful puzzle may keep on each home partition. A quota that is null is derived
+   * from the heap.
+   */
+  public record StateLimits(
+      @Nullable Long quotaBytes, @Nullable Long receiptQuotaBytes, Duration idempotencyWindow) {
+    public static final StateLimits DEFAULT = new StateLimits(null, null, Duration.ofMinutes(10));
   }
 
-  long batchBytes() {
-    return Math.min(16L << 20, heap() / 48 / threads);
+  /** The defaults. */
+  public static WorkerSettings of(ClientSettings clients, Topics topics) {
+    return new WorkerSettings(
+        clients,
+        topics,
+        new ReplyTopics(topics, ReplyTopics.defaultGlobs(topics)),
+        1,
+        null,
+        NewTopics.withPartitions(DEFAULT_PARTITIONS),
+        StateLimits.DEFAULT);
   }
 
-  /** All that bounds the headers of records with no key and no value. A batch spans many polls. */
-  int pollRecords() {
-    return (int) Math.max(1, Math.min(500, heap() / 2 / threads / TopicInfo.MAX_RECORD_BYTES));
+  public WorkerSettings withReplyTopics(List<String> globs) {
+    var allowed = new ReplyTopics(topics, globs);
+    return new WorkerSettings(
+        clients, topics, allowed, threads, instanceId, newTopics, stateLimits);
   }
 
-  private static long heap() {
-    return Runtime.getRuntime().maxMemory();
+  public WorkerSettings withThreads(int count) {
+    return new WorkerSettings(
+        clients, topics, replyTopics, count, instanceId, newTopics, stateLimits);
+  }
+
+  public WorkerSettings withInstanceId(@Nullable String id) {
+    return new WorkerSettings(clients, topics, replyTopics, threads, id, newTopics, stateLimits);
+  }
+
+  public WorkerSettings with(NewTopics creation) {
+    return new WorkerSettings(
+        clients, topics, replyTopics, threads, instanceId, creation, stateLimits);
+  }
+
+  public WorkerSettings with(StateLimits limits) {
+    return new WorkerSettings(clients, topics, replyTopics, threads, instanceId, newTopics, limits);
   }
 }

@@ -2,8 +2,8 @@ package dev.puzzleq.benchmarks.micro;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.puzzleq.contracts.internal.Envelope;
-import dev.puzzleq.contracts.internal.JsonIn;
+import dev.puzzleq.contracts.wire.Envelope;
+import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.handlers.diagonals.DiagonalsHandler;
 import dev.puzzleq.solvers.diagonals.Polygons;
 import dev.puzzleq.solvers.dice.Route;

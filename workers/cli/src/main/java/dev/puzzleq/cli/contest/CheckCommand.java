@@ -1,8 +1,8 @@
 package dev.puzzleq.cli.contest;
 
-import dev.puzzleq.cli.Exit;
-import dev.puzzleq.cli.PuzzleName;
-import dev.puzzleq.cli.Stdout;
+import dev.puzzleq.cli.common.Exit;
+import dev.puzzleq.cli.common.PuzzleName;
+import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.contracts.internal.Printable;
 import java.nio.file.Path;
 import java.util.Optional;

@@ -2,7 +2,7 @@ package dev.puzzleq.cli.contest;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import dev.puzzleq.cli.Exit;
+import dev.puzzleq.cli.common.Exit;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.puzzleq.cli.contest;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 
-import dev.puzzleq.cli.Exit;
+import dev.puzzleq.cli.common.Exit;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;

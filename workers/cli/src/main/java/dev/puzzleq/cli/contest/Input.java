@@ -2,7 +2,7 @@ package dev.puzzleq.cli.contest;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.puzzleq.cli.Exit;
+import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.solvers.RuleViolation;
 import dev.puzzleq.solvers.Text;
 import java.io.IOException;

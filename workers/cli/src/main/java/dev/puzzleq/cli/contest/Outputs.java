@@ -1,7 +1,7 @@
 package dev.puzzleq.cli.contest;
 
-import dev.puzzleq.cli.Exit;
-import dev.puzzleq.cli.Stdout;
+import dev.puzzleq.cli.common.Exit;
+import dev.puzzleq.cli.common.Stdout;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;

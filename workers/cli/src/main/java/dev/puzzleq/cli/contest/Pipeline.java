@@ -1,6 +1,6 @@
 package dev.puzzleq.cli.contest;
 
-import dev.puzzleq.cli.Connection;
+import dev.puzzleq.cli.common.Connection;
 import dev.puzzleq.client.NoReplyException;
 import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.contracts.Request;

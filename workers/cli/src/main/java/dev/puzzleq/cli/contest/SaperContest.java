@@ -1,6 +1,6 @@
 package dev.puzzleq.cli.contest;
 
-import dev.puzzleq.cli.Exit;
+import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.contracts.Saper;
 import dev.puzzleq.solvers.Shown;
 import dev.puzzleq.solvers.Text;

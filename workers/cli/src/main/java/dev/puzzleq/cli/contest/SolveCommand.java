@@ -1,10 +1,10 @@
 package dev.puzzleq.cli.contest;
 
-import dev.puzzleq.cli.ClientOptions;
-import dev.puzzleq.cli.Connection;
-import dev.puzzleq.cli.Exit;
-import dev.puzzleq.cli.PuzzleName;
-import dev.puzzleq.cli.Stdout;
+import dev.puzzleq.cli.common.ClientOptions;
+import dev.puzzleq.cli.common.Connection;
+import dev.puzzleq.cli.common.Exit;
+import dev.puzzleq.cli.common.PuzzleName;
+import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.solvers.Text;
 import java.nio.file.Files;

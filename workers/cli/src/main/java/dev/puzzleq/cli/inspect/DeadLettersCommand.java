@@ -1,8 +1,8 @@
 package dev.puzzleq.cli.inspect;
 
-import dev.puzzleq.cli.Connection;
-import dev.puzzleq.cli.KafkaOptions;
-import dev.puzzleq.cli.Stdout;
+import dev.puzzleq.cli.common.Connection;
+import dev.puzzleq.cli.common.KafkaOptions;
+import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.contracts.internal.Printable;
 import java.util.ArrayDeque;
 import picocli.CommandLine.Command;

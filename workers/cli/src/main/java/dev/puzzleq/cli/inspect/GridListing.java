@@ -1,6 +1,6 @@
 package dev.puzzleq.cli.inspect;
 
-import dev.puzzleq.cli.Connection;
+import dev.puzzleq.cli.common.Connection;
 import dev.puzzleq.contracts.Wallgrid;
 import dev.puzzleq.handlers.wallgrid.StoredGrid;
 import dev.puzzleq.runtime.state.StateFormat;

@@ -2,8 +2,8 @@ package dev.puzzleq.cli.inspect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.puzzleq.cli.ClientOptions;
-import dev.puzzleq.cli.Stdout;
+import dev.puzzleq.cli.common.ClientOptions;
+import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.contracts.internal.JsonOut;
 import dev.puzzleq.contracts.internal.Message;
 import dev.puzzleq.contracts.internal.Printable;

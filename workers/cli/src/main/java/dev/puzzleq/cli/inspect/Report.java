@@ -2,7 +2,7 @@ package dev.puzzleq.cli.inspect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.puzzleq.cli.Stdout;
+import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.contracts.internal.JsonOut;
 import dev.puzzleq.contracts.internal.Printable;
 import java.util.ArrayList;

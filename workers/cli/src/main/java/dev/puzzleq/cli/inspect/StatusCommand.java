@@ -1,7 +1,7 @@
 package dev.puzzleq.cli.inspect;
 
-import dev.puzzleq.cli.Connection;
-import dev.puzzleq.cli.Stdout;
+import dev.puzzleq.cli.common.Connection;
+import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.handlers.Puzzles;
 import picocli.CommandLine.Command;
 

@@ -1,9 +1,9 @@
 package dev.puzzleq.cli.inspect;
 
-import dev.puzzleq.cli.Connection;
-import dev.puzzleq.cli.Exit;
-import dev.puzzleq.cli.Stdout;
-import dev.puzzleq.cli.TopicOptions;
+import dev.puzzleq.cli.common.Connection;
+import dev.puzzleq.cli.common.Exit;
+import dev.puzzleq.cli.common.Stdout;
+import dev.puzzleq.cli.common.TopicOptions;
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.handlers.Puzzles;
 import dev.puzzleq.runtime.Worker;

@@ -2,7 +2,7 @@ package dev.puzzleq.cli.judge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.puzzleq.cli.Exit;
+import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.solvers.saper.Cell;
 import java.io.IOException;
 import java.io.InputStream;

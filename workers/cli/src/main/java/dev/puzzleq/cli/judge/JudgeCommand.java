@@ -1,9 +1,9 @@
 package dev.puzzleq.cli.judge;
 
-import dev.puzzleq.cli.Exit;
-import dev.puzzleq.cli.Parts;
-import dev.puzzleq.cli.PuzzleName;
-import dev.puzzleq.cli.Stdout;
+import dev.puzzleq.cli.common.Exit;
+import dev.puzzleq.cli.common.Parts;
+import dev.puzzleq.cli.common.PuzzleName;
+import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.contracts.Saper;
 import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.solvers.saper.Cell;

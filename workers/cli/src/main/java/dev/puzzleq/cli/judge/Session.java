@@ -3,7 +3,7 @@ package dev.puzzleq.cli.judge;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.puzzleq.cli.Exit;
+import dev.puzzleq.cli.common.Exit;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

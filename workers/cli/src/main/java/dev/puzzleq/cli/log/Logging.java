@@ -9,7 +9,6 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
 import ch.qos.logback.core.spi.ContextAwareBase;
-import dev.puzzleq.cli.Main;
 import org.slf4j.Logger;
 
 /**
@@ -27,7 +26,7 @@ public final class Logging extends ContextAwareBase implements Configurator {
 
   @Override
   public ExecutionStatus configure(LoggerContext context) {
-    boolean verbose = Boolean.getBoolean(Main.VERBOSE);
+    boolean verbose = Boolean.getBoolean(Trace.VERBOSE);
     var encoder = new LayoutWrappingEncoder<ILoggingEvent>();
     encoder.setLayout(new LogLine(json, verbose));
     encoder.setCharset(UTF_8);

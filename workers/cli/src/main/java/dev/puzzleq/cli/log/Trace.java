@@ -7,6 +7,9 @@ import java.util.List;
 
 /** A stack trace, whose messages may hold users' text. */
 public final class Trace {
+  /** The system property that {@code --verbose} sets, to show stack traces and Kafka's logs. */
+  public static final String VERBOSE = "puzzleq.verbose";
+
   private Trace() {}
 
   /** Every line is indented, so that none can pass for a log line. */

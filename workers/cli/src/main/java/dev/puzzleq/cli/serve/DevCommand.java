@@ -2,7 +2,7 @@ package dev.puzzleq.cli.serve;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.puzzleq.cli.KafkaOptions;
+import dev.puzzleq.cli.common.KafkaOptions;
 import dev.puzzleq.embedded.EmbeddedBroker;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.puzzleq.cli.Exit;
-import dev.puzzleq.cli.KafkaOptions;
+import dev.puzzleq.cli.common.Exit;
+import dev.puzzleq.cli.common.KafkaOptions;
 import dev.puzzleq.runtime.Worker;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;

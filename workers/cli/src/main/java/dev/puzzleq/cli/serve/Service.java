@@ -1,8 +1,8 @@
 package dev.puzzleq.cli.serve;
 
-import dev.puzzleq.cli.Connection;
-import dev.puzzleq.cli.KafkaOptions;
-import dev.puzzleq.cli.Parts;
+import dev.puzzleq.cli.common.Connection;
+import dev.puzzleq.cli.common.KafkaOptions;
+import dev.puzzleq.cli.common.Parts;
 import dev.puzzleq.cli.log.Logging;
 import dev.puzzleq.runtime.Worker;
 import dev.puzzleq.runtime.WorkerSettings;

@@ -1,9 +1,9 @@
 package dev.puzzleq.cli.serve;
 
-import dev.puzzleq.cli.Exit;
-import dev.puzzleq.cli.KafkaOptions;
-import dev.puzzleq.cli.PuzzleName;
-import dev.puzzleq.cli.TopicOptions;
+import dev.puzzleq.cli.common.Exit;
+import dev.puzzleq.cli.common.KafkaOptions;
+import dev.puzzleq.cli.common.PuzzleName;
+import dev.puzzleq.cli.common.TopicOptions;
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.handlers.Puzzles;
@@ -108,16 +108,18 @@ final class WorkerOptions {
         replyTopics.isEmpty()
             ? ReplyTopics.defaultGlobs(topics)
             : replyTopics.stream().map(String::strip).toList();
-    return new WorkerSettings(
-        kafka.settings(),
-        topics,
-        KafkaOptions.checked(() -> new ReplyTopics(topics, globs)),
-        KafkaOptions.within("--threads", threads, 1, 256),
-        instanceId,
-        !noCreateTopics,
-        creation.partitions(),
-        creation.replicationFactor(),
-        gridQuota == null ? null : bytes(gridQuota));
+    WorkerSettings defaults = WorkerSettings.of(kafka.settings(), topics);
+    return KafkaOptions.checked(() -> defaults.withReplyTopics(globs))
+        .withThreads(KafkaOptions.within("--threads", threads, 1, 256))
+        .withInstanceId(instanceId)
+        .with(
+            new WorkerSettings.NewTopics(
+                !noCreateTopics, creation.partitions(), creation.replicationFactor()))
+        .with(
+            new WorkerSettings.StateLimits(
+                gridQuota == null ? null : bytes(gridQuota),
+                null,
+                defaults.stateLimits().idempotencyWindow()));
   }
 
   private static long bytes(String size) {

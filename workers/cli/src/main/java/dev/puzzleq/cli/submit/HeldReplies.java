@@ -1,6 +1,6 @@
 package dev.puzzleq.cli.submit;
 
-import dev.puzzleq.cli.Exit;
+import dev.puzzleq.cli.common.Exit;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

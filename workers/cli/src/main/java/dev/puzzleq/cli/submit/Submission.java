@@ -2,16 +2,17 @@ package dev.puzzleq.cli.submit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.puzzleq.cli.Exit;
-import dev.puzzleq.cli.Stdout;
+import dev.puzzleq.cli.common.Exit;
+import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.Limits;
-import dev.puzzleq.contracts.internal.Envelope;
-import dev.puzzleq.contracts.internal.JsonIn;
+import dev.puzzleq.contracts.internal.InvalidField;
 import dev.puzzleq.contracts.internal.Printable;
-import dev.puzzleq.contracts.internal.Rejection;
 import dev.puzzleq.contracts.internal.Value;
+import dev.puzzleq.contracts.wire.Envelope;
+import dev.puzzleq.contracts.wire.JsonIn;
+import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.handlers.Puzzles;
 import java.time.Duration;
 import java.util.List;
@@ -151,7 +152,8 @@ final class Submission {
             0);
       }
       return client.sendJson(job.get("puzzle").asWord(), key, piece.text().array());
-    } catch (Rejection bad) {
+    } catch (InvalidField | Rejection fault) {
+      Rejection bad = fault instanceof InvalidField field ? Rejection.of(field) : (Rejection) fault;
       String message =
           Printable.cut(jobs.name(), 200) + " line " + piece.line() + ": " + bad.getMessage();
       var located =

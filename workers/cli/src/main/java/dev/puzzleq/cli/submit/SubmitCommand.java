@@ -1,19 +1,17 @@
 package dev.puzzleq.cli.submit;
 
-import dev.puzzleq.cli.ClientOptions;
-import dev.puzzleq.cli.Connection;
-import dev.puzzleq.cli.KafkaOptions;
-import dev.puzzleq.cli.Parts;
+import dev.puzzleq.cli.common.ClientOptions;
+import dev.puzzleq.cli.common.Connection;
+import dev.puzzleq.cli.common.KafkaOptions;
+import dev.puzzleq.cli.common.Parts;
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.embedded.EmbeddedBroker;
 import dev.puzzleq.handlers.Puzzles;
 import dev.puzzleq.runtime.Worker;
 import dev.puzzleq.runtime.WorkerSettings;
-import dev.puzzleq.runtime.job.ReplyTopics;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -69,11 +67,11 @@ public final class SubmitCommand implements Callable<Integer> {
     Topics topics = kafka.topics();
     kafka.settings();
     kafka.useBroker(parts.add(KafkaOptions.checked(EmbeddedBroker::start)).bootstrapServers());
-    var replyTopics = new ReplyTopics(topics, List.of());
     parts.add(
         Worker.start(
-            new WorkerSettings(
-                kafka.settings(), topics, replyTopics, 1, null, true, 1, Optional.empty(), null),
+            WorkerSettings.of(kafka.settings(), topics)
+                .withReplyTopics(List.of())
+                .with(WorkerSettings.NewTopics.withPartitions(1)),
             Puzzles.all(),
             null));
   }

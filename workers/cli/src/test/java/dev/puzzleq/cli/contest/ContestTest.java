@@ -3,7 +3,7 @@ package dev.puzzleq.cli.contest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import dev.puzzleq.cli.Exit;
+import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.handlers.Puzzles;
 import dev.puzzleq.solvers.Text;
 import org.junit.jupiter.api.Test;

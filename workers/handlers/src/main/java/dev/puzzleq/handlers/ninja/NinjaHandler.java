@@ -3,7 +3,7 @@ package dev.puzzleq.handlers.ninja;
 import dev.puzzleq.contracts.Ninja;
 import dev.puzzleq.contracts.internal.Message;
 import dev.puzzleq.contracts.internal.Value;
-import dev.puzzleq.handlers.Solving;
+import dev.puzzleq.handlers.solving.Solving;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.solvers.ninja.Facing;
 import dev.puzzleq.solvers.ninja.Guard;

@@ -3,7 +3,7 @@ package dev.puzzleq.handlers.saper;
 import dev.puzzleq.contracts.Saper;
 import dev.puzzleq.contracts.internal.Message;
 import dev.puzzleq.contracts.internal.Value;
-import dev.puzzleq.handlers.Solving;
+import dev.puzzleq.handlers.solving.Solving;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.solvers.saper.Cell;
 import dev.puzzleq.solvers.saper.Game;

@@ -3,7 +3,7 @@ package dev.puzzleq.handlers.wallgrid;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.puzzleq.contracts.ErrorCode;
-import dev.puzzleq.contracts.internal.Rejection;
+import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.runtime.state.Entries;
 import dev.puzzleq.solvers.wallgrid.Rooms;
 import java.nio.ByteBuffer;

@@ -3,7 +3,7 @@ package dev.puzzleq.handlers.wallgrid;
 import dev.puzzleq.contracts.Wallgrid;
 import dev.puzzleq.contracts.internal.Message;
 import dev.puzzleq.contracts.internal.Value;
-import dev.puzzleq.handlers.Solving;
+import dev.puzzleq.handlers.solving.Solving;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.runtime.state.Entries;
 import dev.puzzleq.solvers.wallgrid.Rooms;

@@ -3,7 +3,7 @@ package dev.puzzleq.runtime.job;
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.contracts.internal.Printable;
-import dev.puzzleq.contracts.internal.Rejection;
+import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.runtime.cluster.Cluster;
 import dev.puzzleq.runtime.cluster.TopicInfo;
 import java.time.Duration;

@@ -5,12 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.JobError;
 import dev.puzzleq.contracts.Topics;
-import dev.puzzleq.contracts.internal.Envelope;
 import dev.puzzleq.contracts.internal.Id;
-import dev.puzzleq.contracts.internal.JsonIn;
+import dev.puzzleq.contracts.internal.InvalidField;
 import dev.puzzleq.contracts.internal.Message;
-import dev.puzzleq.contracts.internal.Rejection;
 import dev.puzzleq.contracts.internal.Value;
+import dev.puzzleq.contracts.wire.Envelope;
+import dev.puzzleq.contracts.wire.JsonIn;
+import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.runtime.state.Entries;
 import dev.puzzleq.runtime.state.Homes;
 import dev.puzzleq.runtime.state.Staged;
@@ -90,6 +91,8 @@ public final class JobRunner {
               ? stateful.handle(request, () -> entries(job, store))
               : ((Handler.Stateless) handler).handle(request);
       return Envelope.ok(json.id(), handler.puzzle(), result);
+    } catch (InvalidField fault) {
+      throw Rejection.of(fault);
     } catch (Rejection rejection) {
       throw rejection;
     } catch (RuntimeException | StackOverflowError | AssertionError bug) {

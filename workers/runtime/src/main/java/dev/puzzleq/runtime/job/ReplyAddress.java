@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.HeaderNames;
-import dev.puzzleq.contracts.internal.Rejection;
+import dev.puzzleq.contracts.wire.Rejection;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.apache.kafka.clients.producer.ProducerRecord;

@@ -1,7 +1,7 @@
 package dev.puzzleq.runtime.state;
 
 import dev.puzzleq.contracts.ErrorCode;
-import dev.puzzleq.contracts.internal.Rejection;
+import dev.puzzleq.contracts.wire.Rejection;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.Topics;
-import dev.puzzleq.contracts.internal.JsonIn;
 import dev.puzzleq.contracts.internal.Message;
-import dev.puzzleq.contracts.internal.Rejection;
 import dev.puzzleq.contracts.internal.Value;
+import dev.puzzleq.contracts.wire.JsonIn;
+import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.runtime.job.ReplyTopics;
 import dev.puzzleq.runtime.state.DerivedCache;

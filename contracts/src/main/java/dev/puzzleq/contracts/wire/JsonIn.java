@@ -1,9 +1,13 @@
-package dev.puzzleq.contracts.internal;
+package dev.puzzleq.contracts.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.Limits;
+import dev.puzzleq.contracts.internal.Id;
+import dev.puzzleq.contracts.internal.Numeral;
+import dev.puzzleq.contracts.internal.Printable;
+import dev.puzzleq.contracts.internal.Value;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.util.ArrayList;
@@ -65,7 +69,7 @@ public final class JsonIn {
     if (idFault != null) {
       throw idFault;
     }
-    return new Value(fields, null, null, 0);
+    return new Value(fields);
   }
 
   private boolean readCleanObject(JsonParser parser) {

@@ -1,8 +1,10 @@
-package dev.puzzleq.contracts.internal;
+package dev.puzzleq.contracts.wire;
 
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.JobError;
 import dev.puzzleq.contracts.Limits;
+import dev.puzzleq.contracts.internal.InvalidField;
+import dev.puzzleq.contracts.internal.Printable;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a job with an error reply. It has no stack trace: bad input is routine. */
@@ -24,6 +26,11 @@ public final class Rejection extends RuntimeException {
     this.field = field;
     this.line = line;
     this.column = column;
+  }
+
+  public static Rejection of(InvalidField fault) {
+    return new Rejection(
+        ErrorCode.INVALID_REQUEST, fault.path(), String.valueOf(fault.getMessage()), 0, 0);
   }
 
   /** For a request of so many bytes, which is over the limit or its topic's. */

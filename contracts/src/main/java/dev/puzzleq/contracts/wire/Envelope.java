@@ -1,6 +1,9 @@
-package dev.puzzleq.contracts.internal;
+package dev.puzzleq.contracts.wire;
 
 import dev.puzzleq.contracts.JobError;
+import dev.puzzleq.contracts.internal.Id;
+import dev.puzzleq.contracts.internal.JsonOut;
+import dev.puzzleq.contracts.internal.Message;
 import org.jspecify.annotations.Nullable;
 
 /** The wrapping that every reply has. */

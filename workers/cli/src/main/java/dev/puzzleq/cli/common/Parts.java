@@ -1,4 +1,4 @@
-package dev.puzzleq.cli;
+package dev.puzzleq.cli.common;
 
 import java.time.Duration;
 import java.util.Deque;

@@ -1,4 +1,4 @@
-package dev.puzzleq.cli;
+package dev.puzzleq.cli.common;
 
 import dev.puzzleq.handlers.Puzzles;
 import java.util.Iterator;

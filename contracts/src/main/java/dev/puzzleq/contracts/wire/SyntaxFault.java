@@ -1,5 +1,6 @@
-package dev.puzzleq.contracts.internal;
+package dev.puzzleq.contracts.wire;
 
+import dev.puzzleq.contracts.internal.Printable;
 import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.TokenStreamLocation;

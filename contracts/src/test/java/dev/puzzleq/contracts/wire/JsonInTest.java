@@ -1,4 +1,4 @@
-package dev.puzzleq.contracts.internal;
+package dev.puzzleq.contracts.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -11,6 +11,12 @@ import dev.puzzleq.contracts.JobError;
 import dev.puzzleq.contracts.Ninja;
 import dev.puzzleq.contracts.Saper;
 import dev.puzzleq.contracts.Wallgrid;
+import dev.puzzleq.contracts.internal.Id;
+import dev.puzzleq.contracts.internal.InvalidField;
+import dev.puzzleq.contracts.internal.JsonOut;
+import dev.puzzleq.contracts.internal.Message;
+import dev.puzzleq.contracts.internal.Printable;
+import dev.puzzleq.contracts.internal.Value;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -33,6 +39,8 @@ class JsonInTest {
   private static JobError faultOf(Runnable reading) {
     try {
       reading.run();
+    } catch (InvalidField fault) {
+      return Rejection.of(fault).toError(null);
     } catch (Rejection rejection) {
       return rejection.toError(null);
     }
@@ -212,7 +220,9 @@ class JsonInTest {
       try {
         Message request = reader.apply(json.root());
         assertThat(reader.apply(JsonIn.read(JsonOut.bytes(request)).root())).isEqualTo(request);
-      } catch (Rejection rejection) {
+      } catch (InvalidField | Rejection fault) {
+        Rejection rejection =
+            fault instanceof InvalidField field ? Rejection.of(field) : (Rejection) fault;
         assertThat(rejection.code())
             .isIn(ErrorCode.MALFORMED_JSON, ErrorCode.INVALID_REQUEST, ErrorCode.LIMIT_EXCEEDED);
         assertThat(rejection.getMessage())

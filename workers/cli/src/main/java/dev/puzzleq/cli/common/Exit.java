@@ -1,4 +1,4 @@
-package dev.puzzleq.cli;
+package dev.puzzleq.cli.common;
 
 import dev.puzzleq.cli.log.Trace;
 import dev.puzzleq.contracts.internal.Failures;
@@ -53,7 +53,7 @@ public final class Exit extends RuntimeException {
     Exit exit = failure instanceof Exit known ? known : unforeseen(failure);
     if (!String.valueOf(exit.getMessage()).isEmpty()) {
       say(String.valueOf(exit.getMessage()));
-      if (Boolean.getBoolean(Main.VERBOSE)) {
+      if (Boolean.getBoolean(Trace.VERBOSE)) {
         Trace.lines(failure).forEach(System.err::println);
       }
     }

@@ -1,4 +1,4 @@
-package dev.puzzleq.contracts.internal;
+package dev.puzzleq.contracts.wire;
 
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -1,4 +1,4 @@
-package dev.puzzleq.cli;
+package dev.puzzleq.cli.common;
 
 import dev.puzzleq.client.JobFailedException;
 import dev.puzzleq.client.NoReplyException;

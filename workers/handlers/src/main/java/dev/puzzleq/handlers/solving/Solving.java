@@ -1,10 +1,10 @@
-package dev.puzzleq.handlers;
+package dev.puzzleq.handlers.solving;
 
 import dev.puzzleq.contracts.ContestText;
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.internal.Message;
-import dev.puzzleq.contracts.internal.Rejection;
 import dev.puzzleq.contracts.internal.Value;
+import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.runtime.cluster.TopicInfo;
 import dev.puzzleq.solvers.RuleViolation;
 import dev.puzzleq.solvers.Text;

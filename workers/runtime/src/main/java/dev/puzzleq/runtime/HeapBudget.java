@@ -1,0 +1,30 @@
+package dev.puzzleq.runtime;
+
+import dev.puzzleq.runtime.cluster.TopicInfo;
+import dev.puzzleq.runtime.state.Homes;
+
+/**
+ * How a worker divides its heap. All stateful puzzles draw on the same shares, so that a second one
+ * is not promised the memory that the first already has.
+ *
+ * @param threads for each puzzle
+ */
+record HeapBudget(long heapBytes, int threads, int statefulPuzzles) {
+  /** A third of the heap holds state, even when one worker has taken over every partition. */
+  long quota(Homes homes) {
+    return heapBytes / 3 / statefulPuzzles / homes.count();
+  }
+
+  long derivedCacheBytes() {
+    return heapBytes / 8 / statefulPuzzles / threads;
+  }
+
+  long batchBytes() {
+    return Math.min(16L << 20, heapBytes / 48 / threads);
+  }
+
+  /** All that bounds the headers of records with no key and no value. A batch spans many polls. */
+  int pollRecords() {
+    return (int) Math.max(1, Math.min(500, heapBytes / 2 / threads / TopicInfo.MAX_RECORD_BYTES));
+  }
+}
