@@ -3,6 +3,7 @@ package dev.puzzleq.cli.serve;
 import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.KafkaOptions;
 import dev.puzzleq.cli.common.PuzzleName;
+import dev.puzzleq.cli.common.TimeSpan;
 import dev.puzzleq.cli.common.TopicOptions;
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.internal.Printable;
@@ -10,6 +11,7 @@ import dev.puzzleq.handlers.Puzzles;
 import dev.puzzleq.runtime.WorkerSettings;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.runtime.job.ReplyTopics;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -47,7 +49,7 @@ final class WorkerOptions {
       names = "--instance-id",
       paramLabel = "ID",
       description =
-          "A name that is this worker's alone and outlives restarts, which it makes quick.")
+          "A unique name that this worker keeps across restarts, so that it gets its partitions back at once.")
   @Nullable String instanceId;
 
   @Mixin TopicOptions creation = new TopicOptions();
@@ -63,7 +65,7 @@ final class WorkerOptions {
       paramLabel = "GLOB",
       split = ",",
       description =
-          "Topics that jobs may name for replies (default: PREFIX.replies.*,PREFIX.*.requests-replies).")
+          "Topics that jobs may name for replies (default: PREFIX.replies.*,PREFIX.*.requests-replies,PREFIX.*.requests.reply).")
   List<String> replyTopics = new ArrayList<>();
 
   @Option(
@@ -72,6 +74,21 @@ final class WorkerOptions {
       description =
           "Memory for grids on each partition, such as 64m (default: a third of the heap, shared among the partitions).")
   @Nullable String gridQuota;
+
+  @Option(
+      names = "--receipt-quota",
+      paramLabel = "SIZE",
+      description =
+          "Memory for idempotency receipts on each partition, such as 32m (default: derived from the heap).")
+  @Nullable String receiptQuota;
+
+  @Option(
+      names = "--idempotency-window",
+      paramLabel = "DURATION",
+      converter = TimeSpan.class,
+      description =
+          "How long a retry with the same idempotency key is recognized, such as 2s or 24h (default: 10m).")
+  Duration idempotencyWindow = WorkerSettings.StateLimits.DEFAULT.idempotencyWindow();
 
   @Option(
       names = "--http-port",
@@ -117,18 +134,21 @@ final class WorkerOptions {
                 !noCreateTopics, creation.partitions(), creation.replicationFactor()))
         .with(
             new WorkerSettings.StateLimits(
-                gridQuota == null ? null : bytes(gridQuota),
-                null,
-                defaults.stateLimits().idempotencyWindow()));
+                bytes("--grid-quota", gridQuota),
+                bytes("--receipt-quota", receiptQuota),
+                idempotencyWindow));
   }
 
-  private static long bytes(String size) {
+  private static @Nullable Long bytes(String option, @Nullable String size) {
+    if (size == null) {
+      return null;
+    }
     Matcher parts =
         Pattern.compile("([1-9]\\d{0,8})([kmg]?)").matcher(size.toLowerCase(Locale.ROOT));
     if (!parts.matches()) {
       throw new Exit(
           Exit.USAGE,
-          "--grid-quota is " + Printable.quote(size) + "; give a size such as 500k, 64m or 2g");
+          option + " is " + Printable.quote(size) + "; give a size such as 500k, 64m or 2g");
     }
     return Long.parseLong(parts.group(1))
         << (10 * List.of("", "k", "m", "g").indexOf(parts.group(2)));
