@@ -13,6 +13,9 @@
 
   <properties>
     <left-out-tags>slow</left-out-tags>
+    <skipTests>false</skipTests>
+    <!-- Failsafe 3.6 ignores -DskipTests by itself. -->
+    <skipITs>${skipTests}</skipITs>
   </properties>
 
   <dependencies>
