@@ -24,6 +24,8 @@ public sealed class JobFailedException extends RuntimeException {
       case "NOT_FOUND" -> new NotFound(error);
       case "ALREADY_EXISTS" -> new AlreadyExists(error);
       case "CAPACITY_EXCEEDED" -> new CapacityExceeded(error);
+      case "IDEMPOTENCY_KEY_REUSED" -> new IdempotencyKeyReused(error);
+      case "DEADLINE_EXCEEDED" -> new DeadlineExceeded(error);
       default -> new JobFailedException(error);
     };
   }
@@ -64,11 +66,29 @@ public sealed class JobFailedException extends RuntimeException {
     }
   }
 
-  /** There is no room for another grid until one is deleted. */
+  /** The workers have no room for another grid, or for another receipt. */
   public static final class CapacityExceeded extends JobFailedException {
     private static final long serialVersionUID = 1;
 
     private CapacityExceeded(JobError error) {
+      super(error);
+    }
+  }
+
+  /** The idempotency key was used before, on this grid, for a different request. */
+  public static final class IdempotencyKeyReused extends JobFailedException {
+    private static final long serialVersionUID = 1;
+
+    private IdempotencyKeyReused(JobError error) {
+      super(error);
+    }
+  }
+
+  /** The job's deadline had passed when a worker reached it. */
+  public static final class DeadlineExceeded extends JobFailedException {
+    private static final long serialVersionUID = 1;
+
+    private DeadlineExceeded(JobError error) {
       super(error);
     }
   }

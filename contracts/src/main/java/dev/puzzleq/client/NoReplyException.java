@@ -2,8 +2,11 @@ package dev.puzzleq.client;
 
 import org.jspecify.annotations.Nullable;
 
-/** The timeout passed. A job that reached Kafka will still run, once, when a worker gets to it. */
-public final class NoReplyException extends RuntimeException {
+/**
+ * No reply came in time. Unless this is a {@link NotSentException}, the job may have run, or may
+ * still run: send a change again only with the same idempotency key.
+ */
+public sealed class NoReplyException extends RuntimeException permits NotSentException {
   private static final long serialVersionUID = 1;
 
   NoReplyException(String message, @Nullable Throwable cause) {

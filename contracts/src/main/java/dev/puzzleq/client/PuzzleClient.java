@@ -1,8 +1,9 @@
 package dev.puzzleq.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.JobError;
 import dev.puzzleq.contracts.Limits;
 import dev.puzzleq.contracts.Request;
@@ -13,69 +14,51 @@ import dev.puzzleq.contracts.internal.Value;
 import dev.puzzleq.contracts.wire.Envelope;
 import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.contracts.wire.Rejection;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.errors.TimeoutException;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Sends jobs to the workers. It is thread-safe, and meant to be shared.
  *
  * <p>A future fails with {@link JobFailedException} for an error reply, {@link NoReplyException}
- * after the timeout, or Kafka's own exception, say for wrong credentials. Sending blocks while too
- * many jobs are in flight. Futures complete on the thread that reads replies, so give callbacks
- * that block to the {@code ...Async} methods.
+ * after the timeout, {@link MissingTopicException}, or Kafka's own exception, say for wrong
+ * credentials. Sending blocks while too many jobs are in flight, except in {@link #trySendJson}.
+ * Futures complete on the client's own threads, so give callbacks that block to the {@code
+ * ...Async} methods.
  */
 public final class PuzzleClient implements AutoCloseable {
-  private final Topics topics;
-  private final Duration timeout;
-  private final @Nullable String replyTopic;
-  private final String bootstrapServers;
-  private final PendingJobs pending;
-  private final Producer<byte[], byte[]> producer;
-  private final ReplyReader reader;
-  private final ReplyPartitions replyPartitions;
+  private final PendingJobs pending = new PendingJobs(System::nanoTime);
+  private final Map<String, Executor> senders = new ConcurrentHashMap<>();
   private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(PuzzleClient::timerThread);
+      Executors.newSingleThreadScheduledExecutor(daemons("puzzleq-timeouts"));
+  private final KafkaTransport kafka;
+  private final Calls calls;
 
-  @SuppressWarnings("FutureReturnValueIgnored") // the sweep ends when the timer is shut down
+  @SuppressWarnings("FutureReturnValueIgnored") // both tasks end when the timer is shut down
   private PuzzleClient(Builder builder) {
     var settings = new ClientSettings(builder.properties);
-    topics = builder.topics;
-    timeout = builder.timeout;
-    replyTopic = builder.replyTopic;
-    bootstrapServers = settings.bootstrapServers();
-    pending = new PendingJobs(builder.maxInFlight, timeout);
-    Map<String, Object> config =
-        settings.producer(
-            Map.of(
-                "linger.ms",
-                0,
-                "batch.size",
-                64 * 1024,
-                "compression.type",
-                "lz4",
-                "max.block.ms",
-                timeout.toMillis()));
-    // With more, a batch can overtake the first one on a partition that is just being made, after
-    // which the broker refuses the first for good (KAFKA-14359).
-    config.putIfAbsent("max.in.flight.requests.per.connection", 1);
-    producer = new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
-    reader = new ReplyReader(settings, pending);
-    replyPartitions = new ReplyPartitions(settings, reader, timeout);
-    timer.scheduleWithFixedDelay(
-        () -> pending.failOverdue(this::noReply), 100, 100, TimeUnit.MILLISECONDS);
+    kafka =
+        new KafkaTransport(settings, builder.topics, builder.replyTopic, builder.timeout, pending);
+    calls =
+        new Calls(
+            kafka,
+            pending,
+            new Calls.Settings(builder.timeout, builder.maxInFlight, builder.retries),
+            puzzle -> senders.computeIfAbsent(puzzle, PuzzleClient::newSender));
+    timer.scheduleWithFixedDelay(calls::failOverdue, 100, 100, MILLISECONDS);
+    long pause = KafkaTransport.SUSPICIOUS_WAIT.toMillis();
+    timer.scheduleWithFixedDelay(kafka::checkReplyTopics, pause, pause, MILLISECONDS);
   }
 
   public static PuzzleClient connect(String bootstrapServers) {
@@ -92,14 +75,20 @@ public final class PuzzleClient implements AutoCloseable {
 
   /** Jobs that one thread sends with one key run in that order. */
   public <R> CompletableFuture<R> send(@Nullable String key, Request<R> request) {
-    return sendJson(request.puzzle(), key, JsonOut.bytes(request))
+    return send(key, request, CallOptions.NONE).thenApply(Reply::value);
+  }
+
+  /** Sends a job with an idempotency key, a deadline or headers. */
+  public <R> CompletableFuture<Reply<R>> send(
+      @Nullable String key, Request<R> request, CallOptions options) {
+    return sendJson(request.puzzle(), utf8(key), JsonOut.bytes(request), options)
         .thenApply(
-            bytes -> {
-              Value reply = JsonIn.read(bytes).root();
-              if (reply.has("error")) {
-                throw JobFailedException.of(JobError.read(reply.get("error")));
+            reply -> {
+              Value json = JsonIn.read(reply.value()).root();
+              if (json.has("error")) {
+                throw JobFailedException.of(JobError.read(json.get("error")));
               }
-              return request.readResult(reply.get("result"));
+              return new Reply<>(request.readResult(json.get("result")), reply.replayed());
             });
   }
 
@@ -108,90 +97,85 @@ public final class PuzzleClient implements AutoCloseable {
   }
 
   /** Sends a request as it is, and completes with the whole reply, an error reply too. */
+  @SuppressWarnings("FutureReturnValueIgnored") // the callback completes the future returned
   public CompletableFuture<byte[]> sendJson(String puzzle, @Nullable String key, byte[] request) {
-    RuntimeException ended = pending.ended();
-    if (ended != null) {
-      return CompletableFuture.failedFuture(ended);
-    }
-    if (request.length > Limits.VALUE_BYTES) {
-      JobError error = Rejection.tooLarge(request.length, Limits.VALUE_BYTES).toError(null);
-      return CompletableFuture.completedFuture(
-          Envelope.error(JsonIn.skim(request).id(), puzzle, error));
-    }
-    var record =
-        new ProducerRecord<>(
-            topics.requests(puzzle), key == null ? null : key.getBytes(UTF_8), request);
-    try {
-      int partition =
-          replyPartitions.of(replyTopic == null ? topics.responses(puzzle) : replyTopic);
-      record
-          .headers()
-          .add(HeaderNames.REPLY_PARTITION, ByteBuffer.allocate(4).putInt(partition).array());
-      if (replyTopic != null) {
-        record.headers().add(HeaderNames.REPLY_TOPIC, replyTopic.getBytes(UTF_8));
-      }
-      return produce(record, pending.add(puzzle));
-    } catch (KafkaException | NoReplyException e) {
-      return CompletableFuture.failedFuture(explain(e));
-    }
-  }
-
-  @SuppressWarnings("FutureReturnValueIgnored") // the callback reports a failure
-  private CompletableFuture<byte[]> produce(
-      ProducerRecord<byte[], byte[]> record, PendingJobs.Pending job) {
-    record.headers().add(HeaderNames.CORRELATION_ID, job.correlationId().array());
-    try {
-      if (!job.reply().isDone()) {
-        producer.send(
-            record,
-            (sent, failure) -> {
-              if (failure != null) {
-                pending.fail(job, explain(failure));
+    var value = new CompletableFuture<byte[]>();
+    // Not thenApply, which would hand callbacks a CompletionException around the failure.
+    sendJson(puzzle, utf8(key), request, CallOptions.NONE)
+        .whenComplete(
+            (reply, failure) -> {
+              if (failure == null) {
+                value.complete(reply.value());
+              } else {
+                value.completeExceptionally(failure);
               }
             });
-      }
-    } catch (KafkaException | IllegalStateException e) {
-      pending.fail(job, e);
-    }
-    return job.reply();
+    return value;
   }
 
-  private Exception explain(Exception failure) {
-    return failure instanceof TimeoutException
-        ? new NoReplyException(
-            "timed out sending to Kafka at " + bootstrapServers + ": " + failure.getMessage(),
-            failure)
-        : failure;
+  /** As {@link #sendJson(String, String, byte[])}, with options and a key of any bytes. */
+  public CompletableFuture<Reply<byte[]>> sendJson(
+      String puzzle, byte @Nullable [] key, byte[] request, CallOptions options) {
+    return call(new Job(puzzle, key, request, options), calls::send);
   }
 
-  private NoReplyException noReply(String puzzle) {
-    String message =
-        "no reply within "
-            + timeout.toMillis()
-            + " ms; check that a "
-            + puzzle
-            + " worker is running";
-    if (replyTopic != null) {
-      message +=
-          " and allows the reply topic (it sends refusals to " + topics.responses(puzzle) + ")";
-    }
-    return new NoReplyException(message, null);
+  /**
+   * As {@link #sendJson(String, byte[], byte[], CallOptions)}, but never blocks: with too many jobs
+   * in flight the future has failed already, with {@link NotSentException}. The arrays are read
+   * later, so leave them unchanged. These calls keep their order among themselves, but a blocking
+   * call can overtake them.
+   */
+  public CompletableFuture<Reply<byte[]>> trySendJson(
+      String puzzle, byte @Nullable [] key, byte[] request, CallOptions options) {
+    return call(new Job(puzzle, key, request, options), calls::trySend);
   }
 
-  private static Thread timerThread(Runnable task) {
-    var thread = new Thread(task, "puzzleq-timeouts");
-    thread.setDaemon(true);
-    return thread;
+  /**
+   * Asks a broker whether it is there, without blocking. The future fails, with Kafka's reason, if
+   * none answers within the limit. It says nothing about the workers.
+   */
+  public CompletableFuture<Void> ping(Duration limit) {
+    RuntimeException ended = pending.ended();
+    return ended != null ? CompletableFuture.failedFuture(ended) : kafka.ping(limit);
   }
 
   /** Gives unsent jobs a moment to reach Kafka, then fails the futures that still await a reply. */
   @Override
   public void close() {
-    producer.close(Duration.ofSeconds(2));
-    pending.end(new IllegalStateException("the client is closed"));
+    kafka.close();
     timer.shutdownNow();
-    replyPartitions.close();
-    reader.close();
+  }
+
+  private CompletableFuture<Reply<byte[]>> call(
+      Job job, Function<Job, CompletableFuture<Reply<byte[]>>> send) {
+    RuntimeException ended = pending.ended();
+    if (ended != null) {
+      return CompletableFuture.failedFuture(ended);
+    }
+    if (job.request().length > Limits.VALUE_BYTES) {
+      JobError error = Rejection.tooLarge(job.request().length, Limits.VALUE_BYTES).toError(null);
+      byte[] reply = Envelope.error(JsonIn.skim(job.request()).id(), job.puzzle(), error);
+      return CompletableFuture.completedFuture(new Reply<>(reply, false));
+    }
+    return send.apply(job);
+  }
+
+  private static byte @Nullable [] utf8(@Nullable String key) {
+    return key == null ? null : key.getBytes(UTF_8);
+  }
+
+  /** One thread for each puzzle, so that a missing topic holds up no other. It ends when idle. */
+  private static Executor newSender(String puzzle) {
+    return new ThreadPoolExecutor(
+        0, 1, 5, SECONDS, new LinkedBlockingQueue<>(), daemons("puzzleq-send-" + puzzle));
+  }
+
+  private static ThreadFactory daemons(String name) {
+    return task -> {
+      var thread = new Thread(task, name);
+      thread.setDaemon(true);
+      return thread;
+    };
   }
 
   public static final class Builder {
@@ -199,6 +183,7 @@ public final class PuzzleClient implements AutoCloseable {
     private Topics topics = new Topics(Topics.DEFAULT_PREFIX);
     private Duration timeout = Duration.ofSeconds(30);
     private int maxInFlight = 10_000;
+    private int retries;
     private @Nullable String replyTopic;
 
     private Builder(String bootstrapServers) {
@@ -232,6 +217,20 @@ public final class PuzzleClient implements AutoCloseable {
         throw new IllegalArgumentException("maxInFlight must be at least 1, not " + jobs);
       }
       this.maxInFlight = jobs;
+      return this;
+    }
+
+    /**
+     * How many times to send a job again after its timeout: never, by default. A change still runs
+     * once, because a job that has a record key and no idempotency key is given one. All attempts
+     * must fit in the workers' idempotency window, which is 10 minutes by default. A retry runs
+     * after the jobs that were sent meanwhile, so wait for each reply where order matters.
+     */
+    public Builder retries(int retries) {
+      if (retries < 0) {
+        throw new IllegalArgumentException("retries must be at least 0, not " + retries);
+      }
+      this.retries = retries;
       return this;
     }
 

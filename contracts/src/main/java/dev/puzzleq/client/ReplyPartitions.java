@@ -2,16 +2,18 @@ package dev.puzzleq.client;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.puzzleq.contracts.internal.ClientSettings;
 import dev.puzzleq.contracts.internal.Failures;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
@@ -19,55 +21,96 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
  * Picks one partition of each reply topic for all of a client's replies. The client then reads only
  * a share of other callers' traffic, and partitions that are added later cannot hide a reply.
  */
-final class ReplyPartitions implements AutoCloseable {
+final class ReplyPartitions {
+  private static final int NONE = -1;
+
+  /** What is known of one topic. Its monitor is held while a partition is being chosen. */
+  private static final class Choice {
+    final AtomicBoolean checking = new AtomicBoolean();
+    volatile int partition = NONE;
+    volatile boolean missing;
+  }
+
   private final Admin admin;
   private final ReplyReader reader;
-  private final Duration timeout;
-  private final Map<String, Integer> chosen = new ConcurrentHashMap<>();
+  private final Duration patience;
+  private final Map<String, Choice> choices = new ConcurrentHashMap<>();
 
-  ReplyPartitions(ClientSettings settings, ReplyReader reader, Duration timeout) {
-    this.admin = Admin.create(settings.admin(timeout));
+  /** The patience is how long to wait for a topic that does not exist yet. */
+  ReplyPartitions(Admin admin, ReplyReader reader, Duration patience) {
+    this.admin = admin;
     this.reader = reader;
-    this.timeout = timeout;
+    this.patience = patience;
   }
 
   /** Returns once the position is known, so that no reply to a job sent afterwards is missed. */
   int of(String topic) {
-    Integer partition = chosen.get(topic);
-    return partition != null ? partition : choose(topic);
+    Choice choice = choice(topic);
+    int partition = choice.partition;
+    return partition != NONE ? partition : choose(topic, choice);
   }
 
-  private synchronized int choose(String topic) {
-    long start = System.nanoTime();
-    while (!chosen.containsKey(topic)) {
-      try {
-        int count =
-            Failures.await(
-                    requireNonNull(
-                        admin.describeTopics(List.of(topic)).topicNameValues().get(topic)))
-                .partitions()
-                .size();
-        var partition = new TopicPartition(topic, ThreadLocalRandom.current().nextInt(count));
-        var ends = admin.listOffsets(Map.of(partition, OffsetSpec.latest()));
-        reader.readFrom(partition, Failures.await(ends.partitionResult(partition)).offset());
-        chosen.put(topic, partition.partition());
-      } catch (UnknownTopicOrPartitionException e) {
-        // Workers that are starting beside us are about to create it.
-        if (System.nanoTime() - start > timeout.toNanos()) {
-          throw new NoReplyException(
-              "the topic "
-                  + topic
-                  + " does not exist; start a worker with this topic prefix, or create the topic",
-              e);
-        }
-        LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
-      }
+  /** Whether the brokers' last word on the topic was that it does not exist. */
+  boolean isMissing(String topic) {
+    return choice(topic).missing;
+  }
+
+  /** Asks, without waiting, whether the chosen partition still exists, and forgets it if not. */
+  @SuppressWarnings("FutureReturnValueIgnored") // any other failure says nothing about the topic
+  void check(String topic, Runnable ifDeleted) {
+    Choice choice = choice(topic);
+    if (choice.partition == NONE || !choice.checking.compareAndSet(false, true)) {
+      return;
     }
-    return requireNonNull(chosen.get(topic));
+    describe(topic)
+        .whenComplete(
+            (found, failure) -> {
+              if (failure == null && found.partitions().size() <= choice.partition) {
+                choice.partition = NONE;
+              } else if (failure != null
+                  && Failures.has(failure, UnknownTopicOrPartitionException.class)) {
+                choice.missing = true;
+                choice.partition = NONE;
+                ifDeleted.run();
+              }
+              choice.checking.set(false);
+            });
   }
 
-  @Override
-  public void close() {
-    admin.close(Duration.ZERO);
+  private Choice choice(String topic) {
+    return choices.computeIfAbsent(topic, unused -> new Choice());
+  }
+
+  private int choose(String topic, Choice choice) {
+    long start = System.nanoTime();
+    synchronized (choice) {
+      int chosen = choice.partition;
+      while (chosen == NONE) {
+        try {
+          chosen = startReading(topic);
+        } catch (UnknownTopicOrPartitionException e) {
+          choice.missing = true;
+          if (System.nanoTime() - start > patience.toNanos()) {
+            throw new MissingTopicException(topic, false);
+          }
+          LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
+        }
+      }
+      choice.missing = false;
+      choice.partition = chosen;
+      return chosen;
+    }
+  }
+
+  private int startReading(String topic) {
+    int count = Failures.await(describe(topic)).partitions().size();
+    var partition = new TopicPartition(topic, ThreadLocalRandom.current().nextInt(count));
+    var ends = admin.listOffsets(Map.of(partition, OffsetSpec.latest()));
+    reader.readFrom(partition, Failures.await(ends.partitionResult(partition)).offset());
+    return partition.partition();
+  }
+
+  private KafkaFuture<TopicDescription> describe(String topic) {
+    return requireNonNull(admin.describeTopics(List.of(topic)).topicNameValues().get(topic));
   }
 }

@@ -39,6 +39,7 @@ final class ReplyReader implements AutoCloseable {
     thread.start();
   }
 
+  /** Reads this partition in place of any other of its topic. */
   void readFrom(TopicPartition partition, long offset) {
     starts.add(new Start(partition, offset));
     wake();
@@ -63,6 +64,8 @@ final class ReplyReader implements AutoCloseable {
   private void poll() {
     for (Start start = starts.poll(); start != null; start = starts.poll()) {
       var partitions = new HashSet<>(consumer.assignment());
+      String topic = start.partition().topic();
+      partitions.removeIf(earlier -> earlier.topic().equals(topic));
       partitions.add(start.partition());
       consumer.assign(partitions);
       consumer.seek(start.partition(), start.offset());
@@ -75,7 +78,8 @@ final class ReplyReader implements AutoCloseable {
       for (ConsumerRecord<byte[], byte[]> reply : consumer.poll(Duration.ofSeconds(1))) {
         Header id = reply.headers().lastHeader(HeaderNames.CORRELATION_ID);
         if (id != null && id.value() != null && reply.value() != null) {
-          pending.complete(id.value(), reply.value());
+          boolean replayed = reply.headers().lastHeader(HeaderNames.REPLAYED) != null;
+          pending.complete(id.value(), new Reply<>(reply.value(), replayed));
         }
       }
     } catch (OffsetOutOfRangeException e) {

@@ -1,6 +1,7 @@
 package dev.puzzleq.cli.common;
 
 import dev.puzzleq.client.JobFailedException;
+import dev.puzzleq.client.MissingTopicException;
 import dev.puzzleq.client.NoReplyException;
 import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.contracts.Topics;
@@ -70,7 +71,9 @@ public final class Connection {
     if (failure instanceof JobFailedException) {
       return new Exit(Exit.FAILED, String.valueOf(failure.getMessage()), failure);
     }
-    if (failure instanceof NoReplyException || failure instanceof RetriableException) {
+    if (failure instanceof NoReplyException
+        || failure instanceof MissingTopicException
+        || failure instanceof RetriableException) {
       return new Exit(Exit.UNREACHABLE, String.valueOf(failure.getMessage()), failure);
     }
     if (failure instanceof KafkaException || failure instanceof CannotRun) {
