@@ -1,6 +1,6 @@
 package dev.puzzleq.cli.contest;
 
-import dev.puzzleq.cli.picture.DicePicture;
+import dev.puzzleq.contest.picture.DicePicture;
 import dev.puzzleq.contracts.Dice;
 import dev.puzzleq.solvers.Text;
 import dev.puzzleq.solvers.dice.DiceText;

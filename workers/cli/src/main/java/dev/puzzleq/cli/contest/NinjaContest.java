@@ -1,6 +1,6 @@
 package dev.puzzleq.cli.contest;
 
-import dev.puzzleq.cli.picture.HallPicture;
+import dev.puzzleq.contest.picture.HallPicture;
 import dev.puzzleq.contracts.Ninja;
 import dev.puzzleq.solvers.Text;
 import dev.puzzleq.solvers.ninja.Crossing;

@@ -1,7 +1,7 @@
 package dev.puzzleq.cli.contest;
 
 import dev.puzzleq.cli.common.Parts;
-import dev.puzzleq.cli.picture.GridPicture;
+import dev.puzzleq.contest.picture.GridPicture;
 import dev.puzzleq.contracts.Wallgrid;
 import dev.puzzleq.solvers.wallgrid.WallgridText;
 import java.util.ArrayList;

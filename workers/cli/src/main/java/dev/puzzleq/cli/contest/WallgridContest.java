@@ -1,6 +1,6 @@
 package dev.puzzleq.cli.contest;
 
-import dev.puzzleq.cli.picture.GridPicture;
+import dev.puzzleq.contest.picture.GridPicture;
 import dev.puzzleq.contracts.Wallgrid;
 import dev.puzzleq.solvers.Text;
 import dev.puzzleq.solvers.wallgrid.Rooms;

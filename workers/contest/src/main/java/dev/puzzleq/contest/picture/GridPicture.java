@@ -1,6 +1,6 @@
-package dev.puzzleq.cli.picture;
+package dev.puzzleq.contest.picture;
 
-import static dev.puzzleq.cli.picture.Sheet.PLOT;
+import static dev.puzzleq.contest.picture.Sheet.PLOT;
 
 import java.util.ArrayDeque;
 import java.util.List;

@@ -1,7 +1,7 @@
-package dev.puzzleq.cli.picture;
+package dev.puzzleq.contest.picture;
 
-import static dev.puzzleq.cli.picture.Sheet.PANEL;
-import static dev.puzzleq.cli.picture.Sheet.PLOT;
+import static dev.puzzleq.contest.picture.Sheet.PANEL;
+import static dev.puzzleq.contest.picture.Sheet.PLOT;
 
 import dev.puzzleq.solvers.dice.Landing;
 import dev.puzzleq.solvers.dice.Leg;

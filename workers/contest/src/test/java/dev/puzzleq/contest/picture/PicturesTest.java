@@ -1,4 +1,4 @@
-package dev.puzzleq.cli.picture;
+package dev.puzzleq.contest.picture;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,5 +1,5 @@
 /** Self-contained SVG pictures of solved cases. Nothing here reads or writes a file. */
 @NullMarked
-package dev.puzzleq.cli.picture;
+package dev.puzzleq.contest.picture;
 
 import org.jspecify.annotations.NullMarked;
