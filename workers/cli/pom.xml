@@ -57,7 +57,11 @@
     <dependency>
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.util</groupId>
+      <artifactId>java-merge-sort</artifactId>
+      <version>1.1.0</version>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>
@@ -106,6 +110,8 @@
                 <include>ch.qos.logback:logback-classic</include>
                 <include>io.micrometer:micrometer-registry-prometheus</include>
                 <include>me.tongfei:progressbar</include>
+                <include>tools.jackson.core:jackson-databind</include>
+                <include>com.fasterxml.util:java-merge-sort</include>
               </includes>
             </bannedDependencies>
           </rules>

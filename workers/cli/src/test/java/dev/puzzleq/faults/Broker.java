@@ -13,6 +13,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,7 @@ import org.apache.kafka.common.Uuid;
 /** A real Kafka node in a process of its own, so that it can be killed. */
 final class Broker implements AutoCloseable {
   private static final String CLUSTER_ID = Uuid.randomUuid().toString();
+  private static final String CLASS_PATH = Program.JAR + File.pathSeparator + "target/test-classes";
 
   final int port;
   private final List<String> command;
@@ -102,10 +104,9 @@ final class Broker implements AutoCloseable {
    */
   static Broker restartable(Path directory) throws IOException {
     int port = freePort();
-    String classPath = Program.JAR + File.pathSeparator + "target/test-classes";
     return new Broker(
         port,
-        java(classPath, Embedded.class.getName(), String.valueOf(port), directory.toString()));
+        java(CLASS_PATH, Embedded.class.getName(), String.valueOf(port), directory.toString()));
   }
 
   static final class Embedded {
@@ -117,7 +118,7 @@ final class Broker implements AutoCloseable {
 
   /** Formatted, not started. Settings about listeners add to the plain one; others replace. */
   static Broker single(Path directory, Map<String, String> extra) throws IOException {
-    return formatted(directory, Program.JAR.toString(), 0, List.of(freePort()), extra);
+    return formatted(directory, CLASS_PATH, 0, List.of(freePort()), extra);
   }
 
   static Broker fromJars(Path directory, Path jars) throws IOException {
@@ -129,13 +130,14 @@ final class Broker implements AutoCloseable {
     List<Integer> controllers = List.of(freePort(), freePort(), freePort());
     var brokers = new ArrayList<Broker>();
     for (int id = 0; id < 3; id++) {
-      brokers.add(formatted(directory, Program.JAR.toString(), id, controllers, Map.of()));
+      brokers.add(formatted(directory, CLASS_PATH, id, controllers, Map.of()));
     }
     return brokers;
   }
 
   /**
-   * Below the range of outgoing connections, one of which could take it while the broker is down.
+   * A port below the ephemeral range, so that no outgoing connection takes it while a broker is
+   * down.
    */
   static int freePort() throws IOException {
     while (true) {
@@ -190,6 +192,16 @@ final class Broker implements AutoCloseable {
 
   void kill() {
     process.kill();
+  }
+
+  /** Stops the process for long enough that the workers' sends time out. */
+  void freezeForEightSeconds(Runnable onceFrozen) {
+    process.signal("STOP");
+    onceFrozen.run();
+    Wait.forCondition("the broker stays frozen")
+        .during(Duration.ofSeconds(8))
+        .until(process::isAlive);
+    process.signal("CONT");
   }
 
   private static List<String> java(String classPath, String... main) {

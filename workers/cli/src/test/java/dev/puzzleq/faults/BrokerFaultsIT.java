@@ -234,7 +234,7 @@ class BrokerFaultsIT {
     Program worker = rig.worker("a");
     assertThat(worker.err()).contains("lacks max.decompressed.message.bytes");
     rig.startTraffic();
-    rig.killInTransaction(worker);
+    rig.faults.killInTransaction(worker);
     rig.worker("b");
     rig.awaitProgress();
     rig.checkGuarantees();

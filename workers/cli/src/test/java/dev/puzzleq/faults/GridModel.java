@@ -14,8 +14,12 @@ final class GridModel {
   private static final int LEFT = 2;
   private static final int SIDE = 10;
 
-  /** The result is a JSON object, or the code of an error. */
-  record Step(String command, String outcome) {}
+  /** The outcome is the result as a JSON object, or the code of an error. */
+  record Step(String command, String outcome) {
+    boolean changesTheGrid() {
+      return outcome.startsWith("{") && command.matches("'op':'(create|remove|delete)'.*");
+    }
+  }
 
   private final Random random;
   private boolean[][] floor;

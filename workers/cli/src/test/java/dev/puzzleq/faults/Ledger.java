@@ -31,6 +31,10 @@ final class Ledger {
     return account.sent++;
   }
 
+  synchronized boolean knows(String key) {
+    return accounts.containsKey(key);
+  }
+
   /** Returns whether the reply is the one that was due. */
   synchronized boolean receive(String key, JsonNode reply) {
     long before = repeated + outOfOrder + wrong;
@@ -44,14 +48,13 @@ final class Ledger {
     answered++;
     outOfOrder += id < account.lastAnswered ? 1 : 0;
     account.lastAnswered = Math.max(id, account.lastAnswered);
-    wrong +=
-        expected.equals(
-                reply.has("error")
-                    ? reply.at("/error/code").asString()
-                    : reply.get("result").toString())
-            ? 0
-            : 1;
+    wrong += expected.equals(outcomeOf(reply)) ? 0 : 1;
     return repeated + outOfOrder + wrong == before;
+  }
+
+  /** A reply's result as JSON, or its error code. */
+  static String outcomeOf(JsonNode reply) {
+    return reply.has("error") ? reply.at("/error/code").asString() : reply.get("result").toString();
   }
 
   synchronized long sent() {

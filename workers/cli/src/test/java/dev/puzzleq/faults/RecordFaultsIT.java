@@ -143,12 +143,12 @@ class RecordFaultsIT {
     Path settings = Files.writeString(directory.resolve("client.properties"), "max.poll.records=1");
     List<Header> many = Collections.nCopies(1_000_000, new RecordHeader("", null));
     try (var own = new Deployment()) {
-      var command =
-          new ArrayList<>(
-              Program.puzzleq(
-                  own.arguments(
-                      "worker", "--puzzles", "dice", "--command-config", settings.toString())));
-      command.set(command.indexOf("-Xmx256m"), "-Xmx512m");
+      List<String> command =
+          Program.puzzleq(
+              Program.JAR,
+              512,
+              own.arguments(
+                  "worker", "--puzzles", "dice", "--command-config", settings.toString()));
       own.closing(new Program(command, Map.of())).awaitLog("ready for jobs");
       var producer =
           own.producer(

@@ -6,37 +6,41 @@ import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.testing.Deployment;
 import dev.puzzleq.testing.Program;
 import dev.puzzleq.testing.Wait;
-import java.time.Duration;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.MemberDescription;
-import org.apache.kafka.clients.admin.MemberToRemove;
-import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
+import org.apache.kafka.clients.admin.TransactionListing;
 import org.apache.kafka.clients.admin.TransactionState;
-import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.errors.FencedInstanceIdException;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.config.ConfigResource;
 
-/**
- * The fault harness: real worker processes under checked traffic, and faults that prove they
- * landed.
- */
+/** The fault harness: real worker processes, traffic for them, and the check of the guarantees. */
 final class Rig extends Deployment {
+  /** {@code -Dworker.jar=PATH} runs the scenarios against another build, such as a release. */
+  private static final Path WORKER_JAR =
+      Path.of(System.getProperty("worker.jar", Program.JAR.toString()));
+
   private static final int STEADY = 1000;
 
+  final Faults faults = new Faults(this);
+
   private final Set<Program> expectedAlive = new HashSet<>();
-  private final Map<Program, String> instanceIds = new HashMap<>();
+  private final Map<Program, String> names = new LinkedHashMap<>();
+  private final Map<Program, Monitor> monitors = new HashMap<>();
   private String workersAddress = address;
+  private int heapMegabytes = 256;
+  private boolean monitored;
   private Traffic traffic;
 
   Rig() {}
@@ -50,25 +54,56 @@ final class Rig extends Deployment {
     workersAddress = otherAddress;
   }
 
+  /** Workers started from now on have this heap. */
+  void useHeap(int megabytes) {
+    heapMegabytes = megabytes;
+  }
+
+  /** Workers started from now on serve health and metrics, which {@link #monitor} reads. */
+  void monitorWorkers() {
+    monitored = true;
+  }
+
+  Monitor monitor(Program worker) {
+    return monitors.get(worker);
+  }
+
+  /** The option that gives a worker these Kafka client properties. */
+  static String clientProperties(String... lines) throws IOException {
+    Path file = Files.createTempFile(Path.of("target"), "client", ".properties");
+    file.toFile().deleteOnExit();
+    return "--command-config=" + Files.write(file, List.of(lines));
+  }
+
   /** Returns at once. A null instance id makes an anonymous worker. */
   Program launch(String instanceId, String... options) {
+    return launchFrom(WORKER_JAR, instanceId, options);
+  }
+
+  Program launchFrom(Path jar, String instanceId, String... options) {
     var command =
         new ArrayList<>(
             List.of(
-                "worker",
-                "--bootstrap-server",
-                workersAddress,
-                "--topic-prefix",
-                topics.prefix(),
-                "--puzzles",
-                "wallgrid,dice"));
+                "worker", "--bootstrap-server", workersAddress, "--topic-prefix", topics.prefix()));
     if (instanceId != null) {
       command.addAll(List.of("--instance-id", instanceId));
     }
     command.addAll(List.of(options));
-    Program worker = closing(Program.start(command.toArray(String[]::new)));
+    if (!command.contains("--puzzles")) {
+      command.addAll(List.of("--puzzles", "wallgrid,dice"));
+    }
+    if (monitored) {
+      command.addAll(List.of("--http-port", "0"));
+    }
+    Program worker =
+        closing(
+            new Program(
+                Program.puzzleq(jar, heapMegabytes, command.toArray(String[]::new)), Map.of()));
     expectedAlive.add(worker);
-    instanceIds.put(worker, instanceId);
+    names.put(worker, instanceId);
+    if (monitored) {
+      monitors.put(worker, new Monitor(worker));
+    }
     return worker;
   }
 
@@ -84,9 +119,29 @@ final class Rig extends Deployment {
 
   Traffic traffic() {
     if (traffic == null) {
-      traffic = closing(new Traffic(this));
+      traffic = closing(new Traffic(this, null));
     }
     return traffic;
+  }
+
+  /** Makes the traffic name a reply topic. Call it before any other use of the traffic. */
+  void useReplyTopic() {
+    traffic = closing(new Traffic(this, createReplyTopic("traffic")));
+  }
+
+  String createReplyTopic(String name) {
+    return createTopic(topics.prefix() + ".replies." + name, 1, Map.of());
+  }
+
+  /** Has the broker compact the state topic within moments of each write. */
+  void compactStateEagerly() {
+    var backoff =
+        new AlterConfigOp(
+            new ConfigEntry("log.cleaner.backoff.ms", "200"), AlterConfigOp.OpType.SET);
+    var everyBroker = new ConfigResource(ConfigResource.Type.BROKER, "");
+    Failures.await(admin.incrementalAlterConfigs(Map.of(everyBroker, List.of(backoff))).all());
+    configure(topics.state("wallgrid"), "segment.ms", "100");
+    configure(topics.state("wallgrid"), "min.cleanable.dirty.ratio", "0.01");
   }
 
   void startTraffic() {
@@ -97,12 +152,14 @@ final class Rig extends Deployment {
   /** Waits until as many jobs are answered as had been sent, and a few more. */
   void awaitProgress() {
     long target = traffic.ledger.sent() + 100;
-    Wait.until("replies flow", () -> checkNoUnplannedExit() && traffic.ledger.answered() >= target);
+    Wait.until(
+        "replies flow" + logs(),
+        () -> checkNoUnplannedExit() && traffic.ledger.answered() >= target);
   }
 
   /** Waits until the wallgrid partitions are shared among so many workers. */
   void awaitSharing(int workers) {
-    Wait.forCondition(workers + " workers share the partitions")
+    Wait.forCondition(workers + " workers share the partitions" + logs())
         .ignoreExceptions()
         .until(
             () ->
@@ -113,104 +170,30 @@ final class Rig extends Deployment {
                     && members().size() == workers);
   }
 
-  private Collection<MemberDescription> members() {
+  Collection<MemberDescription> members() {
     String group = topics.group("wallgrid");
     return Failures.await(admin.describeConsumerGroups(List.of(group)).all()).get(group).members();
   }
 
+  /** The name of the worker's wallgrid thread in its group and in its transactional id. */
+  String memberName(Program worker) {
+    return names.get(worker) + ".wallgrid.0";
+  }
+
   String transactionalId(Program worker) {
-    return topics.transactionalIdPrefix() + instanceIds.get(worker) + ".wallgrid.0";
+    return topics.transactionalIdPrefix() + memberName(worker);
   }
 
-  /** Stops a named worker at a moment when the broker holds its wallgrid transaction open. */
-  void freezeInTransaction(Program worker) {
-    Wait.until(
-        "the worker is caught in a transaction",
-        () -> {
-          worker.signal("STOP");
-          boolean caught = isInTransaction(worker);
-          if (!caught) {
-            worker.signal("CONT");
-          }
-          return caught;
-        });
-  }
-
-  private boolean isInTransaction(Program worker) {
-    String id = transactionalId(worker);
-    return Failures.await(admin.describeTransactions(List.of(id)).description(id)).state()
-        == TransactionState.ONGOING;
-  }
-
-  void fenceProducer(Program worker) {
-    provoke(
-        worker,
-        "wallgrid-0] starting over",
-        () -> admin.fenceProducers(List.of(transactionalId(worker))).all());
-  }
-
-  /**
-   * Leaves the group holding another member id for the worker's instance id, and nobody behind it.
-   */
-  void fenceMember(Program worker) {
-    Map<String, Object> config =
-        Map.of(
-            "bootstrap.servers",
-            address,
-            "group.id",
-            topics.group("wallgrid"),
-            "group.instance.id",
-            instanceIds.get(worker) + ".wallgrid.0",
-            "partition.assignment.strategy",
-            CooperativeStickyAssignor.class.getName(),
-            "enable.auto.commit",
-            false);
-    var bytes = new ByteArrayDeserializer();
-    try (var ghost = new KafkaConsumer<>(config, bytes, bytes)) {
-      ghost.subscribe(List.of(topics.requests("wallgrid")));
-      Wait.forCondition("the worker is fenced")
-          .ignoreExceptionsInstanceOf(FencedInstanceIdException.class)
-          .until(
-              () -> {
-                if (worker.err().contains("joining once more")) {
-                  return true;
-                }
-                ghost.poll(Duration.ofMillis(50));
-                return false;
-              });
-    }
-  }
-
-  void evict(Program worker) {
-    var member =
-        new RemoveMembersFromConsumerGroupOptions(
-            List.of(new MemberToRemove(instanceIds.get(worker) + ".wallgrid.0")));
-    provoke(
-        worker,
-        "wallgrid-0] the group dropped",
-        () -> admin.removeMembersFromConsumerGroup(topics.group("wallgrid"), member).all());
-  }
-
-  /**
-   * Strikes again if need be: a worker that is just replacing its producer does not feel a fence.
-   */
-  private static void provoke(Program worker, String complaint, Supplier<Future<Void>> blow) {
-    int logged = worker.err().length();
-    var polls = new AtomicInteger();
-    Wait.forCondition(complaint)
-        .ignoreExceptionsInstanceOf(KafkaException.class)
-        .until(
-            () -> {
-              if (polls.getAndIncrement() % 200 == 0) {
-                Failures.await(blow.get());
-              }
-              return worker.err().indexOf(complaint, logged) >= 0;
-            });
-  }
-
-  void killInTransaction(Program worker) {
-    freezeInTransaction(worker);
-    kill(worker);
+  /** Finds the name that an anonymous worker chose. It must be the rig's only worker so far. */
+  void learnName(Program worker) {
+    String start = topics.transactionalIdPrefix();
+    String id =
+        Failures.await(admin.listTransactions().all()).stream()
+            .map(TransactionListing::transactionalId)
+            .filter(known -> known.startsWith(start) && known.endsWith(".wallgrid.0"))
+            .findAny()
+            .orElseThrow();
+    names.put(worker, id.substring(start.length(), id.lastIndexOf(".wallgrid.0")));
   }
 
   void kill(Program worker) {
@@ -236,7 +219,7 @@ final class Rig extends Deployment {
     traffic.flow(0);
     traffic.showEveryGrid();
     traffic.flush();
-    Wait.forCondition("lag returns to 0")
+    Wait.forCondition("lag returns to 0" + logs())
         .ignoreExceptionsInstanceOf(KafkaException.class)
         .until(() -> checkNoUnplannedExit() && lag("wallgrid") == 0 && lag("dice") == 0);
     // A committed reply can still lie behind a dead worker's open transaction.
@@ -248,14 +231,20 @@ final class Rig extends Deployment {
                     .noneMatch(this::isOursAndOpen));
     Wait.until("every reply is read", traffic::hasReadAll);
     Ledger.Breaches breaches = traffic.ledger.breaches();
-    assertThat(breaches.lost()).as("one reply per job: lost").isZero();
-    assertThat(breaches.repeated()).as("one reply per job: repeated %s", traffic.undue).isZero();
-    assertThat(breaches.outOfOrder()).as("order per key %s", traffic.undue).isZero();
-    assertThat(breaches.wrong()).as("grids equal to a sequential model %s", traffic.undue).isZero();
+    String evidence = traffic.undue + logs();
+    assertThat(breaches.lost()).as("one reply per job: lost %s", evidence).isZero();
+    assertThat(breaches.repeated()).as("one reply per job: repeated %s", evidence).isZero();
+    assertThat(breaches.outOfOrder()).as("order per key %s", evidence).isZero();
+    assertThat(breaches.wrong()).as("grids equal to a sequential model %s", evidence).isZero();
     checkNoUnplannedExit();
   }
 
-  private boolean isOursAndOpen(org.apache.kafka.clients.admin.TransactionListing transaction) {
+  /** For the end of a failure's message. */
+  String logs() {
+    return "; the workers' logs are " + names.keySet().stream().map(Program::logFile).toList();
+  }
+
+  private boolean isOursAndOpen(TransactionListing transaction) {
     return transaction.transactionalId().startsWith(topics.transactionalIdPrefix())
         && !Set.of(
                 TransactionState.EMPTY,
@@ -264,7 +253,7 @@ final class Rig extends Deployment {
             .contains(transaction.state());
   }
 
-  private boolean checkNoUnplannedExit() {
+  boolean checkNoUnplannedExit() {
     expectedAlive.forEach(
         worker ->
             assertThat(worker.isAlive()).as(() -> "no unplanned exit:\n" + worker.err()).isTrue());

@@ -78,9 +78,9 @@ class SoakIT {
   private void strike(Fault fault, String name) {
     Program victim = workers.get(name);
     switch (fault) {
-      case PRODUCER_FENCED -> rig.fenceProducer(victim);
-      case EVICTED_FROM_THE_GROUP -> rig.evict(victim);
-      case KILL_IN_TRANSACTION_AND_RESTART -> rig.killInTransaction(victim);
+      case PRODUCER_FENCED -> rig.faults.fenceProducer(victim);
+      case EVICTED_FROM_THE_GROUP -> rig.faults.evict(victim);
+      case KILL_IN_TRANSACTION_AND_RESTART -> rig.faults.killInTransaction(victim);
       case KILL_AND_RESTART -> rig.kill(victim);
       case TERMINATE_AND_RESTART -> rig.terminate(victim);
       case JOIN_AND_LEAVE -> {
@@ -93,12 +93,12 @@ class SoakIT {
         assertThat(rig.awaitExit(victim).err()).contains("same instance id");
       }
       case ZOMBIE -> {
-        rig.freezeInTransaction(victim);
+        rig.faults.freezeInTransaction(victim);
         rig.awaitSharing(1);
         victim.signal("CONT");
       }
       case KILL_AND_TAKE_OVER -> {
-        rig.killInTransaction(victim);
+        rig.faults.killInTransaction(victim);
         rig.awaitSharing(1);
         rig.awaitProgress();
       }

@@ -43,8 +43,7 @@ class StateFaultsIT {
   @Test
   void restoresFromATopicThatIsEmptyAndThenCompacted() {
     Program worker = rig.worker();
-    rig.configure(state, "segment.ms", "100");
-    rig.configure(state, "min.cleanable.dirty.ratio", "0.01");
+    rig.compactStateEagerly();
     rig.startTraffic();
     // Partition 0 keeps its first record, the layout, so look at another.
     Wait.forCondition("the oldest state is compacted away")
@@ -146,10 +145,10 @@ class StateFaultsIT {
     rig.terminate(rig.worker());
     rig.send(
         new ProducerRecord<>(
-            state, 3, new byte[] {'E', 0, 1, 'g', 0, 0}, new byte[] {2, 0, 0, 0, 5}));
+            state, 3, new byte[] {'E', 0, 1, 'g', 0, 0}, new byte[] {99, 0, 0, 0, 5}));
     Program.Result exit = rig.awaitExit(rig.launch(null));
     assertThat(exit.status()).isEqualTo(2);
-    assertThat(exit.err()).contains(state + "-3 has state format version 2");
+    assertThat(exit.err()).contains(state + "-3 has state format version 99");
   }
 
   @ParameterizedTest

@@ -3,6 +3,7 @@ package dev.puzzleq.faults;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.testing.Deployment;
 import dev.puzzleq.testing.Json;
 import dev.puzzleq.testing.Tail;
@@ -33,6 +34,7 @@ final class Traffic implements AutoCloseable {
   final List<String> undue = new CopyOnWriteArrayList<>();
 
   private final Deployment deployment;
+  private final String replyTopic;
   private final Producer<byte[], byte[]> producer;
   private final List<GridModel> grids = IntStream.range(0, GRIDS).mapToObj(GridModel::new).toList();
   private final List<Tail> tails;
@@ -44,8 +46,10 @@ final class Traffic implements AutoCloseable {
   private volatile boolean closed;
   private int turn;
 
-  Traffic(Deployment deployment) {
+  /** With a null reply topic, the replies go to the response topics. */
+  Traffic(Deployment deployment, String replyTopic) {
     this.deployment = deployment;
+    this.replyTopic = replyTopic;
     producer =
         deployment.producer(
             Map.of(
@@ -58,8 +62,10 @@ final class Traffic implements AutoCloseable {
                 "request.timeout.ms",
                 5000));
     tails =
-        Stream.of("wallgrid", "dice")
-            .map(puzzle -> deployment.newTail(deployment.topics.responses(puzzle)))
+        Stream.concat(
+                Stream.of("wallgrid", "dice").map(deployment.topics::responses),
+                Stream.ofNullable(replyTopic))
+            .map(deployment::newTail)
             .toList();
     sender = CompletableFuture.runAsync(this::pace, task -> new Thread(task).start());
     reader = CompletableFuture.runAsync(this::read, task -> new Thread(task).start());
@@ -69,7 +75,9 @@ final class Traffic implements AutoCloseable {
     perSecond = commandsPerSecond;
   }
 
-  /** Only once every reply is in may a key change its partition and keep its order. */
+  /**
+   * Call this only when every reply is in: a key that changes partition earlier loses its order.
+   */
   void spreadOver(int requestPartitions) {
     partitions = requestPartitions;
   }
@@ -105,9 +113,11 @@ final class Traffic implements AutoCloseable {
   @SuppressWarnings("FutureReturnValueIgnored") // the callback keeps a failure for flush
   private void send(String puzzle, int partition, String key, GridModel.Step step) {
     String job = "{'id':" + ledger.expect(key, step.outcome()) + "," + step.command() + "}";
-    producer.send(
-        deployment.job(puzzle, partition, key, job),
-        (sent, failure) -> unsent.compareAndSet(null, failure));
+    var record = deployment.job(puzzle, partition, key, job);
+    if (replyTopic != null) {
+      record.headers().add(HeaderNames.REPLY_TOPIC, replyTopic.getBytes(UTF_8));
+    }
+    producer.send(record, (sent, failure) -> unsent.compareAndSet(null, failure));
   }
 
   void flush() {
@@ -158,6 +168,9 @@ final class Traffic implements AutoCloseable {
 
   private void enter(ConsumerRecord<byte[], byte[]> record) {
     String key = new String(record.key(), UTF_8);
+    if (!ledger.knows(key)) {
+      return; // another caller's reply
+    }
     JsonNode reply = Json.parse(record.value());
     if (!ledger.receive(key, reply) && undue.size() < 10) {
       undue.add(

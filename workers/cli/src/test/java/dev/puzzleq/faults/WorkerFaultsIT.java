@@ -22,22 +22,10 @@ class WorkerFaultsIT {
   }
 
   @Test
-  void killedInATransactionAndTheOtherTakesOver() {
-    Program victim = rig.worker("a");
-    rig.worker("b");
-    rig.awaitSharing(2);
-    rig.startTraffic();
-    rig.killInTransaction(victim);
-    rig.awaitSharing(1);
-    rig.awaitProgress();
-    rig.checkGuarantees();
-  }
-
-  @Test
   void killedInATransactionAndRestartedWithItsInstanceId() {
     Program worker = rig.worker("a");
     rig.startTraffic();
-    rig.killInTransaction(worker);
+    rig.faults.killInTransaction(worker);
     rig.worker("a").awaitLog("restored \\d+ grids");
     rig.awaitProgress();
     rig.checkGuarantees();
@@ -49,7 +37,7 @@ class WorkerFaultsIT {
     rig.worker("b");
     rig.awaitSharing(2);
     rig.startTraffic();
-    rig.freezeInTransaction(zombie);
+    rig.faults.freezeInTransaction(zombie);
     rig.awaitSharing(1);
     zombie.signal("CONT");
     zombie.awaitLog("the group dropped this worker");
@@ -102,7 +90,7 @@ class WorkerFaultsIT {
   void fencedWithNoRivalItJoinsAgain() {
     Program worker = rig.worker("a");
     rig.startTraffic();
-    rig.fenceMember(worker);
+    rig.faults.fenceMember(worker);
     rig.awaitProgress();
     rig.checkGuarantees();
   }

@@ -46,15 +46,19 @@ public final class Program implements AutoCloseable {
 
   /** The command line that runs the jar with a 256 MB heap. */
   public static List<String> puzzleq(String... arguments) {
+    return puzzleq(JAR, 256, arguments);
+  }
+
+  public static List<String> puzzleq(Path jar, int heapMegabytes, String... arguments) {
     return Stream.concat(
             Stream.of(
                 JAVA,
-                "-Xmx256m",
+                "-Xmx" + heapMegabytes + "m",
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+IgnoreUnrecognizedVMOptions",
                 "--sun-misc-unsafe-memory-access=allow",
                 "-jar",
-                JAR.toString()),
+                jar.toString()),
             Stream.of(arguments))
         .toList();
   }
@@ -114,6 +118,15 @@ public final class Program implements AutoCloseable {
   public void kill() {
     assertThat(process.isAlive()).as("alive until killed:%n%s", err()).isTrue();
     assertThat(process.destroyForcibly().onExit().join().exitValue()).isEqualTo(137);
+  }
+
+  public long pid() {
+    return process.pid();
+  }
+
+  /** The file that holds its standard error. */
+  public Path logFile() {
+    return err;
   }
 
   public boolean isAlive() {
