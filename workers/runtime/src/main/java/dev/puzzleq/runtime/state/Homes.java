@@ -28,8 +28,12 @@ public record Homes(int count) {
   }
 
   /** The state partition that records how far a request partition has been run. */
-  public int keeperOf(int requestPartition) {
+  public int statePartitionOf(int requestPartition) {
     return requestPartition % count;
+  }
+
+  public int keeperOf(int requestPartition) {
+    return statePartitionOf(requestPartition);
   }
 
   /**
