@@ -139,6 +139,14 @@ public final class PuzzleClient implements AutoCloseable {
     return ended != null ? CompletableFuture.failedFuture(ended) : kafka.ping(limit);
   }
 
+  /**
+   * False once the client is closed, or has met an error after which it can read no reply, such as
+   * revoked credentials. Every call then fails, so build a new client.
+   */
+  public boolean isOpen() {
+    return pending.ended() == null;
+  }
+
   /** Gives unsent jobs a moment to reach Kafka, then fails the futures that still await a reply. */
   @Override
   public void close() {

@@ -3,16 +3,18 @@ package dev.puzzleq.cli.common;
 import java.time.Duration;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.TimeUnit;
 
 /** What a command has started. It is closed last to first, when the command ends or on a signal. */
 public final class Parts implements AutoCloseable {
   private static final Duration DEADLINE = Duration.ofSeconds(9);
 
-  private final Deque<AutoCloseable> parts = new java.util.concurrent.ConcurrentLinkedDeque<>();
+  private final Deque<AutoCloseable> parts = new ConcurrentLinkedDeque<>();
   private final Thread onSignal;
+  private volatile Duration deadline = DEADLINE;
 
-  /** A signal is how a service is meant to end, so it then exits with 0. */
+  /** A service exits with 0 after a signal, because a signal is its normal way to end. */
   public Parts(boolean isService) {
     onSignal = new Thread(() -> signalled(isService), "shutdown");
     Runtime.getRuntime().addShutdownHook(onSignal);
@@ -21,6 +23,12 @@ public final class Parts implements AutoCloseable {
   public <T extends AutoCloseable> T add(T part) {
     parts.push(part);
     return part;
+  }
+
+  /** Adds a part that may need this much extra time to close. */
+  public <T extends AutoCloseable> T add(T part, Duration closingTime) {
+    deadline = deadline.plus(closingTime);
+    return add(part);
   }
 
   private void signalled(boolean isService) {
@@ -32,7 +40,7 @@ public final class Parts implements AutoCloseable {
 
   private synchronized void closeAll() {
     CompletableFuture.runAsync(this::closeEach)
-        .completeOnTimeout(null, DEADLINE.toMillis(), TimeUnit.MILLISECONDS)
+        .completeOnTimeout(null, deadline.toMillis(), TimeUnit.MILLISECONDS)
         .join();
   }
 

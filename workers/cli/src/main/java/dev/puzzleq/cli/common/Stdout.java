@@ -16,9 +16,13 @@ public final class Stdout {
   private Stdout() {}
 
   public static void line(String line) {
+    text(line);
+    text("\n");
+  }
+
+  public static void text(String text) {
     try {
-      OUT.write(line.getBytes(UTF_8));
-      OUT.write('\n');
+      OUT.write(text.getBytes(UTF_8));
     } catch (IOException e) {
       throw failed(e);
     }

@@ -3,6 +3,7 @@ package dev.puzzleq.cli.submit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.puzzleq.cli.common.Exit;
+import dev.puzzleq.cli.common.Progress;
 import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.contracts.ErrorCode;
@@ -39,11 +40,12 @@ final class Submission {
   private final List<String> puzzles = Puzzles.names();
   private final BlockingQueue<Sent> window = new ArrayBlockingQueue<>(WINDOW);
   private final HeldReplies held = new HeldReplies(32L << 20);
-  private final Progress progress = new Progress();
+  private final Progress progress = new Progress("jobs", true);
   private final JobFile jobs;
   private final PuzzleClient client;
   private final Duration timeout;
   private volatile long lastReplyAt;
+  private volatile long expectedJobs = -1;
 
   Submission(JobFile jobs, PuzzleClient client, Duration timeout) {
     this.jobs = jobs;
@@ -57,12 +59,13 @@ final class Submission {
     sender.setDaemon(true);
     sender.start();
     boolean failed = false;
+    long answered = 0;
     try (progress) {
       for (Sent job = next(); !job.equals(LAST); job = next()) {
         byte[] reply = held.take(replyTo(job));
         failed |= JsonIn.read(reply).root().has("error");
         Stdout.line(Printable.of(new String(reply, UTF_8)));
-        progress.answered();
+        progress.update(++answered, expectedJobs);
       }
       Stdout.flush();
     } catch (InterruptedException e) {
@@ -101,13 +104,15 @@ final class Submission {
 
   @SuppressWarnings("FutureReturnValueIgnored") // the outcome goes on to the job's own future
   private void sendAll() {
+    long read = 0;
     try {
       try {
         for (JobFile.Piece piece = jobs.next(); piece != null; piece = jobs.next()) {
           // Queued before it is sent, so that the time a send blocks counts as no progress too.
           var job = new Sent(piece.line(), new CompletableFuture<>());
           window.put(job);
-          progress.read(jobs.share());
+          read++;
+          expectedJobs = jobs.share() > 0 ? Math.round(read / jobs.share()) : -1;
           send(piece)
               .thenApply(held::keep)
               .whenComplete((reply, failure) -> settle(job, reply, failure));

@@ -1,4 +1,4 @@
-package dev.puzzleq.cli.submit;
+package dev.puzzleq.cli.common;
 
 import java.io.IOException;
 import java.time.Duration;
@@ -8,39 +8,38 @@ import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
 import org.jspecify.annotations.Nullable;
 
-/** A bar on standard error, once a run has proved long, unless the replies show on the terminal. */
-final class Progress implements AutoCloseable {
+/** A bar on standard error, shown once a run has proved long, if standard error is a terminal. */
+public final class Progress implements AutoCloseable {
   private static final Duration LONG_RUN = Duration.ofSeconds(2);
 
   private final long start = System.nanoTime();
-  private volatile long expected = -1;
-  private long read;
-  private long answered;
+  private final String task;
+  private final boolean printsMeanwhile;
   private boolean decided;
   private @Nullable ProgressBar bar;
 
-  /** Another job has been read, and with it this share of the input, or 0 if that is unknown. */
-  void read(double share) {
-    read++;
-    expected = share > 0 ? Math.round(read / share) : -1;
+  /** A command that prints meanwhile gets no bar while its output goes to a terminal too. */
+  public Progress(String task, boolean printsMeanwhile) {
+    this.task = task;
+    this.printsMeanwhile = printsMeanwhile;
   }
 
-  void answered() {
-    answered++;
+  /** The expected total is -1 if it is unknown. */
+  public void update(long done, long expected) {
     if (!decided && System.nanoTime() - start > LONG_RUN.toNanos()) {
       decided = true;
-      bar = isWanted() ? newBar() : null;
+      bar = isWanted() ? newBar(done, expected) : null;
     }
     if (bar != null) {
-      bar.maxHint(expected).stepTo(answered);
+      bar.maxHint(expected).stepTo(done);
     }
   }
 
-  private ProgressBar newBar() {
+  private ProgressBar newBar(long done, long expected) {
     return new ProgressBarBuilder()
-        .setTaskName("jobs")
+        .setTaskName(task)
         .setInitialMax(expected)
-        .startsFrom(answered, Duration.ofNanos(System.nanoTime() - start))
+        .startsFrom(done, Duration.ofNanos(System.nanoTime() - start))
         .setStyle(ProgressBarStyle.ASCII)
         .setUpdateIntervalMillis(200)
         .setConsumer(new DelegatingProgressBarConsumer(line -> System.err.print("\r" + line), 78))
@@ -48,9 +47,10 @@ final class Progress implements AutoCloseable {
   }
 
   /** Java can tell only whether both input and output are a terminal, so the shell is asked. */
-  private static boolean isWanted() {
+  private boolean isWanted() {
     try {
-      return new ProcessBuilder("sh", "-c", "test -t 2 && ! test -t 1")
+      return new ProcessBuilder(
+                  "sh", "-c", printsMeanwhile ? "test -t 2 && ! test -t 1" : "test -t 2")
               .inheritIO()
               .start()
               .onExit()
