@@ -1,6 +1,9 @@
 package dev.puzzleq.contracts.internal;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -9,9 +12,12 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A place in a JSON document, which may be empty. Reading it wrongly throws {@link InvalidField}.
+ * A value in a JSON document, or the absence of one, with its path. Reading it as the wrong type
+ * throws {@link InvalidField}.
  */
 public final class Value {
+  private static final int FIELDS_LISTED = 6;
+
   private final @Nullable Object content;
   private final @Nullable Value parent;
   private final @Nullable String name;
@@ -50,7 +56,7 @@ public final class Value {
     return second;
   }
 
-  /** Saturates, so that a value however far out of range is still out of range. */
+  /** A number beyond 64 bits becomes the nearest long, so that it still fails any range check. */
   public long asLong() {
     if (content instanceof Long number) {
       return number;
@@ -61,7 +67,7 @@ public final class Value {
     return number.orElseThrow(() -> expected("an integer"));
   }
 
-  /** Saturates, as {@link #asLong} does. */
+  /** A number beyond 32 bits becomes the nearest int, so that it still fails any range check. */
   public int asInt() {
     return (int) Math.max(Integer.MIN_VALUE, Math.min(Integer.MAX_VALUE, asLong()));
   }
@@ -97,7 +103,34 @@ public final class Value {
   }
 
   public InvalidField expected(String what) {
-    return invalid("is " + describe() + "; it must be " + what);
+    return invalid("is " + describe() + "; it must be " + what + fieldsSentInstead());
+  }
+
+  /** The names of this object's fields, sorted. */
+  public List<String> names() {
+    return fields().keySet().stream().map(String::valueOf).sorted().toList();
+  }
+
+  /**
+   * Lists what stands beside a missing field, which shows a misspelt name. Readers stop at their
+   * first fault, so it is not known here which of those fields they would have read.
+   */
+  private String fieldsSentInstead() {
+    String wanted = name;
+    if (content != null || parent == null || wanted == null) {
+      return "";
+    }
+    List<String> others =
+        parent.names().stream()
+            .filter(other -> !other.equals(wanted))
+            .sorted(Comparator.comparingInt(other -> Math.abs(other.length() - wanted.length())))
+            .toList();
+    if (others.isEmpty()) {
+      return "";
+    }
+    String listed =
+        others.stream().limit(FIELDS_LISTED).map(Printable::quote).collect(joining(", "));
+    return " (the fields sent are " + listed + (others.size() > FIELDS_LISTED ? ", ...)" : ")");
   }
 
   private InvalidField invalid(String fault) {

@@ -6,7 +6,7 @@ import dev.puzzleq.contracts.internal.JsonOut;
 import dev.puzzleq.contracts.internal.Message;
 import org.jspecify.annotations.Nullable;
 
-/** The wrapping that every reply has. */
+/** The fields around the result or the error of every reply. */
 public final class Envelope {
   private Envelope() {}
 

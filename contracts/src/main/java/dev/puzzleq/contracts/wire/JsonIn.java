@@ -11,7 +11,6 @@ import dev.puzzleq.contracts.internal.Value;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,9 +22,10 @@ import tools.jackson.core.JsonToken;
 /**
  * Reads a record's value as one JSON object, strictly and in one pass. A fault is held back until
  * {@link #root} is asked for, so that an error reply can still carry the id.
+ *
+ * <p>Jackson reads the syntax. The rules on integers, repeated fields, depth and the id are here.
  */
 public final class JsonIn {
-  private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
   private static final int DIGITS_THAT_FIT_A_LONG = 18;
 
   private final boolean idOnly;
@@ -38,19 +38,29 @@ public final class JsonIn {
     this.idOnly = idOnly;
   }
 
+  /** Reads a value or, if it is a {@link Wrapping}, the request inside it. */
   public static JsonIn read(byte @Nullable [] bytes) {
-    var quick = new JsonIn(false);
-    boolean clean =
-        bytes != null
-            && bytes.length > 0
-            && validUtf8(bytes) == bytes.length
-            && Parsers.tryRunning(bytes, quick::readCleanObject);
-    return clean ? quick : new JsonIn(false).readClosely(bytes);
+    JsonIn plain = readAsWritten(bytes);
+    return plain.fault == null && !Wrapping.isPossibleWith(plain.fields)
+        ? plain
+        : plain.orUnwrapped(bytes);
+  }
+
+  /** Takes no wrapping off. */
+  public static JsonIn readAsWritten(byte @Nullable [] bytes) {
+    return new JsonIn(false).parse(bytes);
   }
 
   /** Looks for the id and builds nothing else, which suits a value that is over the size limit. */
   public static JsonIn skim(byte @Nullable [] bytes) {
-    return new JsonIn(true).readClosely(bytes);
+    return new JsonIn(true).parse(bytes).orUnwrapped(bytes);
+  }
+
+  /** What is inside the value's wrapping, or the value itself if it has none. */
+  public static byte[] unwrap(byte[] value) {
+    Wrapping wrapping = Wrapping.around(value);
+    byte[] content = wrapping == null ? null : wrapping.content();
+    return content == null ? value : content;
   }
 
   public @Nullable Id id() {
@@ -72,35 +82,51 @@ public final class JsonIn {
     return new Value(fields);
   }
 
-  private boolean readCleanObject(JsonParser parser) {
-    try {
-      if (parser.nextToken() != JsonToken.START_OBJECT) {
-        return false;
-      }
-      fields = readObject(parser, 1);
-      return true;
-    } catch (JacksonException | Rejection e) {
-      return false; // to be read again, closely, to say what is wrong and where
+  private JsonIn orUnwrapped(byte @Nullable [] bytes) {
+    Wrapping outer = bytes == null ? null : Wrapping.around(bytes);
+    if (outer == null) {
+      return this;
     }
+    byte[] content = outer.content();
+    if (content == null) {
+      String form = "data_base64".equals(outer.field()) ? "in base64" : "as an object";
+      return refuse(
+          outer, outer.field() + " of " + outer.name() + " must hold the request, " + form);
+    }
+    Wrapping inner = Wrapping.around(content);
+    if (inner != null) {
+      return refuse(
+          outer,
+          "the request is wrapped twice, in %s and then in %s; only one wrapping is taken off"
+              .formatted(inner.name(), outer.name()));
+    }
+    return new JsonIn(idOnly).parse(content);
   }
 
-  private JsonIn readClosely(byte @Nullable [] bytes) {
+  /** A wrapping that is a JSON object is well-formed, so what it holds is an invalid field. */
+  private JsonIn refuse(Wrapping wrapping, String message) {
+    ErrorCode code =
+        wrapping.field() == null ? ErrorCode.MALFORMED_JSON : ErrorCode.INVALID_REQUEST;
+    fault = new Rejection(code, wrapping.field(), message, 0, 0);
+    return this;
+  }
+
+  private JsonIn parse(byte @Nullable [] bytes) {
     if (bytes == null || bytes.length == 0) {
       malformed("the value is " + (bytes == null ? "null" : "empty"));
       return this;
     }
-    int start = bytes.length >= 3 && Arrays.equals(bytes, 0, 3, BYTE_ORDER_MARK, 0, 3) ? 3 : 0;
-    int end = validUtf8(bytes);
+    int end = readableBytes(bytes);
     if (end < bytes.length) {
-      malformed("the value is not UTF-8 at byte " + (end + 1));
+      malformed(SyntaxFault.describeUnreadable(bytes, end));
     }
-    try (JsonParser parser = Parsers.fresh(bytes, start, end)) {
+    try (JsonParser parser = Parsers.of(bytes, end)) {
       readDocument(parser);
     } catch (JacksonException e) {
       malformed(SyntaxFault.describe(e));
     } catch (Rejection tooDeep) {
       fault = tooDeep;
-      id = skim(bytes).id;
+      id = new JsonIn(true).parse(bytes).id;
     }
     return this;
   }
@@ -197,15 +223,21 @@ public final class JsonIn {
     }
   }
 
-  /** How many leading bytes are UTF-8. Jackson alone lets overlong forms and surrogates pass. */
-  private static int validUtf8(byte[] bytes) {
-    for (int i = 0; i < bytes.length; i++) {
-      if (bytes[i] < 0) {
-        ByteBuffer rest = ByteBuffer.wrap(bytes, i, bytes.length - i);
-        UTF_8.newDecoder().decode(rest, CharBuffer.allocate(rest.remaining()), true);
-        return rest.position();
-      }
+  /**
+   * How many leading bytes are UTF-8, up to any zero byte. Jackson alone would let overlong forms
+   * and surrogates pass, and would take zero bytes as a sign to read UTF-16.
+   */
+  static int readableBytes(byte[] bytes) {
+    int end = 0;
+    int highBits = 0;
+    while (end < bytes.length && bytes[end] != 0) {
+      highBits |= bytes[end++];
     }
-    return bytes.length;
+    if (highBits >= 0) {
+      return end;
+    }
+    ByteBuffer text = ByteBuffer.wrap(bytes, 0, end);
+    UTF_8.newDecoder().decode(text, CharBuffer.allocate(end), true);
+    return text.position();
   }
 }

@@ -14,6 +14,16 @@ final class SyntaxFault {
 
   private SyntaxFault() {}
 
+  /** For a value whose byte at this index is zero, or is not UTF-8. */
+  static String describeUnreadable(byte[] value, int index) {
+    if (value[index] != 0) {
+      return "the value is not UTF-8 at byte " + (index + 1);
+    } else if (index == 0 && (value.length == 1 || value[1] != '{')) {
+      return "the value starts with a zero byte and no JSON follows, so it looks like Avro or Protobuf";
+    }
+    return "the value has a zero at byte " + (index + 1) + ", as UTF-16 or binary data would";
+  }
+
   static String describe(JacksonException fault) {
     String said = String.valueOf(fault.getOriginalMessage());
     if (fault instanceof UnexpectedEndOfInputException

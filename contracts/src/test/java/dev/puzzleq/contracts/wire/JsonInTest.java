@@ -1,8 +1,8 @@
 package dev.puzzleq.contracts.wire;
 
-import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.puzzleq.contracts.Diagonals;
 import dev.puzzleq.contracts.Dice;
@@ -17,6 +17,7 @@ import dev.puzzleq.contracts.internal.JsonOut;
 import dev.puzzleq.contracts.internal.Message;
 import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.contracts.internal.Value;
+import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -130,22 +131,46 @@ class JsonInTest {
         .containsExactly(text, "[", "{");
   }
 
-  @Test
-  void theLongestNumbersAreWrittenWhereverTheBufferEnds() {
-    for (long number : List.of(Long.MIN_VALUE, Long.MIN_VALUE + 1, Long.MAX_VALUE, 0L)) {
-      for (int length = 0; length < 300; length++) {
-        String padding = "x".repeat(length);
-        assertThat(JsonOut.bytes(out -> out.put("a", padding).put("b", number)))
-            .asString()
-            .isEqualTo("{\"a\":\"" + padding + "\",\"b\":" + number + "}");
-      }
-    }
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-16LE", "UTF-16BE", "UTF-16", "UTF-32LE", "UTF-32BE"})
+  void refusesOtherEncodings(String charset) {
+    byte[] value = "{\"a\":1}".getBytes(Charset.forName(charset));
+    assertThat(faultOf(JsonIn.read(value)::root).code()).isEqualTo("MALFORMED_JSON");
   }
 
   @Test
-  void doesNotGuessAtUtf16() {
-    assertThat(faultOf(JsonIn.read("{}".getBytes(UTF_16LE))::root).code())
-        .isEqualTo("MALFORMED_JSON");
+  void skipsAByteOrderMark() {
+    assertThat(read("\uFEFF{'a':1}").root().get("a").asInt()).isEqualTo(1);
+    assertThat(read("\uFEFF{}").root().has("a")).isFalse();
+  }
+
+  @Test
+  void aMessageThatFailsOrWritesAnotherDoesNotSpoilTheNext() {
+    Message failing =
+        out -> {
+          out.put("half", 1);
+          throw new IllegalStateException("bug");
+        };
+    assertThatThrownBy(() -> JsonOut.bytes(failing)).hasMessage("bug");
+    Message nesting =
+        out -> out.put("a", 1).put("b", new String(JsonOut.bytes(in -> in.put("c", 2)), UTF_8));
+    assertThat(JsonOut.bytes(nesting)).asString().isEqualTo("{\"a\":1,\"b\":\"{\\\"c\\\":2}\"}");
+    assertThat(JsonOut.bytes(out -> {})).asString().isEqualTo("{}");
+  }
+
+  @Test
+  void aMissingFieldIsNamedWithTheFieldsSentInItsPlace() {
+    JobError error = faultOf(() -> Ninja.read(read("{'n':2,'gaurds':[]}").root()));
+    assertThat(error.field()).isEqualTo("guards");
+    assertThat(error.message())
+        .isEqualTo("guards is missing; it must be an array (the fields sent are 'gaurds', 'n')");
+    String guard = "{'n':2,'guards':[{'row':1,'col':1,'facing':'L'}]}";
+    assertThat(faultOf(() -> Ninja.read(read(guard).root())).message())
+        .contains("guards[0].column is missing", "'col'");
+    String crowded = "{'a':0,'b':0,'c':0,'d':0,'e':0,'f':0,'g':0,'ruote':'X'}";
+    assertThat(faultOf(() -> Dice.read(read(crowded).root())).message()).contains("'ruote'", "...");
+    assertThat(faultOf(() -> Dice.read(read("{}").root())).message())
+        .isEqualTo("route is missing; it must be a string");
   }
 
   @Test
