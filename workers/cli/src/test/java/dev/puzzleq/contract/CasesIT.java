@@ -3,6 +3,11 @@ package dev.puzzleq.contract;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.puzzleq.client.PuzzleClient;
+import dev.puzzleq.contracts.Check;
+import dev.puzzleq.contracts.Ninja;
+import dev.puzzleq.contracts.RouteCheck;
+import dev.puzzleq.contracts.SaperReferee;
 import dev.puzzleq.testing.Deployment;
 import dev.puzzleq.testing.Json;
 import java.io.IOException;
@@ -15,7 +20,9 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.internals.RecordHeader;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
@@ -37,7 +44,8 @@ class CasesIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"wallgrid", "saper", "diagonals", "dice", "ninja", "input-faults"})
+  @ValueSource(
+      strings = {"wallgrid", "saper", "diagonals", "dice", "ninja", "input-faults", "grading"})
   void everyCaseGetsItsReply(String file) throws IOException {
     List<JsonNode> cases =
         Files.readAllLines(Path.of("src/test/resources/cases", file + ".jsonl")).stream()
@@ -56,14 +64,67 @@ class CasesIT {
               .awaitRecord(r -> Arrays.equals(Deployment.header(r, "traceparent"), id));
       JsonNode reply = Json.parse(record.value());
       String part = expected.has("result") ? "result" : "error";
-      for (var field : expected.get(part).properties()) {
-        assertThat(reply.path(part).get(field.getKey()))
-            .as("%s line %d: %s", file, i + 1, reply)
-            .isEqualTo(field.getValue());
-      }
+      assertHas(reply.path(part), expected.get(part), file + " line " + (i + 1) + ": " + reply);
       if (reply.at("/result/succeeds").asBoolean(false)) {
         replay(expected.get("request"), reply.get("result"));
       }
+    }
+  }
+
+  @Test
+  void theJavaClientChecksOutputsAndRoutesAndHasGamesRefereed() {
+    var hall = new Ninja(2, List.of(new Ninja.Guard(1, 1, Ninja.Facing.LEFT)));
+    var middle = new SaperReferee.Cell(2, 2);
+    try (PuzzleClient client = KAFKA.client().build()) {
+      assertThat(client.send(new Check("wallgrid", "5 count count", "0\n7")).join())
+          .isEqualTo(
+              new Check.Score(
+                  2, 1, new Check.Fault(2, 2, 1, "expected '0' in answer 2, but found '7'")));
+      assertThat(client.send(new Check("diagonals", "2", "4")).join().correct()).isTrue();
+      assertThat(client.send(new RouteCheck(hall, 3, "WBBBB")).join())
+          .isEqualTo(new RouteCheck.Crossed(10, 8));
+      assertThat(client.send(new RouteCheck(hall, 3, "WWWBBBB")).join())
+          .isEqualTo(new RouteCheck.Fault(5, "seen by the guard at row 1, column 1"));
+      assertThat(client.send(SaperReferee.adversary(List.of("odkryj 1 1"))).join())
+          .isEqualTo(new SaperReferee.Ruling(List.of(0), "playing", null));
+      assertThat(client.send(new SaperReferee(List.of("bomba 2 2"), middle)).join())
+          .isEqualTo(new SaperReferee.Ruling(List.of(), "accepted", middle));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          dice  | {'check':{'input':'1 Z','output':''}}                | check.input
+          dice  | {'check':{'input':'1 X'}}                            | check.output
+          ninja | {'check':{'n':0,'guards':[],'entry':1,'moves':''}}   | check.n
+          saper | {'referee':{'moves':['bomba 1 2','','odkryj 1 1']}}  | referee.moves[2]
+          saper | {'referee':{'moves':[],'bomb':{'row':4,'column':1}}} | referee.bomb.row
+          """)
+  void aFaultyGradingRequestNamesItsField(String puzzle, String request, String field) {
+    JsonNode error = KAFKA.ask(puzzle, null, request).path("error");
+
+    assertThat(error.path("code").asString()).isEqualTo("INVALID_REQUEST");
+    assertThat(error.path("field").asString()).isEqualTo(field);
+  }
+
+  @Test
+  void aCheckWhoseAnswersWouldNotFitARecordIsRefused() {
+    String request = "{'check':{'input':'400000 " + "X.".repeat(400_000) + "','output':''}}";
+
+    assertThat(KAFKA.ask("dice", null, request).at("/error/code").asString())
+        .isEqualTo("LIMIT_EXCEEDED");
+  }
+
+  /** An object may have more fields than are expected, at any depth. */
+  private static void assertHas(JsonNode actual, JsonNode expected, String place) {
+    if (expected.isObject()) {
+      expected.forEachEntry((name, value) -> assertHas(actual.path(name), value, place));
+    } else {
+      assertThat(actual).as("%s", place).isEqualTo(expected);
     }
   }
 

@@ -96,7 +96,8 @@ class SchemasIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"wallgrid", "saper", "diagonals", "dice", "ninja", "input-faults"})
+  @ValueSource(
+      strings = {"wallgrid", "saper", "diagonals", "dice", "ninja", "input-faults", "grading"})
   void theCasesAndTheirRepliesFit(String file) throws IOException {
     List<JsonNode> cases = lines(Path.of("src/test/resources/cases", file + ".jsonl"));
     List<CompletableFuture<JsonNode>> replies = cases.stream().map(SchemasIT::sendCase).toList();
@@ -147,6 +148,18 @@ class SchemasIT {
           ninja     | {'n':2,'guards':[{'row':2,'column':1,'facing':'left'}]}
           ninja     | {'n':2,'guards':[{'row':1,'column':1,'facing':'up'}]}
           ninja     | {'guards':[],'input':'1 1 0'}
+          wallgrid  | {'op':'count','check':{'input':'5','output':''}}
+          wallgrid  | {'input':'5','check':{'input':'5','output':''}}
+          diagonals | {'check':{'input':'2','output':4}}
+          dice      | {'check':'1 X.'}
+          dice      | {'check':{'output':''}}
+          ninja     | {'check':{'n':2,'guards':[],'entry':1}}
+          ninja     | {'check':{'n':1,'guards':[],'entry':1,'moves':'BB','input':'0','output':''}}
+          saper     | {'check':{'input':'1','output':''}}
+          saper     | {'referee':{}}
+          saper     | {'referee':{'moves':[1]}}
+          saper     | {'referee':{'moves':[],'bomb':{'row':1,'column':1}}}
+          saper     | {'referee':{'moves':[]},'bomb':{'row':2,'column':2}}
           """)
   void schemaAndWorkerBothRejectAWrongRequest(String puzzle, String request) {
     assertThat(schema(puzzle + ".request").validate(Json.of(request))).isNotEmpty();
@@ -170,6 +183,9 @@ class SchemasIT {
           dice      | {'x':0,'y':0,'dots':7}
           ninja     | {'succeeds':true}
           ninja     | {'succeeds':true,'seconds':4,'entry':1,'moves':'UP'}
+          dice      | {'correct':false,'answers':1,'right':0}
+          ninja     | {'correct':true,'seconds':8}
+          saper     | {'answers':[2],'verdict':'playing'}
           """)
   void theSchemasRejectAWrongResult(String puzzle, String result) {
     JsonNode reply = Json.of("{'puzzle':'%s','status':'ok','result':%s}".formatted(puzzle, result));

@@ -1,6 +1,4 @@
-/**
- * The one list of puzzles, and what their handlers share: contest texts and solvers' complaints.
- */
+/** The one list of puzzles. Each puzzle has a package below this one. */
 @NullMarked
 package dev.puzzleq.handlers;
 

@@ -9,7 +9,8 @@ import java.nio.charset.CharacterCodingException;
 final class Cursor {
   static final int END = -1;
 
-  private static final char BYTE_ORDER_MARK = 0xFEFF;
+  /** DOS programs end a text with this character. */
+  static final int CTRL_Z = 0x1A;
 
   private final Reader reader;
   private final char[] buffer;
@@ -38,7 +39,7 @@ final class Cursor {
     index++;
   }
 
-  /** Steps over the CR or LF just peeked at. The two of a CRLF end one line between them. */
+  /** Steps over the CR or LF just peeked at. A CRLF counts as one line end. */
   void advanceLine() {
     boolean isReturn = buffer[index] == '\r';
     if (isReturn || offset() != offsetAfterReturn) {
@@ -47,6 +48,24 @@ final class Cursor {
     index++;
     lineOffset = offset();
     offsetAfterReturn = isReturn ? lineOffset : -1;
+  }
+
+  /**
+   * Steps over the text if exactly that and a line end come next. It looks only at what is already
+   * buffered, so false does not prove a difference.
+   */
+  boolean skipIfRestOfLine(String text) {
+    int end = index + text.length();
+    if (end >= limit || (buffer[end] != '\n' && buffer[end] != '\r')) {
+      return false;
+    }
+    for (int i = 0; i < text.length(); i++) {
+      if (buffer[index + i] != text.charAt(i)) {
+        return false;
+      }
+    }
+    index = end;
+    return true;
   }
 
   int line() {
@@ -70,10 +89,6 @@ final class Cursor {
     bufferOffset += limit;
     limit = Math.max(count, 0);
     index = 0;
-    if (bufferOffset == 0 && limit > 0 && buffer[0] == BYTE_ORDER_MARK) {
-      index = 1;
-      lineOffset = 1;
-    }
     return peek();
   }
 

@@ -19,7 +19,11 @@ public final class Shown {
 
   /** The start of the text in quotes, with anything invisible escaped. */
   public static String text(String text) {
-    StringBuilder quoted = new StringBuilder("\"");
+    return quoted(text, '"');
+  }
+
+  static String quoted(String text, char quote) {
+    StringBuilder quoted = new StringBuilder().append(quote);
     int index = 0;
     while (index < Math.min(text.length(), MAX_CHARACTERS)) {
       int codePoint = text.codePointAt(index);
@@ -28,7 +32,7 @@ public final class Shown {
         index++;
       }
     }
-    return quoted.append(index < text.length() ? "...\"" : "\"").toString();
+    return quoted.append(index < text.length() ? "..." : "").append(quote).toString();
   }
 
   private static boolean isVisible(int codePoint) {

@@ -1,18 +1,20 @@
 package dev.puzzleq.solvers;
 
+import static dev.puzzleq.solvers.Cursor.CTRL_Z;
+
 import java.io.InputStream;
 import java.io.StringReader;
+import java.nio.charset.CodingErrorAction;
 import java.util.List;
 
 /**
  * A contest text, read once as a stream of tokens in constant memory. Every fault is a {@link
  * RuleViolation} with a line and a column; a failing stream is an {@code UncheckedIOException}.
  *
- * <p>Where a method takes {@code what}, that completes the message "expected ...".
+ * <p>The parameter {@code what} names the token in the message for a fault: "expected a row".
  */
 public final class Text {
   private static final int BUFFER_SIZE = 1 << 13;
-  private static final int CTRL_Z = 0x1A;
   private static final int NEXT_LINE = 0x85;
 
   private final Cursor cursor;
@@ -33,9 +35,20 @@ public final class Text {
     return new Text(cursorOver(text), false);
   }
 
-  /** Reads UTF-8, or UTF-16 with its mark, no further than needed. The caller closes the stream. */
+  /**
+   * Reads UTF-8, or UTF-16 with a byte-order mark, no further than needed. The caller closes the
+   * stream.
+   */
   public static Text of(InputStream bytes) {
-    return new Text(new Cursor(new DecodingReader(bytes), BUFFER_SIZE), false);
+    return decoded(bytes, CodingErrorAction.REPORT);
+  }
+
+  /**
+   * Reads a program's output for {@link Grade}. Bytes that are not valid text become U+FFFD, so
+   * they spoil one answer and not the whole output.
+   */
+  public static Text output(InputStream bytes) {
+    return decoded(bytes, CodingErrorAction.REPLACE);
   }
 
   /** A text that arrived as one job, to which limits on the total work apply as well. */
@@ -44,7 +57,16 @@ public final class Text {
   }
 
   private static Cursor cursorOver(String text) {
-    return new Cursor(new StringReader(text), Math.min(text.length() + 1, BUFFER_SIZE));
+    var reader = new StringReader(DecodingReader.withoutMark(text));
+    return new Cursor(reader, Math.min(text.length() + 1, BUFFER_SIZE));
+  }
+
+  private static Text decoded(InputStream bytes, CodingErrorAction onBadBytes) {
+    return new Text(new Cursor(new DecodingReader(bytes, onBadBytes), BUFFER_SIZE), false);
+  }
+
+  Cursor cursor() {
+    return cursor;
   }
 
   public static boolean isSpace(int c) {
@@ -93,7 +115,7 @@ public final class Text {
     return cursor.peek() != Cursor.END;
   }
 
-  /** A whole number of any length. One that no long can hold becomes the nearest long. */
+  /** A whole number of any length. A number beyond 64 bits becomes the nearest long. */
   public long nextLong(String what) {
     expectToken(what);
     boolean negative = isMinus(cursor.peek());
@@ -116,7 +138,7 @@ public final class Text {
     return value;
   }
 
-  /** A whole number of any length. One that no int can hold becomes the nearest int. */
+  /** A whole number of any length. A number beyond 32 bits becomes the nearest int. */
   public int nextInt(String what) {
     return (int) Math.max(Integer.MIN_VALUE, Math.min(Integer.MAX_VALUE, nextLong(what)));
   }

@@ -1,4 +1,7 @@
-/** What the five solvers share: the one exception, and reading contest text. JDK only. */
+/**
+ * What the five solvers share: reading contest text, grading an output, and the exception for bad
+ * input.
+ */
 @NullMarked
 package dev.puzzleq.solvers;
 

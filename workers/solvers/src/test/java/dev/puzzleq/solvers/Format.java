@@ -7,6 +7,7 @@ import dev.puzzleq.solvers.wallgrid.WallgridText;
 import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** The four contest texts, each with a clean sample and its output. */
 enum Format {
@@ -29,12 +30,16 @@ enum Format {
 
   String solve(Text in) {
     List<String> lines = new ArrayList<>();
-    switch (this) {
-      case WALLGRID -> WallgridText.solve(in, lines::add);
-      case DIAGONALS -> DiagonalsText.solve(in, lines::add);
-      case DICE -> DiceText.solve(in, lines::add);
-      case NINJA -> NinjaText.solve(in, lines::add);
-    }
+    solveInto(in, lines::add);
     return String.join("\n", lines);
+  }
+
+  void solveInto(Text in, Consumer<String> lines) {
+    switch (this) {
+      case WALLGRID -> WallgridText.solve(in, lines);
+      case DIAGONALS -> DiagonalsText.solve(in, lines);
+      case DICE -> DiceText.solve(in, lines);
+      case NINJA -> NinjaText.solve(in, lines);
+    }
   }
 }

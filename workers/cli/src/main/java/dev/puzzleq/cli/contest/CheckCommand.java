@@ -3,21 +3,34 @@ package dev.puzzleq.cli.contest;
 import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.PuzzleName;
 import dev.puzzleq.cli.common.Stdout;
+import dev.puzzleq.contest.check.AnswerChecker;
+import dev.puzzleq.contest.check.Checker;
+import dev.puzzleq.contest.check.Report;
+import dev.puzzleq.contest.check.RouteChecker;
+import dev.puzzleq.contest.files.ContestFailure;
+import dev.puzzleq.contest.files.Input;
+import dev.puzzleq.contracts.Ninja;
 import dev.puzzleq.contracts.internal.Printable;
+import dev.puzzleq.handlers.Puzzles;
+import dev.puzzleq.handlers.text.Contest;
 import java.nio.file.Path;
-import java.util.Optional;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
     name = "check",
     description = {
-      "Compare an output with the right answer, token by token.",
-      "Exits with 1 and names the first difference if there is one."
+      "Grade outputs against the right answers to one input.",
+      "Prints the score and the first difference of a wrong output, and then exits with 1."
     },
     footer = {
-      "  puzzleq check dice routes.in routes.out",
+      "  puzzleq check dice routes.in outputs/*.out",
       "  echo 70 | puzzleq check diagonals examples/contest/diagonals.txt -"
     })
 public final class CheckCommand implements Callable<Integer> {
@@ -33,38 +46,77 @@ public final class CheckCommand implements Callable<Integer> {
   Path inputFile = Input.STANDARD.path();
 
   @Parameters(
-      index = "2",
+      index = "2..*",
+      arity = "1..*",
       paramLabel = "OUTPUT",
-      description = "The output to check. One of the two may be -, for standard input.")
-  Path outputFile = Input.STANDARD.path();
+      description = "The outputs to grade. One of the files may be -, for standard input.")
+  List<Path> outputFiles = new ArrayList<>();
+
+  @Option(
+      names = "--route",
+      fallbackValue = "true",
+      description = "For ninja: INPUT has one hall, and each OUTPUT a route such as 3 BBBB.")
+  boolean route;
+
+  @Option(
+      names = "--json",
+      fallbackValue = "true",
+      description = "Print a line of JSON for each output.")
+  boolean json;
+
+  @Mixin SolverOptions where = new SolverOptions();
 
   @Override
   public Integer call() {
-    Contest contest = Contest.named(puzzle);
+    Contest contest = Puzzles.contest(puzzle);
     var input = new Input(inputFile);
-    var output = new Input(outputFile);
+    List<Input> outputs = outputFiles.stream().map(Input::new).toList();
+    checkUsage(contest, Stream.concat(Stream.of(input), outputs.stream()));
+    return where.use(
+        solver -> {
+          try (Checker checker =
+              route ? new RouteChecker(input, solver) : new AnswerChecker(contest, input, solver)) {
+            return grade(checker, outputs);
+          }
+        });
+  }
+
+  private void checkUsage(Contest contest, Stream<Input> files) {
     if (contest.isLive()) {
       throw new Exit(
           Exit.USAGE,
           puzzle + " is played live; use `puzzleq judge " + puzzle + " -- COMMAND` instead");
     }
-    if (input.isStandard() && output.isStandard()) {
+    if (route && !puzzle.equals(Ninja.PUZZLE)) {
+      throw new Exit(Exit.USAGE, "only ninja has a route to check; leave out --route");
+    }
+    if (files.filter(Input::isStandard).count() > 1) {
       throw new Exit(Exit.USAGE, "standard input can be read only once; give - once");
     }
-    try (var right = new Spool()) {
-      input.read(in -> contest.solve(in, new Answers(right::add, null)));
-      output.read(text -> compare(right, new Comparison(output, text)));
-    }
-    return Exit.OK;
   }
 
-  private static void compare(Spool right, Comparison comparison) {
-    right.forEach(comparison::expect);
-    Optional<String> difference = comparison.firstDifference();
-    Stdout.line(Printable.of(difference.orElse("correct")));
-    Stdout.flush();
-    if (difference.isPresent()) {
-      throw new Exit(Exit.FAILED, "");
+  private int grade(Checker checker, List<Input> outputs) {
+    boolean several = outputs.size() > 1;
+    int worst = Exit.OK;
+    int correct = 0;
+    for (Input output : outputs) {
+      try {
+        Report report = checker.check(output);
+        print(json ? List.of(report.json()) : several ? List.of(report.oneLine()) : report.alone());
+        correct += report.correct() ? 1 : 0;
+        worst = Math.max(worst, report.correct() ? Exit.OK : Exit.FAILED);
+      } catch (ContestFailure failure) {
+        worst = Math.max(worst, SolverOptions.report(failure));
+      }
     }
+    if (several && !json) {
+      print(List.of(correct + " of " + outputs.size() + " outputs correct"));
+    }
+    return worst;
+  }
+
+  private static void print(List<String> lines) {
+    lines.forEach(line -> Stdout.line(Printable.of(line)));
+    Stdout.flush();
   }
 }

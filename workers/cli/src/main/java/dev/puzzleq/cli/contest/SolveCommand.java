@@ -1,18 +1,20 @@
 package dev.puzzleq.cli.contest;
 
-import dev.puzzleq.cli.common.ClientOptions;
-import dev.puzzleq.cli.common.Connection;
 import dev.puzzleq.cli.common.Exit;
+import dev.puzzleq.cli.common.PictureName;
 import dev.puzzleq.cli.common.PuzzleName;
 import dev.puzzleq.cli.common.Stdout;
-import dev.puzzleq.client.PuzzleClient;
-import dev.puzzleq.solvers.Text;
-import java.nio.file.Files;
+import dev.puzzleq.contest.files.ContestFailure;
+import dev.puzzleq.contest.files.Input;
+import dev.puzzleq.contest.files.Outputs;
+import dev.puzzleq.contest.solve.Solver;
+import dev.puzzleq.handlers.Puzzles;
+import dev.puzzleq.handlers.text.Answers;
+import dev.puzzleq.handlers.text.Contest;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -54,46 +56,25 @@ public final class SolveCommand implements Callable<Integer> {
   @Option(
       names = "--picture",
       paramLabel = "OUT.svg",
+      converter = PictureName.class,
       description = "Draw the grid, the die's path or the hall; OUT-1.svg and so on for several.")
   @Nullable Path picture;
 
-  @Option(
-      names = "--remote",
-      fallbackValue = "true",
-      description = "Have the workers solve it. The options below say how to reach them.")
-  boolean remote;
-
-  @Mixin ClientOptions kafka = new ClientOptions();
+  @Mixin SolverOptions where = new SolverOptions();
 
   @Override
   public Integer call() {
-    Contest contest = Contest.named(puzzle);
+    Contest contest = Puzzles.contest(puzzle);
     List<Input> inputs =
         files.isEmpty() ? List.of(Input.STANDARD) : files.stream().map(Input::new).toList();
     checkUsage(contest, inputs);
-    var outputs = new Outputs(inputs, outDir, picture);
-    if (!remote) {
-      return run(contest, inputs, outputs, contest::solve);
-    }
-    return Connection.use(
-        kafka,
-        connection -> {
-          try (PuzzleClient client = connection.client().build()) {
-            return run(
-                contest,
-                inputs,
-                outputs,
-                (in, out) -> contest.solveRemotely(in, out, new Pipeline(client)));
-          }
-        });
+    return where.use(
+        solver -> contest.isLive() ? play(contest, solver) : solve(contest, inputs, solver));
   }
 
   private void checkUsage(Contest contest, List<Input> inputs) {
     if (picture != null && !contest.hasPictures()) {
       throw new Exit(Exit.USAGE, puzzle + " has no picture; leave out --picture");
-    }
-    if (picture != null && Files.isDirectory(picture)) {
-      throw new Exit(Exit.USAGE, picture + " is a directory; give --picture a name like OUT.svg");
     }
     long standard = inputs.stream().filter(Input::isStandard).count();
     if (standard > 1) {
@@ -106,26 +87,25 @@ public final class SolveCommand implements Callable<Integer> {
     }
   }
 
-  private static int run(
-      Contest contest, List<Input> inputs, Outputs outputs, BiConsumer<Text, Answers> solver) {
-    if (contest.isLive()) {
-      Input.STANDARD.read(in -> solver.accept(in, new Answers(SolveCommand::sayNow, null)));
-      return Exit.OK;
-    }
+  private int solve(Contest contest, List<Input> inputs, Solver solver) {
+    var outputs = new Outputs(inputs, outDir, picture);
     int worst = Exit.OK;
     for (Input input : inputs) {
       try {
-        outputs.write(input, out -> input.read(in -> solver.accept(in, out)));
-      } catch (Exit failure) {
-        int status = Exit.report(failure);
-        worst = Math.max(worst, status);
-        boolean pipeClosed = status == Exit.OK;
-        if (pipeClosed || status == Exit.UNREACHABLE) {
-          break;
-        }
+        outputs.write(input, out -> solver.solve(contest, input, out), Stdout::line);
+        Stdout.flush();
+      } catch (ContestFailure failure) {
+        worst = Math.max(worst, SolverOptions.report(failure));
+      } catch (Exit cannotPrint) {
+        return Math.max(worst, Exit.report(cannotPrint));
       }
     }
     return worst;
+  }
+
+  private static int play(Contest contest, Solver solver) {
+    solver.solve(contest, Input.STANDARD, new Answers(SolveCommand::sayNow, null));
+    return Exit.OK;
   }
 
   private static void sayNow(String line) {

@@ -1,4 +1,4 @@
-/** The {@code solve} and {@code check} commands, and one {@link Contest} for each puzzle. */
+/** The {@code solve} and {@code check} commands. */
 @NullMarked
 package dev.puzzleq.cli.contest;
 

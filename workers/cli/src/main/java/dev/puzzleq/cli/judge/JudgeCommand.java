@@ -4,15 +4,19 @@ import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.Parts;
 import dev.puzzleq.cli.common.PuzzleName;
 import dev.puzzleq.cli.common.Stdout;
+import dev.puzzleq.cli.contest.SolverOptions;
+import dev.puzzleq.contest.judge.Judge;
+import dev.puzzleq.contest.judge.Scorecard;
 import dev.puzzleq.contracts.Saper;
 import dev.puzzleq.contracts.internal.Printable;
-import dev.puzzleq.solvers.saper.Cell;
-import dev.puzzleq.solvers.saper.Referee;
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -20,7 +24,7 @@ import picocli.CommandLine.Parameters;
     name = "judge",
     customSynopsis = "puzzleq judge saper [OPTIONS] -- COMMAND...",
     description = {
-      "Referee a saper program on all eight boards.",
+      "Referee a saper program on all eight boards, in a shuffled order.",
       "A lost game is shown: > is the program, < the referee, ! its standard error."
     },
     footer = {
@@ -39,14 +43,31 @@ public final class JudgeCommand implements Callable<Integer> {
       index = "1..*",
       arity = "1..*",
       paramLabel = "COMMAND",
-      description = "The program and its arguments, started once for each board.")
+      description = "The program and its arguments, started once for each game.")
   List<String> command = new ArrayList<>();
 
   @Option(
       names = "--time-limit",
       paramLabel = "SECONDS",
-      description = "For each game, by the clock and with start-up (default: 2).")
+      description = "The program's time for each game, start-up included (default: 2).")
   double timeLimit = 2;
+
+  @Option(
+      names = "--adversary",
+      fallbackValue = "true",
+      description = "Add a game against the adversary, in which luck never wins.")
+  boolean adversary;
+
+  @Option(
+      names = "--seed",
+      paramLabel = "N",
+      description = "Play the games in the order that this number gives (default: a random one).")
+  @Nullable Long seed;
+
+  @Option(names = "--json", fallbackValue = "true", description = "Print the report as JSON.")
+  boolean json;
+
+  @Mixin SolverOptions where = new SolverOptions();
 
   @Override
   public Integer call() {
@@ -56,19 +77,13 @@ public final class JudgeCommand implements Callable<Integer> {
           puzzle + " is not played live; use `puzzleq check " + puzzle + " INPUT OUTPUT` instead");
     }
     Duration limit = limit();
-    List<Cell> boards = Referee.boards();
-    int won = 0;
-    try (var parts = new Parts(false)) {
-      Contestant contestant = parts.add(new Contestant(command));
-      for (Cell bomb : boards) {
-        Match.Result result = contestant.play(bomb, limit);
-        print(bomb, result);
-        won += result.verdict() == Verdict.ACCEPTED ? 1 : 0;
-      }
-    }
-    Stdout.line("won " + won + " of " + boards.size());
-    Stdout.flush();
-    return won == boards.size() ? Exit.OK : Exit.FAILED;
+    long order = seed != null ? seed : new SecureRandom().nextInt(Integer.MAX_VALUE);
+    return where.use(
+        solver -> {
+          try (var parts = new Parts(false)) {
+            return print(parts.add(new Judge(command, limit, solver)).play(order, adversary));
+          }
+        });
   }
 
   private Duration limit() {
@@ -80,14 +95,11 @@ public final class JudgeCommand implements Callable<Integer> {
     return Duration.ofMillis(Math.round(timeLimit * 1000));
   }
 
-  private static void print(Cell bomb, Match.Result result) {
-    Stdout.line("bomb at (" + bomb.row() + "," + bomb.column() + "): " + result.verdict().words());
-    if (result.verdict() != Verdict.ACCEPTED) {
-      result.transcript().forEach(line -> Stdout.line("  " + Printable.of(line)));
-    }
-    if (result.verdict() == Verdict.TIME_LIMIT && result.transcript().isEmpty()) {
-      Stdout.line("  no line arrived; does the program flush its output?");
+  private int print(Scorecard card) {
+    for (String line : json ? List.of(card.json()) : card.lines()) {
+      Stdout.line(Printable.of(line));
     }
     Stdout.flush();
+    return card.wonAll() ? Exit.OK : Exit.FAILED;
   }
 }

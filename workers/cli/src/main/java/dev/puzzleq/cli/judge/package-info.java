@@ -1,4 +1,4 @@
-/** The {@code judge} command: runs a saper program, referees it and cleans up after it. */
+/** The {@code judge} command. */
 @NullMarked
 package dev.puzzleq.cli.judge;
 

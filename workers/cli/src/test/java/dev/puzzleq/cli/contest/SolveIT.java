@@ -2,10 +2,12 @@ package dev.puzzleq.cli.contest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.puzzleq.testing.Json;
 import dev.puzzleq.testing.Program;
 import dev.puzzleq.testing.Program.Result;
 import dev.puzzleq.testing.Wait;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -116,7 +118,32 @@ class SolveIT {
     String input = save("values.in", "10 100 1000 0");
 
     assertThat(Program.run("\n71\n", "check", "diagonals", input, "-"))
-        .isEqualTo(new Result(1, "<stdin>:2:1: expected '70' in answer 1, but found '71'\n", ""));
+        .isEqualTo(
+            new Result(
+                1, "<stdin>:2:1: expected '70' in answer 1, but found '71'\n0 of 1 right\n", ""));
+  }
+
+  @Test
+  void hostileOutputsEachGetAVerdictInASmallHeap() throws IOException {
+    String input = save("grid.in", "5 count remove 2 2 count");
+    var command = new ArrayList<>(Program.puzzleq("check", "wallgrid", input, "--json"));
+    command.add(command.indexOf("-jar"), "-Xmx16m");
+    command.add(save("empty.out", ""));
+    command.add(save("windows.out", "\uFEFF0\r\n1\r\n"));
+    command.add(path("missing.out"));
+    command.add(save("\u001B[2J.out", "\u001B[2J\n1"));
+    command.add(path("huge.out"));
+    try (var huge = new RandomAccessFile(path("huge.out"), "rw")) {
+      huge.setLength(100 << 20);
+    }
+
+    Result result = Program.run("", command);
+
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(result.err()).contains("cannot read " + path("missing.out")).hasLineCount(1);
+    assertThat(result.out()).doesNotContainPattern("[\\p{C}&&[^\\n]]");
+    assertThat(result.out().lines().map(line -> Json.parse(line).get("right").asInt()))
+        .containsExactly(0, 2, 1, 0);
   }
 
   @ParameterizedTest
@@ -124,7 +151,9 @@ class SolveIT {
       delimiter = '|',
       textBlock =
           """
-          solve nijna                     | did you mean ninja?
+          solve nijna                     | use one of wallgrid, saper, diagonals, dice, ninja
+          solve dice --picture p.PNG      | pictures are SVG, not PNG; name the file p.svg
+          check dice a.in a.out --route   | only ninja has a route
           solve diagonals --picture p.svg | diagonals has no picture
           solve saper game.in             | saper is played on standard input and output
           check saper game.in game.out    | puzzleq judge saper

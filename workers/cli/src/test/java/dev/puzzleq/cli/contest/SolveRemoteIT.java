@@ -3,6 +3,10 @@ package dev.puzzleq.cli.contest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.puzzleq.contest.picture.Pictures;
+import dev.puzzleq.handlers.Puzzles;
+import dev.puzzleq.handlers.text.Answers;
+import dev.puzzleq.handlers.text.Contest;
 import dev.puzzleq.solvers.Text;
 import dev.puzzleq.testing.Deployment;
 import dev.puzzleq.testing.Program;
@@ -41,13 +45,14 @@ class SolveRemoteIT {
   @ParameterizedTest
   @EnumSource
   void givesTheLocalAnswersAndPicturesAtContestSize(ContestFile file) throws IOException {
-    Contest contest = Contest.named(file.puzzle());
+    Contest contest = Puzzles.contest(file.puzzle());
     var command =
         new ArrayList<>(List.of("solve", file.puzzle(), file.savedIn(directory), "--remote"));
     var pictures = new ArrayList<String>();
     if (contest.hasPictures()) {
       command.add("--picture=" + directory.resolve("p.svg"));
-      contest.solve(Text.of(file.text), new Answers(line -> {}, pictures::add));
+      contest.solve(
+          Text.of(file.text), new Answers(line -> {}, scene -> pictures.add(Pictures.svg(scene))));
     }
 
     assertThat(deployment.run("", command.toArray(String[]::new)))

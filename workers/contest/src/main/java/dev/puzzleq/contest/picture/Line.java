@@ -47,7 +47,10 @@ final class Line {
         Sheet.ROUTE, width, points.toString().strip());
   }
 
-  /** Past the middle, so that a stroke there and one back each show their own. */
+  /**
+   * Each arrow is past the middle of its stroke, so the arrows of a way there and back do not
+   * overlap.
+   */
   void drawArrows(Sheet sheet) {
     for (int i = 1; i < corners.size(); i++) {
       Point from = corners.get(i - 1);

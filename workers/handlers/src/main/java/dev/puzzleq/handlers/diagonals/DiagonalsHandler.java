@@ -18,7 +18,7 @@ public final class DiagonalsHandler implements Handler.Stateless {
 
   @Override
   public Message handle(Value request) {
-    return request.has("input")
+    return Solving.hasText(request)
         ? Solving.text(request, DiagonalsText::solve, "diagonals")
         : Solving.run(() -> solve(Diagonals.read(request)));
   }

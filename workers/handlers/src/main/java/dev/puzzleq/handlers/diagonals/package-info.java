@@ -1,4 +1,4 @@
-/** Diagonals jobs. */
+/** Diagonals jobs and texts. */
 @NullMarked
 package dev.puzzleq.handlers.diagonals;
 

@@ -16,7 +16,7 @@ public final class DiceHandler implements Handler.Stateless {
 
   @Override
   public Message handle(Value request) {
-    return request.has("input")
+    return Solving.hasText(request)
         ? Solving.text(request, DiceText::solve, "route")
         : Solving.run(() -> solve(Dice.read(request)));
   }

@@ -1,4 +1,4 @@
-/** Dice jobs. */
+/** Dice jobs and texts. */
 @NullMarked
 package dev.puzzleq.handlers.dice;
 

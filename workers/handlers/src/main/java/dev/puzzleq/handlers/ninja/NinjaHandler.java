@@ -1,14 +1,17 @@
 package dev.puzzleq.handlers.ninja;
 
 import dev.puzzleq.contracts.Ninja;
+import dev.puzzleq.contracts.RouteCheck;
 import dev.puzzleq.contracts.internal.Message;
 import dev.puzzleq.contracts.internal.Value;
 import dev.puzzleq.handlers.solving.Solving;
 import dev.puzzleq.runtime.job.Handler;
+import dev.puzzleq.solvers.ninja.Crossing;
 import dev.puzzleq.solvers.ninja.Facing;
 import dev.puzzleq.solvers.ninja.Guard;
 import dev.puzzleq.solvers.ninja.Hall;
 import dev.puzzleq.solvers.ninja.NinjaText;
+import dev.puzzleq.solvers.ninja.RouteVerdict;
 import java.util.List;
 
 public final class NinjaHandler implements Handler.Stateless {
@@ -19,22 +22,49 @@ public final class NinjaHandler implements Handler.Stateless {
 
   @Override
   public Message handle(Value request) {
-    return request.has("input")
+    if (hasRoute(request)) {
+      Solving.refuseBeside(request, "check", "n", "guards", "input");
+      return Solving.run("check.", () -> check(RouteCheck.read(request)));
+    }
+    return Solving.hasText(request)
         ? Solving.text(request, NinjaText::solve, "n", "guards")
         : Solving.run(() -> solve(Ninja.read(request)));
   }
 
   public static Ninja.Outcome solve(Ninja job) {
+    return hall(job)
+        .cross()
+        .<Ninja.Outcome>map(
+            route -> new Ninja.Succeeds(route.seconds(), route.entry(), route.moves()))
+        .orElseGet(Ninja.Fails::new);
+  }
+
+  public static RouteCheck.Verdict check(RouteCheck job) {
+    RouteVerdict verdict = hall(job.hall()).check(new Crossing(job.entry(), job.moves()));
+    if (verdict instanceof RouteVerdict.Fault fault) {
+      return new RouteCheck.Fault(fault.move(), fault.message());
+    }
+    var crossed = (RouteVerdict.Crossed) verdict;
+    return new RouteCheck.Crossed(crossed.seconds(), crossed.earliest());
+  }
+
+  /** A check holds either a hall and a route, or a text and an output. */
+  private static boolean hasRoute(Value request) {
+    if (!request.has("check")) {
+      return false;
+    }
+    Value check = request.get("check");
+    Solving.refuseBeside(check, "input", "n", "guards", "entry", "moves");
+    return check.has("n") || check.has("moves");
+  }
+
+  private static Hall hall(Ninja job) {
     List<Guard> guards =
         job.guards().stream()
             .map(
                 guard ->
                     new Guard(guard.row(), guard.column(), Facing.valueOf(guard.facing().name())))
             .toList();
-    return new Hall(job.n(), guards)
-        .cross()
-        .<Ninja.Outcome>map(
-            route -> new Ninja.Succeeds(route.seconds(), route.entry(), route.moves()))
-        .orElseGet(Ninja.Fails::new);
+    return new Hall(job.n(), guards);
   }
 }

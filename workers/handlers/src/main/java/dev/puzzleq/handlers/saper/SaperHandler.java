@@ -1,6 +1,7 @@
 package dev.puzzleq.handlers.saper;
 
 import dev.puzzleq.contracts.Saper;
+import dev.puzzleq.contracts.SaperReferee;
 import dev.puzzleq.contracts.internal.Message;
 import dev.puzzleq.contracts.internal.Value;
 import dev.puzzleq.handlers.solving.Solving;
@@ -9,7 +10,9 @@ import dev.puzzleq.solvers.saper.Cell;
 import dev.puzzleq.solvers.saper.Game;
 import dev.puzzleq.solvers.saper.Move;
 import dev.puzzleq.solvers.saper.Player;
+import dev.puzzleq.solvers.saper.Referee;
 import dev.puzzleq.solvers.saper.Reveal;
+import dev.puzzleq.solvers.saper.Ruling;
 
 public final class SaperHandler implements Handler.Stateless {
   @Override
@@ -19,9 +22,24 @@ public final class SaperHandler implements Handler.Stateless {
 
   @Override
   public Message handle(Value request) {
+    if (request.has("referee")) {
+      Solving.refuseBeside(request, "referee", "history", "bomb");
+      return Solving.run("referee.", () -> referee(SaperReferee.read(request)));
+    }
     Saper<?> job = Saper.read(request);
     return Solving.run(
         () -> job instanceof Saper.Play play ? play(play) : move((Saper.NextMove) job));
+  }
+
+  public static SaperReferee.Ruling referee(SaperReferee job) {
+    SaperReferee.Cell bomb = job.bomb();
+    Referee referee =
+        bomb == null ? Referee.adversary() : new Referee(new Cell(bomb.row(), bomb.column()));
+    Ruling ruling = referee.rule(job.moves());
+    return new SaperReferee.Ruling(
+        ruling.answers(),
+        ruling.verdict().words(),
+        ruling.bomb().map(cell -> new SaperReferee.Cell(cell.row(), cell.column())).orElse(null));
   }
 
   private static Saper.Game play(Saper.Play job) {

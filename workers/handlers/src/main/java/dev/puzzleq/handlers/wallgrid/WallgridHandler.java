@@ -28,7 +28,7 @@ public final class WallgridHandler implements Handler.Stateful {
 
   @Override
   public Message handle(Value request, Supplier<Entries> entries) {
-    return request.has("input")
+    return Solving.hasText(request)
         ? Solving.text(request, WallgridText::solve, "op")
         : Solving.run(() -> run(Wallgrid.read(request), entries));
   }

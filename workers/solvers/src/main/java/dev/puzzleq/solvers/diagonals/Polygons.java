@@ -16,7 +16,7 @@ public final class Polygons {
       throw refusal("diagonals", diagonals);
     }
     // The root of s(s-3)/2 = N is 1.5 + sqrt(2N + 2.25). This guess is always a little below it,
-    // whichever way the double rounds, so integers have the last word.
+    // whichever way the double rounds. Exact integer arithmetic then raises it to the answer.
     long sides = (long) Math.sqrt(2.0 * diagonals) + 1;
     while (sides * (sides - 3) < 2 * diagonals) {
       sides++;

@@ -16,6 +16,11 @@ public record Hall(int n, List<Guard> guards) {
 
   /** One of the earliest ways to reach row 2n unseen, or empty if there is none. */
   public Optional<Crossing> cross() {
-    return new Search(this).run();
+    return new Search(new Shadows(this)).run();
+  }
+
+  /** Follows someone's route to its first fault. A route need not be the earliest to be correct. */
+  public RouteVerdict check(Crossing route) {
+    return new Replay(this, route).verdict();
   }
 }

@@ -31,9 +31,9 @@ final class Search {
 
   private final byte[] isNearby;
 
-  Search(Hall hall) {
-    tiles = new Tiles(hall.n());
-    shadows = new Shadows(hall, tiles);
+  Search(Shadows shadows) {
+    this.shadows = shadows;
+    tiles = shadows.tiles();
     trail = new Trail(tiles);
     frontier = new long[tiles.count()];
     nextFrontier = new long[tiles.count()];
@@ -97,7 +97,7 @@ final class Search {
     long[] now = frontier;
     long[] next = nextFrontier;
     long[] unseen = shadows.during(step);
-    // A square that is watched in the step after he gets there is a dead end.
+    // A square that is watched in the step after the ninja gets there is a dead end.
     long[] unseenNext = shadows.during(step + 1);
     int stride = tiles.stride();
     int count = 0;

@@ -16,8 +16,8 @@ final class Shadows {
   private final Tiles tiles;
   private final long[][] byTurn = new long[TURNS][];
 
-  Shadows(Hall hall, Tiles tiles) {
-    this.tiles = tiles;
+  Shadows(Hall hall) {
+    tiles = new Tiles(hall.n());
     long[] floor = floor();
     Arrays.setAll(byTurn, turn -> floor.clone());
     for (Guard guard : hall.guards()) {
@@ -27,15 +27,29 @@ final class Shadows {
         facing = facing.turned();
       }
     }
-    // The lines of sight ran on through the curtains, which in fact stop them.
+    // watch() draws each line of sight through the curtains too. Nobody is seen there.
     for (long[] unseen : byTurn) {
       restoreRow(unseen, floor, 0);
       restoreRow(unseen, floor, tiles.lastRow());
     }
   }
 
+  /** How many quarter turns the guards are from their first facing during a step. */
+  static int turns(int step) {
+    return step % PERIOD / STEPS_PER_TURN;
+  }
+
+  Tiles tiles() {
+    return tiles;
+  }
+
   long[] during(int step) {
-    return byTurn[step % PERIOD / STEPS_PER_TURN];
+    return byTurn[turns(step)];
+  }
+
+  /** For a square of the hall or behind a curtain. A pillar hides nobody. */
+  boolean hide(int step, int row, int column) {
+    return (during(step)[tiles.tile(row, column)] & Tiles.square(row, column)) != 0;
   }
 
   private long[] floor() {

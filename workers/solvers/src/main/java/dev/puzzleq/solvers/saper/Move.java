@@ -10,7 +10,7 @@ public record Move(boolean mark, int row, int column) {
   private static final String REVEAL = "odkryj";
   private static final String MARK = "bomba";
 
-  /** Empty unless the line is exactly one move. A cell off the board is the referee's concern. */
+  /** Empty unless the line is exactly one move. The cell may be off the board. */
   public static Optional<Move> parse(String line) {
     Text in = Text.of(line);
     try {

@@ -24,6 +24,11 @@ final class Strategy {
     return new Move(Integer.bitCount(candidates) == 1, cell.row(), cell.column());
   }
 
+  /** How many more reveals the best player needs, at worst, to single out one of these cells. */
+  static int revealsLeft(int candidates) {
+    return PLANS[candidates].worst();
+  }
+
   /** A subset is a smaller number than its set, so counting upwards plans it first. */
   private static Plan[] planAll() {
     Plan[] plans = new Plan[1 << Board.CELLS];

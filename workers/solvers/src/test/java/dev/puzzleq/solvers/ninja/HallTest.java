@@ -72,7 +72,7 @@ class HallTest {
   }
 
   /** Up to two guards a row, the range in which halls go from easy through winding to closed. */
-  private static Hall randomHall(int n, Random random) {
+  static Hall randomHall(int n, Random random) {
     List<Facing> facings = List.of(Facing.values());
     List<Guard> guards =
         random

@@ -63,17 +63,25 @@ final class SimulatedHall {
   }
 
   boolean isCrossedBy(Crossing crossing) {
+    return faultyMove(crossing).isEmpty();
+  }
+
+  /** Counted from 1; 0 for a bad entry, and one past the last for a route that stops short. */
+  OptionalInt faultyMove(Crossing crossing) {
     int row = 0;
     int column = crossing.entry();
+    if (!isSafe(0, row, column)) {
+      return OptionalInt.of(0);
+    }
     for (int step = 0; step < crossing.moves().length(); step++) {
       int move = MOVES.indexOf(crossing.moves().charAt(step));
       if (!allows(step, row, column, move)) {
-        return false;
+        return OptionalInt.of(step + 1);
       }
       row += ROW_CHANGE[move];
       column += COLUMN_CHANGE[move];
     }
-    return row == back;
+    return row == back ? OptionalInt.empty() : OptionalInt.of(crossing.moves().length() + 1);
   }
 
   private boolean allows(int step, int row, int column, int move) {

@@ -1,0 +1,50 @@
+package dev.puzzleq.contest.check;
+
+import dev.puzzleq.contest.files.Input;
+import dev.puzzleq.contest.files.Spool;
+import dev.puzzleq.contest.solve.Solver;
+import dev.puzzleq.contracts.Check;
+import dev.puzzleq.handlers.solving.Solving;
+import dev.puzzleq.handlers.text.Answers;
+import dev.puzzleq.handlers.text.Contest;
+import dev.puzzleq.solvers.Grade;
+import java.util.List;
+
+/**
+ * Solves a contest text once, and compares outputs with its answers. The comparing is done here
+ * even if the workers did the solving, so neither file has to fit a Kafka record.
+ */
+public final class AnswerChecker implements Checker {
+  private final Spool rightAnswers = new Spool();
+
+  public AnswerChecker(Contest contest, Input input, Solver solver) {
+    try {
+      solver.solve(contest, input, new Answers(rightAnswers::add, null));
+    } catch (RuntimeException failure) {
+      rightAnswers.close();
+      throw failure;
+    }
+  }
+
+  @Override
+  public Report check(Input output) {
+    Check.Score score = Solving.score(output.readOutput(text -> Grade.of(rightAnswers, text)));
+    String points = score.right() + " of " + score.answers() + " right";
+    Check.Fault fault = score.fault();
+    if (fault == null) {
+      return new Report(output, true, List.of("correct"), points, score);
+    }
+    String place = "line " + fault.line() + ", column " + fault.column();
+    return new Report(
+        output,
+        false,
+        List.of(output.place(fault.line(), fault.column()) + ": " + fault.message(), points),
+        points + "; " + place + ": " + fault.message(),
+        score);
+  }
+
+  @Override
+  public void close() {
+    rightAnswers.close();
+  }
+}

@@ -1,0 +1,12 @@
+package dev.puzzleq.contest.check;
+
+import dev.puzzleq.contest.files.Input;
+
+/** Grades any number of outputs against one input, which it has read already. */
+public interface Checker extends AutoCloseable {
+  /** Whatever the output holds, it gets a report. Only a file that cannot be read throws. */
+  Report check(Input output);
+
+  @Override
+  default void close() {}
+}

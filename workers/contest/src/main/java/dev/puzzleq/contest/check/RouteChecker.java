@@ -1,0 +1,74 @@
+package dev.puzzleq.contest.check;
+
+import dev.puzzleq.contest.files.ContestFailure;
+import dev.puzzleq.contest.files.Input;
+import dev.puzzleq.contest.solve.Solver;
+import dev.puzzleq.contracts.Ninja;
+import dev.puzzleq.contracts.RouteCheck;
+import dev.puzzleq.handlers.ninja.NinjaContest;
+import dev.puzzleq.handlers.ninja.NinjaHandler;
+import dev.puzzleq.solvers.RuleViolation;
+import dev.puzzleq.solvers.Text;
+import dev.puzzleq.solvers.ninja.Crossing;
+import dev.puzzleq.solvers.ninja.Hall;
+import dev.puzzleq.solvers.ninja.NinjaText;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Checks routes, written like {@code 3 BBBB}, through the one hall of a ninja text. */
+public final class RouteChecker implements Checker {
+  private final Ninja hall;
+  private final Solver solver;
+
+  public RouteChecker(Input input, Solver solver) {
+    this.hall = NinjaContest.job(onlyHall(input));
+    this.solver = solver;
+  }
+
+  @Override
+  public Report check(Input output) {
+    RouteCheck.Verdict verdict = output.readOutput(text -> verdict(output, text));
+    String summary = describe(verdict);
+    return new Report(output, verdict.correct(), List.of(summary), summary, verdict);
+  }
+
+  private RouteCheck.Verdict verdict(Input output, Text text) {
+    Crossing route;
+    try {
+      route = NinjaText.readRoute(text);
+    } catch (RuleViolation notARoute) {
+      String place = "line " + notARoute.line() + ", column " + notARoute.column();
+      return new RouteCheck.Fault(0, place + ": " + notARoute.getMessage());
+    }
+    var job = new RouteCheck(hall, route.entry(), route.moves());
+    return solver.ask(output.name(), job, NinjaHandler::check);
+  }
+
+  private static String describe(RouteCheck.Verdict verdict) {
+    if (verdict instanceof RouteCheck.Fault fault) {
+      return (fault.move() == 0 ? "" : "move " + fault.move() + ": ") + fault.message();
+    }
+    var crossed = (RouteCheck.Crossed) verdict;
+    return "correct in " + crossed.seconds() + " s; the earliest is " + crossed.earliest() + " s";
+  }
+
+  private static Hall onlyHall(Input input) {
+    List<Hall> halls = new ArrayList<>();
+    input.read(
+        text ->
+            NinjaText.read(
+                text,
+                hall -> {
+                  if (!halls.isEmpty()) {
+                    throw notOneHall(input, "several halls");
+                  }
+                  halls.add(hall);
+                }));
+    return halls.stream().findFirst().orElseThrow(() -> notOneHall(input, "no hall"));
+  }
+
+  private static ContestFailure notOneHall(Input input, String found) {
+    return ContestFailure.badInput(
+        input.name() + " has " + found + "; a route is checked against a text with one hall");
+  }
+}

@@ -1,0 +1,44 @@
+package dev.puzzleq.contest.files;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What each file of a run is for, so that no output lands on an input or on another output. */
+final class Claims {
+  private final Map<Path, String> uses = new HashMap<>();
+
+  Claims(List<Input> inputs) {
+    for (Input input : inputs) {
+      Path file = input.isStandard() ? Path.of("/dev/stdin") : input.path();
+      uses.put(resolved(file), "the input " + input.name());
+    }
+  }
+
+  void claim(Path file, String use) {
+    String earlier = uses.putIfAbsent(resolved(file), use);
+    if (earlier != null) {
+      throw ContestFailure.badInput(
+          file + " would be both " + earlier + " and " + use + "; rename one of them");
+    }
+    // The rename that publishes a file would replace a link or a device, not write through it.
+    if (Files.exists(file, NOFOLLOW_LINKS) && !Files.isRegularFile(file, NOFOLLOW_LINKS)) {
+      throw ContestFailure.badInput("cannot write " + file + ": not a regular file");
+    }
+  }
+
+  /** Follows links for as much of the path as exists. */
+  private static Path resolved(Path file) {
+    try {
+      return file.toRealPath();
+    } catch (IOException missing) {
+      Path parent = file.toAbsolutePath().getParent();
+      return parent == null ? file : resolved(parent).resolve(file.getFileName());
+    }
+  }
+}

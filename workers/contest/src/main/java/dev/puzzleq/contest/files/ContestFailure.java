@@ -1,0 +1,45 @@
+package dev.puzzleq.contest.files;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import org.jspecify.annotations.Nullable;
+
+/** Why solving, checking or judging cannot go on, in a message for the user. */
+public final class ContestFailure extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private final boolean badInput;
+
+  private ContestFailure(boolean badInput, String message, @Nullable Throwable cause) {
+    super(message, cause);
+    this.badInput = badInput;
+  }
+
+  /** A file, its name or a command is wrong, and the user must correct it. */
+  public static ContestFailure badInput(String message) {
+    return badInput(message, null);
+  }
+
+  public static ContestFailure badInput(String message, @Nullable Throwable cause) {
+    return new ContestFailure(true, message, cause);
+  }
+
+  /** The input was sound, but a job was refused or a game was lost. */
+  public static ContestFailure failed(String message, @Nullable Throwable cause) {
+    return new ContestFailure(false, message, cause);
+  }
+
+  /** The action is "read", "write" or "run". */
+  public static ContestFailure cannot(String action, Object file, IOException failure) {
+    String why =
+        failure instanceof NoSuchFileException
+            ? "no such file or directory"
+            : failure instanceof AccessDeniedException ? "permission denied" : failure.getMessage();
+    return badInput("cannot " + action + " " + file + ": " + why, failure);
+  }
+
+  public boolean isBadInput() {
+    return badInput;
+  }
+}

@@ -1,0 +1,65 @@
+package dev.puzzleq.contest.files;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.puzzleq.solvers.RuleViolation;
+import dev.puzzleq.solvers.Text;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** A text named on the command line, where {@code -} stands for standard input. */
+public record Input(Path path) {
+  public static final Input STANDARD = new Input(Path.of("-"));
+
+  public boolean isStandard() {
+    return path.equals(STANDARD.path);
+  }
+
+  public String name() {
+    return isStandard() ? "<stdin>" : path.toString();
+  }
+
+  /** The name without its directory or its ending of .in or .txt. Outputs are named after it. */
+  String stem() {
+    return isStandard()
+        ? "stdin"
+        : String.valueOf(path.getFileName()).replaceFirst("(?i)(?<=.)\\.(in|txt)$", "");
+  }
+
+  public String place(int line, int column) {
+    return name() + ":" + line + ":" + column;
+  }
+
+  /** Any fault of the text becomes a {@link ContestFailure} that says where it is. */
+  public void read(Consumer<Text> reader) {
+    open(
+        bytes -> {
+          Text text = Text.of(bytes);
+          reader.accept(text);
+          return text;
+        });
+  }
+
+  /** Reads the file as a program's output, in which any bytes may stand. */
+  public <T> T readOutput(Function<Text, T> reader) {
+    return open(bytes -> reader.apply(Text.output(bytes)));
+  }
+
+  private <T> T open(Function<InputStream, T> reader) {
+    try (InputStream bytes = isStandard() ? System.in : Files.newInputStream(path)) {
+      return reader.apply(bytes);
+    } catch (RuleViolation fault) {
+      throw ContestFailure.badInput(
+          place(fault.line(), fault.column()) + ": " + fault.getMessage(), fault);
+    } catch (UncheckedIOException e) {
+      throw ContestFailure.cannot("read", name(), requireNonNull(e.getCause()));
+    } catch (IOException e) {
+      throw ContestFailure.cannot("read", name(), e);
+    }
+  }
+}

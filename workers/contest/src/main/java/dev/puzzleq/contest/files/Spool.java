@@ -1,0 +1,106 @@
+package dev.puzzleq.contest.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.NoSuchElementException;
+import org.apache.commons.io.output.DeferredFileOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lines that are added first and read afterwards, any number of times. Beyond 1 MB they are kept in
+ * a temporary file.
+ */
+public final class Spool implements Iterable<String>, AutoCloseable {
+  private static final String FILE = "a temporary file in " + System.getProperty("java.io.tmpdir");
+
+  private final DeferredFileOutputStream buffer =
+      DeferredFileOutputStream.builder().setThreshold(1 << 20).setPrefix("puzzleq-").get();
+  private final Writer writer = new BufferedWriter(new OutputStreamWriter(buffer, UTF_8));
+  private boolean deletesOnExit;
+
+  public void add(String line) {
+    try {
+      writer.append(line).append('\n');
+    } catch (IOException e) {
+      throw ContestFailure.cannot("write", FILE, e);
+    }
+    deleteOnSignal();
+  }
+
+  /** Ends the adding. The iterator closes its file when it reaches the last line. */
+  @Override
+  public Iterator<String> iterator() {
+    try {
+      writer.close();
+      deleteOnSignal();
+      return new Lines(new BufferedReader(new InputStreamReader(buffer.toInputStream(), UTF_8)));
+    } catch (IOException e) {
+      throw ContestFailure.cannot("write", FILE, e);
+    }
+  }
+
+  private void deleteOnSignal() {
+    if (!deletesOnExit && !buffer.isInMemory()) {
+      buffer.getFile().deleteOnExit();
+      deletesOnExit = true;
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      buffer.close();
+      Path file = buffer.getPath();
+      if (file != null) {
+        Files.deleteIfExists(file);
+      }
+    } catch (IOException e) {
+      throw ContestFailure.cannot("write", FILE, e);
+    }
+  }
+
+  private static final class Lines implements Iterator<String> {
+    private final BufferedReader reader;
+    private @Nullable String next;
+
+    Lines(BufferedReader reader) {
+      this.reader = reader;
+      readAhead();
+    }
+
+    @Override
+    public boolean hasNext() {
+      return next != null;
+    }
+
+    @Override
+    public String next() {
+      String line = next;
+      if (line == null) {
+        throw new NoSuchElementException();
+      }
+      readAhead();
+      return line;
+    }
+
+    private void readAhead() {
+      try {
+        next = reader.readLine();
+        if (next == null) {
+          reader.close();
+        }
+      } catch (IOException e) {
+        throw ContestFailure.cannot("read", FILE, e);
+      }
+    }
+  }
+}

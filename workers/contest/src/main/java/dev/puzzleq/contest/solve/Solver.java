@@ -1,0 +1,66 @@
+package dev.puzzleq.contest.solve;
+
+import dev.puzzleq.client.PuzzleClient;
+import dev.puzzleq.contest.files.ContestFailure;
+import dev.puzzleq.contest.files.Input;
+import dev.puzzleq.contracts.Request;
+import dev.puzzleq.handlers.text.Answers;
+import dev.puzzleq.handlers.text.Contest;
+import dev.puzzleq.handlers.text.GameLost;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the work is done: in this process, or by the workers. A fault of the input or a refused job
+ * is a {@link ContestFailure}; a timeout or a Kafka error is thrown as the client reports it.
+ */
+public final class Solver implements AutoCloseable {
+  private final @Nullable PuzzleClient client;
+  private volatile @Nullable Pipeline current;
+
+  private Solver(@Nullable PuzzleClient client) {
+    this.client = client;
+  }
+
+  public static Solver local() {
+    return new Solver(null);
+  }
+
+  /** The caller closes the client, after this solver. */
+  public static Solver remote(PuzzleClient client) {
+    return new Solver(client);
+  }
+
+  public void solve(Contest contest, Input input, Answers out) {
+    try {
+      if (client == null) {
+        input.read(in -> contest.solve(in, out));
+        return;
+      }
+      try (var workers = new Pipeline(client, input.name())) {
+        current = workers;
+        input.read(in -> contest.solveRemotely(in, out, workers));
+      }
+    } catch (GameLost lost) {
+      throw ContestFailure.failed(String.valueOf(lost.getMessage()), lost);
+    }
+  }
+
+  /**
+   * Gets one job's result from the workers, or else from the handler that they would use.
+   *
+   * @param source the file or program that the job was made from, to name if it is refused
+   */
+  public <R, J extends Request<R>> R ask(String source, J job, Function<J, R> handler) {
+    return client == null ? handler.apply(job) : new Pipeline(client, source).ask(job);
+  }
+
+  /** Removes what an unfinished text has left on the workers. Any thread may call it. */
+  @Override
+  public void close() {
+    Pipeline workers = current;
+    if (workers != null) {
+      workers.close();
+    }
+  }
+}

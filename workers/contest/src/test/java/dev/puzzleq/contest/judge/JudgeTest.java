@@ -1,0 +1,59 @@
+package dev.puzzleq.contest.judge;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.puzzleq.contest.solve.Solver;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class JudgeTest {
+  /** Counts its runs in the file $0, and marks the cells row by row without looking. */
+  private static final String COUNTER =
+      "echo >> \"$0\"; n=$(wc -l < \"$0\"); echo bomba $((n / 3 + 1)) $((n % 3 + 1))";
+
+  @TempDir Path directory;
+
+  @Test
+  void aProgramThatCountsItsRunsLosesAndASeedRepeatsItsGames() throws IOException {
+    Scorecard card = play(COUNTER, 1, false);
+
+    assertThat(card.wonAll()).isFalse();
+    assertThat(play(COUNTER, 1, false).lines()).isEqualTo(card.lines());
+    assertThat(play(COUNTER, 2, false).lines()).isNotEqualTo(card.lines());
+  }
+
+  @Test
+  void theReportGoesRowByRowWithTheAdversaryLast() throws IOException {
+    Scorecard card = play("echo bomba 2 1", 7, true);
+
+    assertThat(card.lines())
+        .filteredOn(line -> !line.startsWith(" "))
+        .containsExactly(
+            "bomb at (1,2): wrong mark",
+            "bomb at (1,3): wrong mark",
+            "bomb at (2,1): accepted",
+            "bomb at (2,2): wrong mark",
+            "bomb at (2,3): wrong mark",
+            "bomb at (3,1): wrong mark",
+            "bomb at (3,2): wrong mark",
+            "bomb at (3,3): wrong mark",
+            "adversary: wrong mark",
+            "won 1 of 9");
+    assertThat(card.json().replace('"', '\''))
+        .startsWith("{'won':1,'played':9,'seed':7,'games':[{'bomb':{'row':1,'column':2},")
+        .endsWith("{'adversary':true,'verdict':'wrong mark','transcript':['> bomba 2 1']}]}");
+  }
+
+  private Scorecard play(String script, long seed, boolean adversary) throws IOException {
+    String runs = Files.createTempFile(directory, "runs", "").toString();
+    List<String> command = List.of("sh", "-c", script, runs);
+    try (var judge = new Judge(command, Duration.ofMinutes(3), Solver.local())) {
+      return judge.play(seed, adversary);
+    }
+  }
+}

@@ -1,0 +1,59 @@
+package dev.puzzleq.handlers.ninja;
+
+import dev.puzzleq.contracts.Ninja;
+import dev.puzzleq.handlers.text.Answers;
+import dev.puzzleq.handlers.text.Contest;
+import dev.puzzleq.handlers.text.Scene;
+import dev.puzzleq.handlers.text.Workers;
+import dev.puzzleq.solvers.Text;
+import dev.puzzleq.solvers.ninja.Crossing;
+import dev.puzzleq.solvers.ninja.Guard;
+import dev.puzzleq.solvers.ninja.Hall;
+import dev.puzzleq.solvers.ninja.NinjaText;
+import java.util.Optional;
+
+/** A ninja text. For the workers, each hall is a job. */
+public final class NinjaContest implements Contest {
+  @Override
+  public boolean hasPictures() {
+    return true;
+  }
+
+  @Override
+  public void solve(Text in, Answers out) {
+    NinjaText.read(in, hall -> answer(hall, hall.cross(), out));
+  }
+
+  @Override
+  public void solveRemotely(Text in, Answers out, Workers workers) {
+    NinjaText.read(
+        in,
+        hall ->
+            workers.send(
+                null,
+                job(hall),
+                hall.n() * hall.n() / 10 + hall.guards().size(),
+                outcome -> answer(hall, crossing(outcome), out)));
+    workers.finish();
+  }
+
+  public static Ninja job(Hall hall) {
+    return new Ninja(hall.n(), hall.guards().stream().map(NinjaContest::inJob).toList());
+  }
+
+  private static Ninja.Guard inJob(Guard guard) {
+    return new Ninja.Guard(
+        guard.row(), guard.column(), Ninja.Facing.valueOf(guard.facing().name()));
+  }
+
+  private static Optional<Crossing> crossing(Ninja.Outcome outcome) {
+    return outcome instanceof Ninja.Succeeds route
+        ? Optional.of(new Crossing(route.entry(), route.moves()))
+        : Optional.empty();
+  }
+
+  private static void answer(Hall hall, Optional<Crossing> crossing, Answers out) {
+    out.line(NinjaText.line(crossing.isPresent()));
+    out.picture(() -> new Scene.GuardedHall(hall, crossing));
+  }
+}
