@@ -15,6 +15,7 @@ import dev.puzzleq.testing.Wait;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -108,6 +109,23 @@ class SolveRemoteIT {
     deployment
         .tail(deployment.topics.responses("saper"))
         .awaitRecord(reply -> new String(reply.value(), UTF_8).contains("bomba 2 2"));
+  }
+
+  @Test
+  void aFileThatTheWorkersRefuseIsNamedAndTheNextIsSolved() throws Exception {
+    Path large = Files.writeString(directory.resolve("large.in"), "1000 count");
+    Path small = Files.writeString(directory.resolve("small.in"), "3 remove 2 2 count");
+    try (var cramped = new Deployment()) {
+      String[] worker = cramped.arguments("worker", "--puzzles=wallgrid", "--grid-quota=64k");
+      cramped.closing(Program.start(worker)).awaitLog("ready for jobs");
+
+      Result result =
+          cramped.run("", "solve", "wallgrid", large.toString(), small.toString(), "--remote");
+
+      assertThat(result.status()).isEqualTo(1);
+      assertThat(result.out()).isEqualTo("1\n");
+      assertThat(result.err()).startsWith("puzzleq: " + large + ": CAPACITY_EXCEEDED");
+    }
   }
 
   @Test

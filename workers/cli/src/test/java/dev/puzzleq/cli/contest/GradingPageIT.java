@@ -1,0 +1,82 @@
+package dev.puzzleq.cli.contest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.puzzleq.testing.Deployment;
+import dev.puzzleq.testing.Program;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Runs each command in {@code docs/grading.md}, and compares its output with the page. */
+class GradingPageIT {
+  private static final Pattern COMMAND_AND_OUTPUT =
+      Pattern.compile("(?m)^\\$ (.*)\\n((?:[^$`].*\\n)*)");
+
+  private static Deployment deployment;
+  private static String gatewayAddress;
+
+  @BeforeAll
+  static void start() {
+    deployment = new Deployment();
+    Program gateway =
+        deployment.closing(Program.start(deployment.arguments("gateway", "--http-port=0")));
+    deployment.startWorkers();
+    gatewayAddress = gateway.awaitLog("http://([\\d.]+:\\d+)").group(1);
+    gateway.awaitLog("taking calls");
+  }
+
+  @AfterAll
+  static void stop() throws Exception {
+    deployment.close();
+  }
+
+  static Stream<Arguments> commands() throws IOException {
+    String page = Files.readString(Program.ROOT.resolve("docs/grading.md"));
+    return COMMAND_AND_OUTPUT
+        .matcher(page)
+        .results()
+        .map(shown -> Arguments.of(shown.group(1), shown.group(2)));
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("commands")
+  void printsWhatThePageShows(String command, String output) {
+    Assumptions.assumeTrue(
+        !command.startsWith("curl")
+            || System.getenv("CI") != null
+            || Program.run("", List.of("sh", "-c", "command -v curl")).status() == 0,
+        "curl is not installed");
+    String jar = Program.puzzleq().stream().collect(Collectors.joining("' '", "'", "'"));
+    String script =
+        "cd \"$0\"; " + command.replace("./puzzleq", jar).replace("localhost:8080", gatewayAddress);
+    Map<String, String> environment =
+        Map.of(
+            "PUZZLEQ_BOOTSTRAP_SERVER",
+            deployment.address,
+            "PUZZLEQ_TOPIC_PREFIX",
+            deployment.topics.prefix(),
+            "PUZZLEQ_TIME_LIMIT",
+            "180",
+            "no_proxy",
+            "*");
+
+    try (var shell =
+        new Program(List.of("sh", "-c", script, Program.ROOT.toString()), environment)) {
+      Program.Result result = shell.finish();
+
+      assertThat(result.err()).isEmpty();
+      assertThat(result.out().strip()).isEqualTo(output.strip());
+    }
+  }
+}
