@@ -156,6 +156,7 @@ components:
 
   messages:
     wallgridRequest:
+      summary: A command for the grid that the key names, a contest text, or an output to check.
       traits: [{ $ref: '#/components/messageTraits/request' }]
       payload: { $ref: schemas/wallgrid.request.json }
       bindings:
@@ -164,29 +165,33 @@ components:
             type: string
             description: |
               The grid's name: 1 to 1,024 bytes of any kind. One key is one grid, on whichever
-              partition the producer puts it. Only a contest text needs no key.
+              partition the producer puts it. Only a contest text and a check need no key.
     wallgridReply:
       traits: [{ $ref: '#/components/messageTraits/reply' }]
       payload: { $ref: schemas/wallgrid.reply.json }
     saperRequest:
+      summary: A history to find the next move for, a board to play, or a player's lines to referee.
       traits: [{ $ref: '#/components/messageTraits/request' }]
       payload: { $ref: schemas/saper.request.json }
     saperReply:
       traits: [{ $ref: '#/components/messageTraits/reply' }]
       payload: { $ref: schemas/saper.reply.json }
     diagonalsRequest:
+      summary: Numbers of diagonals, a contest text, or an output to check.
       traits: [{ $ref: '#/components/messageTraits/request' }]
       payload: { $ref: schemas/diagonals.request.json }
     diagonalsReply:
       traits: [{ $ref: '#/components/messageTraits/reply' }]
       payload: { $ref: schemas/diagonals.reply.json }
     diceRequest:
+      summary: A route, a contest text, or an output to check.
       traits: [{ $ref: '#/components/messageTraits/request' }]
       payload: { $ref: schemas/dice.request.json }
     diceReply:
       traits: [{ $ref: '#/components/messageTraits/reply' }]
       payload: { $ref: schemas/dice.reply.json }
     ninjaRequest:
+      summary: A hall, a contest text, or an output or a route to check.
       traits: [{ $ref: '#/components/messageTraits/request' }]
       payload: { $ref: schemas/ninja.request.json }
     ninjaReply:
