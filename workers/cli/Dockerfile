@@ -6,7 +6,7 @@ RUN mvn -B -q -Dquick -Dmaven.test.skip -pl workers/cli -am package
 
 FROM eclipse-temurin:17-jre
 COPY --from=build /source/workers/cli/target/puzzleq.jar /opt/puzzleq/puzzleq.jar
-# A number, so that Kubernetes can tell that it is not root.
+# The user is numeric, because Kubernetes' runAsNonRoot cannot check a name.
 USER 10001:10001
 ENV PUZZLEQ_HTTP_HOST=0.0.0.0 PUZZLEQ_HTTP_PORT=8080
 EXPOSE 8080

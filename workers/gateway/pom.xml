@@ -22,6 +22,22 @@
       <artifactId>jetty-server</artifactId>
       <version>12.1.15</version>
     </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.swagger.parser.v3</groupId>
+      <artifactId>swagger-parser-v3</artifactId>
+      <version>2.1.49</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>3.0.9</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -34,6 +50,7 @@
               <includes>
                 <include>dev.puzzleq:puzzleq-contracts</include>
                 <include>org.eclipse.jetty:jetty-server</include>
+                <include>tools.jackson.core:jackson-databind</include>
               </includes>
             </bannedDependencies>
           </rules>

@@ -13,6 +13,7 @@ import dev.puzzleq.cli.inspect.TopicsCommand;
 import dev.puzzleq.cli.judge.JudgeCommand;
 import dev.puzzleq.cli.log.Trace;
 import dev.puzzleq.cli.serve.DevCommand;
+import dev.puzzleq.cli.serve.GatewayCommand;
 import dev.puzzleq.cli.serve.WorkerCommand;
 import dev.puzzleq.cli.submit.SubmitCommand;
 import java.util.Locale;
@@ -43,6 +44,7 @@ import picocli.CommandLine.Spec;
       JudgeCommand.class,
       DevCommand.class,
       WorkerCommand.class,
+      GatewayCommand.class,
       StatusCommand.class,
       GridsCommand.class,
       DeadLettersCommand.class,
@@ -65,6 +67,8 @@ public final class Main {
   }
 
   public static void main(String[] args) {
+    // Output is for scripts too, and Kafka formats numbers and folds case in the default locale.
+    Locale.setDefault(Locale.ROOT);
     var puzzleq =
         new CommandLine(new Main())
             .setExpandAtFiles(false)

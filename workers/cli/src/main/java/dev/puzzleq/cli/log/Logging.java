@@ -12,13 +12,14 @@ import ch.qos.logback.core.spi.ContextAwareBase;
 import org.slf4j.Logger;
 
 /**
- * Logback finds this as a service. Kafka's clients are silenced: what they fail with, we report.
+ * Sets up Logback, which finds this class through ServiceLoader. Without {@code --verbose} the
+ * Kafka clients' logs are off, because puzzleq reports their failures in its own words.
  */
 public final class Logging extends ContextAwareBase implements Configurator {
   private static volatile boolean serving;
   private static volatile boolean json;
 
-  /** For a command that runs until stopped, and says what it does. Call before anything logs. */
+  /** Turns on INFO lines, for a command that runs until stopped. Call before anything logs. */
   public static void serve(boolean asJson) {
     serving = true;
     json = asJson;

@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.puzzleq.cli.common.KafkaOptions;
 import dev.puzzleq.embedded.EmbeddedBroker;
+import dev.puzzleq.gateway.GatewaySettings;
+import dev.puzzleq.runtime.job.Handler;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -13,7 +16,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "dev",
     description = "Run a single-node Kafka on loopback and all workers, until stopped.",
-    footer = "  puzzleq dev --data-dir ~/.puzzleq")
+    footer = "  puzzleq dev --data-dir ~/.puzzleq --gateway-port 8080")
 public final class DevCommand implements Runnable {
   @Option(names = "--port", paramLabel = "PORT", description = "Kafka's port (default: 9092).")
   int port = 9092;
@@ -24,12 +27,18 @@ public final class DevCommand implements Runnable {
       description = "Keep topics and grids here (default: nowhere; they go when dev stops).")
   @Nullable Path dataDir;
 
+  @Option(
+      names = "--gateway-port",
+      paramLabel = "PORT",
+      description = "Also run the HTTP gateway, on this port of 127.0.0.1.")
+  @Nullable Integer gatewayPort;
+
   @Mixin WorkerOptions options = new WorkerOptions();
 
   @Override
   public void run() {
     KafkaOptions.within("--port", port, 0, 65_535);
-    // As a static member it has its partitions back at once after kill -9.
+    // With an instance id, the worker gets its partitions back at once after kill -9.
     options.instanceId = requireNonNullElse(options.instanceId, "dev");
     Service.run(
         options,
@@ -37,6 +46,17 @@ public final class DevCommand implements Runnable {
             options.kafka.useBroker(
                 parts
                     .add(KafkaOptions.checked(() -> EmbeddedBroker.start(port, dataDir)))
-                    .bootstrapServers()));
+                    .bootstrapServers()),
+        gatewayPort == null ? null : gateway(gatewayPort));
+  }
+
+  /** Like the broker, the gateway stays on loopback whatever {@code --http-host} says. */
+  private GatewaySettings gateway(int httpPort) {
+    return new GatewaySettings(
+        Http.address(Http.LOOPBACK, "--gateway-port", httpPort),
+        options.handlers().stream().map(Handler::puzzle).toList(),
+        List.of(),
+        GatewaySettings.DEFAULT_TIMEOUT,
+        GatewaySettings.DEFAULT_MAX_IN_FLIGHT);
   }
 }

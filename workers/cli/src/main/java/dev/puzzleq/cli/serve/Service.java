@@ -4,10 +4,12 @@ import dev.puzzleq.cli.common.Connection;
 import dev.puzzleq.cli.common.KafkaOptions;
 import dev.puzzleq.cli.common.Parts;
 import dev.puzzleq.cli.log.Logging;
+import dev.puzzleq.gateway.GatewaySettings;
 import dev.puzzleq.runtime.Worker;
 import dev.puzzleq.runtime.WorkerSettings;
 import java.time.Duration;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Runs a worker until a signal comes or it cannot go on. */
@@ -16,15 +18,22 @@ final class Service {
 
   private Service() {}
 
-  /** Every setting is checked, and the HTTP port taken, before {@code startBroker} is called. */
-  static void run(WorkerOptions options, Consumer<Parts> startBroker) {
+  /**
+   * Every setting is checked, and the health port taken, before {@code startBroker} is called. The
+   * gateway, if there is one, starts last. It therefore stops first, while its calls can still be
+   * answered.
+   */
+  static void run(
+      WorkerOptions options, Consumer<Parts> startBroker, @Nullable GatewaySettings gateway) {
     Logging.serve(options.logFormat == WorkerOptions.LogFormat.JSON);
     options.settings();
     try (var parts = new Parts(true)) {
-      Http http =
+      WorkerHealth health =
           options.httpPort == null
               ? null
-              : parts.add(Http.listen(options.httpHost, options.httpPort));
+              : parts.add(
+                  new WorkerHealth(
+                      Http.address(options.httpHost, "--http-port", options.httpPort)));
       startBroker.accept(parts);
       WorkerSettings settings = options.settings();
       Worker worker =
@@ -32,9 +41,14 @@ final class Service {
               KafkaOptions.checked(
                   () ->
                       Worker.start(
-                          settings, options.handlers(), http == null ? null : http.registry())));
-      if (http != null) {
-        http.reportOn(worker);
+                          settings,
+                          options.handlers(),
+                          health == null ? null : health.registry())));
+      if (health != null) {
+        health.reportOn(worker);
+      }
+      if (gateway != null) {
+        GatewayService.start(gateway, options.kafka, parts);
       }
       boolean announced = false;
       while (!worker.awaitEnd(announced ? A_WHILE : Duration.ZERO)) {

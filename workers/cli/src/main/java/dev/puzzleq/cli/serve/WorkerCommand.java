@@ -15,6 +15,6 @@ public final class WorkerCommand implements Runnable {
 
   @Override
   public void run() {
-    Service.run(options, unused -> {});
+    Service.run(options, unused -> {}, null);
   }
 }

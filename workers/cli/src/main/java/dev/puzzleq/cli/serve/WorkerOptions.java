@@ -100,7 +100,7 @@ final class WorkerOptions {
       names = "--http-host",
       paramLabel = "HOST",
       description = "Where to serve them (default: 127.0.0.1).")
-  String httpHost = "127.0.0.1";
+  String httpHost = Http.LOOPBACK;
 
   @Option(
       names = "--log-format",

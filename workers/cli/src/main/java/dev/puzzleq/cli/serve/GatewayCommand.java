@@ -1,0 +1,122 @@
+package dev.puzzleq.cli.serve;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.puzzleq.cli.common.ClientOptions;
+import dev.puzzleq.cli.common.Connection;
+import dev.puzzleq.cli.common.Exit;
+import dev.puzzleq.cli.common.KafkaOptions;
+import dev.puzzleq.cli.common.Parts;
+import dev.puzzleq.cli.log.Logging;
+import dev.puzzleq.gateway.GatewaySettings;
+import dev.puzzleq.handlers.Puzzles;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "gateway",
+    description = {
+      "Take jobs over HTTP, at POST /v1/PUZZLE and /v1/PUZZLE/KEY, until stopped.",
+      "A call waits --timeout seconds for its reply. /openapi.json describes the routes."
+    },
+    footer = "  puzzleq gateway --bootstrap-server kafka:9092 --http-port 8080")
+public final class GatewayCommand implements Runnable {
+  @Mixin ClientOptions kafka = new ClientOptions();
+
+  @Option(names = "--http-port", paramLabel = "PORT", description = "The port (default: 8080).")
+  int httpPort = 8080;
+
+  @Option(
+      names = "--http-host",
+      paramLabel = "HOST",
+      description =
+          "Where to listen (default: 127.0.0.1). Off loopback, give --token-file or --no-auth.")
+  String httpHost = Http.LOOPBACK;
+
+  @Option(
+      names = "--token-file",
+      paramLabel = "FILE",
+      description = "Bearer tokens, one on each line. A call to /v1 must carry one.")
+  @Nullable Path tokenFile;
+
+  @Option(
+      names = "--no-auth",
+      fallbackValue = "true",
+      description = "Let anyone who reaches the port send jobs, even off loopback.")
+  boolean noAuth;
+
+  @Option(
+      names = "--max-in-flight",
+      paramLabel = "N",
+      description = "Calls that may wait for a reply; more get 503 (default: 1000).")
+  int maxInFlight = GatewaySettings.DEFAULT_MAX_IN_FLIGHT;
+
+  @Option(
+      names = "--log-format",
+      paramLabel = "FORMAT",
+      description = "text (the default) or json.")
+  WorkerOptions.LogFormat logFormat = WorkerOptions.LogFormat.TEXT;
+
+  @Override
+  public void run() {
+    Logging.serve(logFormat == WorkerOptions.LogFormat.JSON);
+    GatewaySettings settings = settings();
+    try (var parts = new Parts(true)) {
+      GatewayService.start(settings, kafka, parts);
+      new CompletableFuture<Void>().join(); // only a signal ends a gateway
+    } catch (RuntimeException failure) {
+      throw Connection.explain(failure);
+    }
+  }
+
+  GatewaySettings settings() {
+    if (noAuth && tokenFile != null) {
+      throw new Exit(Exit.USAGE, "--token-file and --no-auth contradict each other; drop one");
+    }
+    InetSocketAddress address = Http.address(httpHost, "--http-port", httpPort);
+    var settings =
+        new GatewaySettings(
+            address,
+            Puzzles.names(),
+            tokenFile == null ? List.of() : readTokens(tokenFile),
+            kafka.timeout(),
+            KafkaOptions.within("--max-in-flight", maxInFlight, 1, 1_000_000));
+    if (!settings.isOnLoopback() && tokenFile == null && !noAuth) {
+      throw new Exit(
+          Exit.USAGE,
+          "--http-host "
+              + httpHost
+              + " is not loopback, so others could send jobs; give --token-file FILE, or --no-auth to allow that");
+    }
+    return settings;
+  }
+
+  /** No message quotes the file, whose lines are secrets. */
+  private static List<String> readTokens(Path file) {
+    String text;
+    try {
+      text = new String(Files.readAllBytes(file), UTF_8).replaceFirst("^\\uFEFF", "");
+    } catch (IOException e) {
+      throw Exit.cannot("read", file, e);
+    }
+    List<String> tokens = text.lines().map(String::strip).filter(line -> !line.isEmpty()).toList();
+    if (tokens.isEmpty()) {
+      throw new Exit(Exit.USAGE, file + " has no token; put one on each line");
+    }
+    if (!tokens.stream().allMatch(token -> token.matches("[!-~]+"))) {
+      throw new Exit(
+          Exit.USAGE,
+          file
+              + " has a line that is not a token; save it as UTF-8, with one word of ASCII on each line");
+    }
+    return tokens;
+  }
+}

@@ -1,0 +1,100 @@
+package dev.puzzleq.gateway;
+
+import dev.puzzleq.client.PuzzleClient;
+import dev.puzzleq.contracts.ErrorCode;
+import dev.puzzleq.gateway.openapi.OpenApi;
+import dev.puzzleq.gateway.server.HealthRoutes;
+import dev.puzzleq.gateway.server.WebServer;
+import java.io.IOException;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+
+/** A running HTTP gateway. It keeps no state, so any number may serve one deployment. */
+public final class Gateway implements AutoCloseable {
+  private final GatewaySettings settings;
+  private final Jobs jobs;
+  private final Access access;
+  private final Admission admission;
+  private final Responder responder;
+  private final JobRoutes jobRoutes;
+  private final HealthRoutes healthRoutes;
+  private final byte[] openApi;
+  private final WebServer server;
+
+  /** A quarter of the heap holds the requests in flight, and an eighth the unfinished transfers. */
+  Gateway(GatewaySettings settings, Jobs jobs, Metrics metrics, long heapBytes) throws IOException {
+    this.settings = settings;
+    this.jobs = jobs;
+    var transfers = new Transfers(heapBytes / 8);
+    access = new Access(settings);
+    admission = new Admission(settings.maxInFlight(), heapBytes / 4);
+    responder = new Responder(transfers);
+    jobRoutes =
+        new JobRoutes(settings.puzzles(), access, transfers, admission, jobs, responder, metrics);
+    healthRoutes = new HealthRoutes(() -> true, jobs::isReady, metrics::scrape);
+    openApi = OpenApi.document(settings.puzzles(), !settings.tokens().isEmpty());
+    server = WebServer.listen(settings.address(), this::route, responder::explainJettyError);
+  }
+
+  /**
+   * Returns after the first try to reach Kafka. If Kafka is away, the gateway answers 503 until it
+   * is back. A wrong Kafka setting or credential is thrown.
+   *
+   * @throws IOException if the port cannot be opened
+   */
+  public static Gateway start(
+      GatewaySettings settings, PuzzleClient.Builder client, Metrics metrics) throws IOException {
+    var jobs = new KafkaJobs(client, settings.timeout());
+    var gateway = new Gateway(settings, jobs, metrics, Runtime.getRuntime().maxMemory());
+    try {
+      jobs.connect();
+    } catch (RuntimeException e) {
+      gateway.close();
+      throw e;
+    }
+    return gateway;
+  }
+
+  public int port() {
+    return server.port();
+  }
+
+  public int callsInFlight() {
+    return admission.calls();
+  }
+
+  public boolean isReady() {
+    return jobs.isReady();
+  }
+
+  private boolean route(Request request, Response response, Callback done) {
+    String path = String.valueOf(request.getHttpURI().getPath());
+    if (Target.isUnderV1(path)) {
+      jobRoutes.handle(request, response, done);
+      return true;
+    }
+    try {
+      access.refuseWebPages(request.getHeaders(), Request.getServerName(request));
+      if (path.equals("/openapi.json")) {
+        responder.send(response, 200, openApi, done);
+      } else if (!healthRoutes.handle(request, response, done)) {
+        throw Refusal.of(
+            ErrorCode.NOT_FOUND,
+            "there is no such route; POST a request to /v1/PUZZLE, or see /openapi.json");
+      }
+    } catch (Refusal refusal) {
+      responder.refuse(response, refusal, done);
+    }
+    return true;
+  }
+
+  /** Takes no new call, and first answers the calls in flight. */
+  @Override
+  public void close() {
+    admission.close();
+    server.drain(settings.drainTime());
+    server.close();
+    jobs.close();
+  }
+}

@@ -1,0 +1,124 @@
+package dev.puzzleq.gateway;
+
+import dev.puzzleq.client.Reply;
+import dev.puzzleq.contracts.ErrorCode;
+import dev.puzzleq.contracts.JobError;
+import dev.puzzleq.contracts.internal.Failures;
+import dev.puzzleq.contracts.internal.Id;
+import dev.puzzleq.contracts.internal.Value;
+import dev.puzzleq.contracts.wire.Envelope;
+import dev.puzzleq.contracts.wire.JsonIn;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Serves {@code /v1}: checks a call, reads its body, sends the job and writes the reply. No step
+ * blocks, so a call that waits holds no thread.
+ */
+record JobRoutes(
+    List<String> puzzles,
+    Access access,
+    Transfers transfers,
+    Admission admission,
+    Jobs jobs,
+    Responder responder,
+    Metrics metrics) {
+
+  @SuppressWarnings("FutureReturnValueIgnored") // the last stage answers every failure
+  void handle(Request request, Response response, Callback done) {
+    var call = new Call(request, response, done);
+    // The wait for a reply has its own timeout, which may be longer than the connection's.
+    request.addIdleTimeoutListener(timeout -> false);
+    try {
+      call.start().thenAccept(call::answer).exceptionally(call::refuse);
+    } catch (Refusal refusal) {
+      call.refuse(refusal);
+    }
+  }
+
+  private final class Call {
+    private final Request request;
+    private final Response response;
+    private final Callback done;
+    private final long startedAt = System.nanoTime();
+    private @Nullable String puzzle;
+    private @Nullable Id id;
+
+    Call(Request request, Response response, Callback done) {
+      this.request = request;
+      this.response = response;
+      this.done = done;
+    }
+
+    CompletableFuture<Reply<byte[]>> start() {
+      access.refuseWebPages(request.getHeaders(), Request.getServerName(request));
+      access.requireToken(request.getHeaders());
+      Target target = Target.of(request.getHttpURI().getPath(), puzzles);
+      puzzle = target.puzzle();
+      if (!request.getMethod().equals("POST")) {
+        response.getHeaders().put(HttpHeader.ALLOW, "POST");
+        throw new Refusal(405, "METHOD_NOT_ALLOWED", "use POST, with the request as the body");
+      }
+      byte[] key = target.key();
+      Map<String, byte[]> headers = JobHeaders.from(request.getHeaders());
+      return Upload.read(request, transfers, admission)
+          .thenCompose(body -> send(target.puzzle(), key, body, headers));
+    }
+
+    /** The place is given back before the response, since the caller may call again at once. */
+    private CompletableFuture<Reply<byte[]>> send(
+        String to, byte @Nullable [] key, byte[] body, Map<String, byte[]> headers) {
+      id = JsonIn.skim(body).id();
+      int size = body.length;
+      admission.enter(size);
+      return jobs.send(to, key, body, headers)
+          .whenComplete((reply, failure) -> admission.leave(size));
+    }
+
+    void answer(Reply<byte[]> reply) {
+      if (reply.replayed()) {
+        response.getHeaders().put("Idempotent-Replayed", "true");
+      }
+      JsonIn json = JsonIn.read(reply.value());
+      Value fields = json.root();
+      if (!fields.has("error")) {
+        respond(200, reply.value());
+        return;
+      }
+      JobError error = JobError.read(fields.get("error"));
+      boolean late = error.code().equals(ErrorCode.DEADLINE_EXCEEDED.name());
+      respond(
+          Refusal.statusOf(error.code()),
+          late ? Envelope.error(json.id(), puzzle, withRetryAdvice(error)) : reply.value());
+    }
+
+    @Nullable Void refuse(Throwable failure) {
+      Refusal refusal = Failures.find(failure, Refusal.class).orElseGet(() -> unforeseen(failure));
+      respond(refusal.status(), refusal.toJson(id, puzzle));
+      return null;
+    }
+
+    private void respond(int status, byte[] json) {
+      metrics.answered(puzzle, status, Duration.ofNanos(System.nanoTime() - startedAt));
+      responder.send(response, status, json, done);
+    }
+  }
+
+  private static JobError withRetryAdvice(JobError late) {
+    String message = late.message() + "; " + Refusal.RETRY_IS_SAFE;
+    return new JobError(late.code(), null, message, 0, 0, late.source());
+  }
+
+  private static Refusal unforeseen(Throwable failure) {
+    LoggerFactory.getLogger(JobRoutes.class).error("a call failed", failure);
+    return Refusal.of(ErrorCode.INTERNAL, "the gateway failed; its log says why");
+  }
+}

@@ -1,0 +1,62 @@
+package dev.puzzleq.gateway;
+
+import dev.puzzleq.contracts.ErrorCode;
+import dev.puzzleq.contracts.JobError;
+import dev.puzzleq.contracts.Limits;
+import dev.puzzleq.contracts.internal.Id;
+import dev.puzzleq.contracts.internal.Printable;
+import dev.puzzleq.contracts.wire.Envelope;
+import org.jspecify.annotations.Nullable;
+
+/** An error that the gateway itself answers with. It has no stack trace: refusals are routine. */
+final class Refusal extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  static final String RETRY_IS_SAFE = "a retry with the same Idempotency-Key is safe";
+
+  private final int status;
+  private final String code;
+
+  Refusal(int status, String code, String message) {
+    super(Printable.cut(message, Limits.MESSAGE_CHARACTERS), null, false, false);
+    this.status = status;
+    this.code = code;
+  }
+
+  static Refusal of(ErrorCode code, String message) {
+    return new Refusal(statusOf(code.name()), code.name(), message);
+  }
+
+  /** Only for a job that has not reached Kafka and never will. */
+  static Refusal notSent(String cause) {
+    return new Refusal(503, "UNAVAILABLE", "the job was not sent, so try again: " + cause);
+  }
+
+  static Refusal noReply(String cause) {
+    return new Refusal(504, "NO_REPLY", "the job may have run; " + RETRY_IS_SAFE + ": " + cause);
+  }
+
+  /** The HTTP status for an error code in a worker's reply. */
+  static int statusOf(String code) {
+    return switch (code) {
+      case "MALFORMED_JSON", "KEY_REQUIRED" -> 400;
+      case "NOT_FOUND" -> 404;
+      case "ALREADY_EXISTS" -> 409;
+      case "LIMIT_EXCEEDED" -> 413;
+      case "INVALID_REQUEST", "IDEMPOTENCY_KEY_REUSED" -> 422;
+      case "DEADLINE_EXCEEDED" -> 504;
+      case "CAPACITY_EXCEEDED" -> 507;
+      default -> 500;
+    };
+  }
+
+  int status() {
+    return status;
+  }
+
+  /** In the shape of a worker's error reply, without its {@code source}. */
+  byte[] toJson(@Nullable Id id, @Nullable String puzzle) {
+    var error = new JobError(code, null, String.valueOf(getMessage()), 0, 0, null);
+    return Envelope.error(id, puzzle, error);
+  }
+}

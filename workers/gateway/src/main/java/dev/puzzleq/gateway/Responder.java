@@ -1,0 +1,69 @@
+package dev.puzzleq.gateway;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.puzzleq.contracts.ErrorCode;
+import java.nio.ByteBuffer;
+import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.server.handler.ErrorHandler;
+import org.eclipse.jetty.util.Callback;
+
+/** Writes JSON responses without blocking, with the headers that their status calls for. */
+final class Responder {
+  private final Transfers transfers;
+
+  Responder(Transfers transfers) {
+    this.transfers = transfers;
+  }
+
+  void send(Response response, int status, byte[] json, Callback done) {
+    Request request = response.getRequest();
+    response.setStatus(status);
+    HttpFields.Mutable headers = response.getHeaders();
+    headers.put(HttpHeader.CONTENT_TYPE, "application/json");
+    if (status == HttpStatus.UNAUTHORIZED_401) {
+      headers.put(HttpHeader.WWW_AUTHENTICATE, "Bearer");
+    } else if (status == HttpStatus.SERVICE_UNAVAILABLE_503) {
+      headers.put(HttpHeader.RETRY_AFTER, "1");
+    }
+    // With part of the body unread the connection cannot be used again, and the caller must know.
+    if (!request.consumeAvailable()) {
+      headers.put(HttpFields.CONNECTION_CLOSE);
+    }
+    Transfers.Transfer download =
+        request.getConnectionMetaData().getConnection().getEndPoint()::close;
+    transfers.hold(download, json.length);
+    response.write(
+        true, ByteBuffer.wrap(json), Callback.from(() -> transfers.release(download), done));
+  }
+
+  void refuse(Response response, Refusal refusal, Callback done) {
+    send(response, refusal.status(), refusal.toJson(null, null), done);
+  }
+
+  /** Gives the reply's shape to the errors that Jetty finds before any route is asked. */
+  boolean explainJettyError(Request request, Response response, Callback done) {
+    int status = response.getStatus();
+    Object said =
+        requireNonNullElse(
+            request.getAttribute(ErrorHandler.ERROR_MESSAGE), HttpStatus.getMessage(status));
+    Refusal refusal =
+        switch (status) {
+          case 500 -> Refusal.of(ErrorCode.INTERNAL, "the gateway failed: " + said);
+          case 503 -> Refusal.notSent("the gateway is stopping");
+          case 414, 431 -> new Refusal(status, ErrorCode.LIMIT_EXCEEDED.name(), said.toString());
+          default ->
+              new Refusal(
+                  status,
+                  "BAD_REQUEST",
+                  "the request line or a header is malformed (%s); a key must be percent-encoded, and cannot hold %%00"
+                      .formatted(said));
+        };
+    refuse(response, refusal, done);
+    return true;
+  }
+}

@@ -1,0 +1,52 @@
+package dev.puzzleq.gateway;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.puzzleq.contracts.ErrorCode;
+import dev.puzzleq.contracts.internal.Printable;
+import java.net.URLDecoder;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The puzzle and the record key that a path {@code /v1/PUZZLE/KEY} names. */
+record Target(String puzzle, String encodedKey) {
+  /** Jetty puts U+FFFD in place of unencoded bytes that are not UTF-8. */
+  private static final Pattern BADLY_ENCODED = Pattern.compile("%(?!\\p{XDigit}{2})|\\x{FFFD}");
+
+  static boolean isUnderV1(String path) {
+    return path.equals("/v1") || path.startsWith("/v1/");
+  }
+
+  /** Takes the path as it was sent: Jetty's decoded one drops what follows a semicolon. */
+  static Target of(String path, List<String> puzzles) {
+    String[] parts = path.split("/", 4);
+    String puzzle = parts.length > 2 ? parts[2] : "";
+    if (!puzzles.contains(puzzle)) {
+      throw Refusal.of(
+          ErrorCode.NOT_FOUND,
+          "there is no puzzle %s; use one of %s"
+              .formatted(Printable.quote(puzzle), String.join(", ", puzzles)));
+    }
+    return new Target(puzzle, parts.length > 3 ? parts[3] : "");
+  }
+
+  /** The key's bytes, which need not be UTF-8, or null if the path ends at the puzzle. */
+  byte @Nullable [] key() {
+    if (encodedKey.isEmpty()) {
+      return null;
+    }
+    if (encodedKey.contains("/")) {
+      throw Refusal.of(
+          ErrorCode.NOT_FOUND, "the path goes on after the key; write a slash in a key as %2F");
+    }
+    if (BADLY_ENCODED.matcher(encodedKey).find()) {
+      throw new Refusal(
+          400, "BAD_REQUEST", "the key is not percent-encoded; write a percent sign as %25");
+    }
+    // In ISO 8859-1 a character is a byte. URLDecoder is made for forms, where + is a space.
+    String bytes = new String(encodedKey.getBytes(UTF_8), ISO_8859_1).replace("+", "%2B");
+    return URLDecoder.decode(bytes, ISO_8859_1).getBytes(ISO_8859_1);
+  }
+}
