@@ -9,6 +9,7 @@ import dev.puzzleq.runtime.cluster.TopicPlan;
 import dev.puzzleq.runtime.cluster.TopicSetup;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.runtime.state.Homes;
+import dev.puzzleq.runtime.state.StateAudit;
 import dev.puzzleq.runtime.state.StateTopic;
 import java.time.Duration;
 import java.util.List;
@@ -26,8 +27,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * All that a worker does before its loops start: it reaches Kafka, sets up the topics, and settles
- * where keys live. It waits for as long as Kafka is away, and owns the worker's admin client.
+ * All that a worker does before its loops start: it reaches Kafka, audits the stored state, sets up
+ * the topics, and settles where keys live. It waits for as long as Kafka is away, and owns the
+ * worker's admin client.
  */
 final class Startup implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Startup.class);
@@ -93,9 +95,17 @@ final class Startup implements AutoCloseable {
   }
 
   private Map<String, StateTopic> prepare(Admin admin, List<TopicPlan> plans) {
+    statefulPuzzles.forEach(puzzle -> audit(admin, puzzle));
     setUpTopics(admin, plans);
     return statefulPuzzles.stream()
         .collect(Collectors.toMap(puzzle -> puzzle, puzzle -> settleHomes(admin, puzzle)));
+  }
+
+  private void audit(Admin admin, String puzzle) {
+    try (var clients = loops.startupClients(puzzle);
+        Consumer<byte[], byte[]> reader = clients.stateReader()) {
+      StateAudit.check(settings.topics(), puzzle, admin, reader);
+    }
   }
 
   private void setUpTopics(Admin admin, List<TopicPlan> plans) {
@@ -120,6 +130,10 @@ final class Startup implements AutoCloseable {
       TopicInfo state = cluster.describe(topics.state(puzzle));
       TopicInfo requests = cluster.describe(topics.requests(puzzle));
       Homes homes = Homes.settle(requests, state, cluster, reader, clients::plainProducer);
+      boolean oneAsWanted = requests.partitions() == 1 && settings.newTopics().partitions() == 1;
+      if (!oneAsWanted) {
+        homes.advice(puzzle, requests.partitions()).ifPresent(LOG::warn);
+      }
       return new StateTopic(state.name(), state.id(), homes);
     }
   }

@@ -1,13 +1,16 @@
 package dev.puzzleq.runtime;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.runtime.cluster.CannotRun;
 import dev.puzzleq.runtime.cluster.TopicPlan;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.runtime.state.StateTopic;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,6 +33,7 @@ public final class Worker implements AutoCloseable {
   private final Lifetime lifetime = new Lifetime();
   private final Supervisor supervisor = new Supervisor(lifetime);
   private final Startup startup;
+  private final RequestWatch requestWatch;
 
   private Worker(
       WorkerSettings settings, List<Handler> handlers, @Nullable MeterRegistry registry) {
@@ -38,6 +42,12 @@ public final class Worker implements AutoCloseable {
     this.loops = new Loops(settings, this.handlers, registry);
     this.startup = new Startup(settings, this.handlers, loops, lifetime);
     Clients.producerConfig(settings.clients()); // refuses timeouts that do not go together
+    MeterRegistry meters = requireNonNullElseGet(registry, CompositeMeterRegistry::new);
+    this.requestWatch = new RequestWatch(settings.topics(), puzzles(), meters);
+    Gauge.builder("puzzleq.build.info", () -> 1)
+        .description("Always 1; the label is the release that is running")
+        .tag("version", version())
+        .register(meters);
   }
 
   /** Returns at once; the worker waits for Kafka for as long as it takes. */
@@ -66,13 +76,25 @@ public final class Worker implements AutoCloseable {
     return plans;
   }
 
+  private List<String> puzzles() {
+    return handlers.stream().map(Handler::puzzle).toList();
+  }
+
   private void run() {
-    List<String> puzzles = handlers.stream().map(Handler::puzzle).toList();
-    LOG.info("starting {} on {}", puzzles, settings.clients().bootstrapServers());
+    LOG.info(
+        "starting {} on {} (puzzleq {})",
+        puzzles(),
+        settings.clients().bootstrapServers(),
+        version());
     startup.run(topicPlans(settings.topics(), handlers), this::serve);
   }
 
   private void serve(Admin admin, Map<String, StateTopic> states) {
+    states.forEach(
+        (puzzle, state) ->
+            lifetime.repeat(
+                puzzle + "-state-watch", new StateWatch(admin, settings.topics(), puzzle, state)));
+    lifetime.repeat("request-watch", () -> requestWatch.check(admin));
     supervisor.watch(loops.start(admin, states, lifetime.ended()));
   }
 

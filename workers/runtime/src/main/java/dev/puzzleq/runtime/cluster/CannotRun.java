@@ -19,7 +19,7 @@ public final class CannotRun extends RuntimeException {
     super(reason, cause);
   }
 
-  /** Lets pass the failures that are worth a retry, which is most of them. */
+  /** Throws if no retry will cure the failure. Most failures are worth a retry, and pass. */
   public static void throwIfFinal(RuntimeException failure) {
     Optional<CannotRun> cause = finalCause(failure);
     if (cause.isPresent()) {
@@ -48,7 +48,7 @@ public final class CannotRun extends RuntimeException {
     return Optional.empty();
   }
 
-  /** Kafka calls this a wrong setting, but a container's name goes away with the container. */
+  /** Kafka calls this a wrong setting, but a container's name resolves only while it runs. */
   public static boolean isUnresolvedHost(RuntimeException failure) {
     return Failures.describe(failure).startsWith("No resolvable bootstrap");
   }

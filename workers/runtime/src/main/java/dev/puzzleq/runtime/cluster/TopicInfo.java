@@ -1,13 +1,32 @@
 package dev.puzzleq.runtime.cluster;
 
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
-/** A topic as it is. The config is empty if we may not read it. */
+/** A topic as the cluster describes it. The config is empty if an ACL forbids reading it. */
 public record TopicInfo(String name, Uuid id, int partitions, Map<String, String> config) {
   /** The largest record that a worker sends, and the largest that its own topics take. */
   public static final int MAX_RECORD_BYTES = 2 * 1024 * 1024;
+
+  /** Empty if there is no such topic. */
+  public static Optional<TopicInfo> find(Admin admin, String name) {
+    try {
+      return Optional.of(new AdminCluster(admin).describe(name));
+    } catch (UnknownTopicOrPartitionException e) {
+      return Optional.empty();
+    }
+  }
+
+  public List<TopicPartition> allPartitions() {
+    return IntStream.range(0, partitions).mapToObj(i -> new TopicPartition(name, i)).toList();
+  }
 
   public long number(String setting, long otherwise) {
     String value = config.get(setting);

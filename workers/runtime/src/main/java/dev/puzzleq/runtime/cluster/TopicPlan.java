@@ -30,7 +30,7 @@ public record TopicPlan(String name, Role role) {
     config.put(TopicConfig.CLEANUP_POLICY_CONFIG, role == Role.STATE ? "compact" : "delete");
     config.put(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, largest);
     if (role == Role.REQUESTS) {
-      // Or a job that its producer stamped with an old time could expire before it is read.
+      // Otherwise a job that its producer stamped with an old time could expire unread.
       config.put(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime");
       config.put(TopicConfig.MAX_DECOMPRESSED_MESSAGE_BYTES_CONFIG, largest);
     }
@@ -45,7 +45,12 @@ public record TopicPlan(String name, Role role) {
     return config;
   }
 
-  /** Refuses an existing topic that would lose data, and warns of one that could. */
+  /** The settings without which the topic is not worth creating. The rest are tuning. */
+  Map<String, String> essentialConfig() {
+    return role == Role.STATE ? Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, "compact") : Map.of();
+  }
+
+  /** Refuses a topic whose settings would lose data, and warns of settings that could. */
   void check(TopicInfo topic) {
     if (topic.config().isEmpty()) {
       throw new CannotRun("an ACL is missing: DescribeConfigs on the topic " + name);
@@ -71,8 +76,10 @@ public record TopicPlan(String name, Role role) {
         && topic.number(TopicConfig.MAX_DECOMPRESSED_MESSAGE_BYTES_CONFIG, Long.MAX_VALUE)
             > 8L * TopicInfo.MAX_RECORD_BYTES) {
       LOG.warn(
-          "{} lacks max.decompressed.message.bytes (Kafka 4.4): one compressed record could fill the heap",
-          name);
+          "{} lacks max.decompressed.message.bytes, so one compressed record could fill the heap;"
+              + " set it to {} if the brokers know it",
+          name,
+          TopicInfo.MAX_RECORD_BYTES);
     }
   }
 }

@@ -4,7 +4,6 @@ import dev.puzzleq.contracts.internal.Failures;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,6 +24,8 @@ import org.slf4j.LoggerFactory;
 /** Creates the topics that are missing, and adopts those that exist. */
 public record TopicSetup(Admin admin, int partitions, Optional<Short> replicationFactor) {
   private static final Logger LOG = LoggerFactory.getLogger(TopicSetup.class);
+
+  private record Creation(TopicPlan plan, NewTopic topic, KafkaFuture<Void> outcome) {}
 
   /** Returns the names of the topics that it created. */
   public List<String> createAndCheck(List<TopicPlan> plans) {
@@ -49,7 +50,7 @@ public record TopicSetup(Admin admin, int partitions, Optional<Short> replicatio
 
   private List<String> create(List<TopicPlan> plans) {
     Map<String, Integer> existing = partitionCounts(plans);
-    var creations = new LinkedHashMap<NewTopic, KafkaFuture<Void>>();
+    var creations = new ArrayList<Creation>();
     int requestPartitions = partitions;
     for (TopicPlan plan : plans) {
       // A puzzle's state follows its requests in the list, and has as many partitions.
@@ -59,16 +60,16 @@ public record TopicSetup(Admin admin, int partitions, Optional<Short> replicatio
       if (!existing.containsKey(plan.name())) {
         NewTopic topic =
             newTopic(plan, plan.role() == TopicPlan.Role.STATE ? requestPartitions : partitions);
-        creations.put(topic, admin.createTopics(List.of(topic)).all());
+        creations.add(new Creation(plan, topic, admin.createTopics(List.of(topic)).all()));
       }
     }
+    var allowed = new AllowedSettings(admin);
     List<String> created = new ArrayList<>();
-    creations.forEach(
-        (topic, creation) -> {
-          if (finish(topic, creation)) {
-            created.add(topic.name());
-          }
-        });
+    for (Creation creation : creations) {
+      if (finish(creation, allowed)) {
+        created.add(creation.plan().name());
+      }
+    }
     if (!created.isEmpty()) {
       LOG.info("created {} topics", created.size());
     }
@@ -76,7 +77,16 @@ public record TopicSetup(Admin admin, int partitions, Optional<Short> replicatio
   }
 
   public void check(List<TopicPlan> plans) {
-    plans.forEach(plan -> plan.check(awaitKnown(plan.name())));
+    for (TopicPlan plan : plans) {
+      TopicInfo topic = awaitKnown(plan.name());
+      plan.check(topic);
+      if (plan.role() == TopicPlan.Role.REQUESTS && topic.partitions() == 1 && partitions > 1) {
+        LOG.warn(
+            "{} has one partition, as when a broker creates a topic on first use, so only one"
+                + " thread can serve it; add partitions with `kafka-topics.sh --alter`",
+            topic.name());
+      }
+    }
   }
 
   private Map<String, Integer> partitionCounts(List<TopicPlan> plans) {
@@ -86,7 +96,7 @@ public record TopicSetup(Admin admin, int partitions, Optional<Short> replicatio
       try {
         counts.put(topic.getKey(), Failures.await(topic.getValue()).partitions().size());
       } catch (UnknownTopicOrPartitionException e) {
-        // One to create.
+        // It is missing, and so has no count.
       } catch (TopicAuthorizationException e) {
         throw new TopicAuthorizationException(Set.of(topic.getKey()));
       }
@@ -104,22 +114,35 @@ public record TopicSetup(Admin admin, int partitions, Optional<Short> replicatio
         .configs(config);
   }
 
-  private boolean finish(NewTopic topic, KafkaFuture<Void> creation) {
+  /** Returns false if another worker was faster. */
+  private boolean finish(Creation creation, AllowedSettings allowed) {
+    NewTopic topic = creation.topic();
     try {
-      Failures.await(creation);
+      if (isRefused(creation.outcome())) {
+        topic.configs(allowed.of(creation.plan(), topic));
+        Failures.await(admin.createTopics(List.of(topic)).all());
+      }
       return true;
     } catch (TopicExistsException e) {
-      return false; // another worker was faster
+      return false;
     } catch (RetriableException e) {
       throw e;
     } catch (KafkaException e) {
-      // Brokers before 4.4 do not know this setting.
-      String newer = TopicConfig.MAX_DECOMPRESSED_MESSAGE_BYTES_CONFIG;
-      if (Failures.describe(e).contains(newer) && topic.configs().remove(newer) != null) {
-        return finish(topic, admin.createTopics(List.of(topic)).all());
-      }
+      Map<String, String> essential = creation.plan().essentialConfig();
+      String needs = essential.isEmpty() ? "" : ", which loses state without " + essential;
       throw new CannotRun(
-          "cannot create the topic " + topic.name() + ": " + Failures.describe(e), e);
+          "cannot create the topic " + topic.name() + needs + ": " + Failures.describe(e), e);
+    }
+  }
+
+  private static boolean isRefused(KafkaFuture<Void> creation) {
+    try {
+      Failures.await(creation);
+      return false;
+    } catch (RetriableException | TopicExistsException e) {
+      throw e;
+    } catch (KafkaException e) {
+      return true;
     }
   }
 }

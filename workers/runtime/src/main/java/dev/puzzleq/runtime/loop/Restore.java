@@ -124,7 +124,8 @@ final class Restore {
       this.lane = lane;
       this.access = access;
       partition =
-          new TopicPartition(access.topic(), access.homes().keeperOf(lane.partition.partition()));
+          new TopicPartition(
+              access.topic(), access.homes().statePartitionOf(lane.partition.partition()));
       position = lane.committed;
       long retention =
           cluster.describe(access.topic()).number(TopicConfig.DELETE_RETENTION_MS_CONFIG, 0);

@@ -82,7 +82,7 @@ final class Transactions {
     send(
         new ProducerRecord<>(
             access.topic(),
-            access.homes().keeperOf(partition),
+            access.homes().statePartitionOf(partition),
             StateFormat.positionKey(partition),
             StateFormat.positionValue(lane.topicId, lane.next())));
   }

@@ -3,26 +3,22 @@ package dev.puzzleq.runtime.state;
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.runtime.cluster.Cluster;
 import dev.puzzleq.runtime.cluster.TopicInfo;
-import java.time.Duration;
-import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where keys live: murmur2, as Java producers use, modulo a count that is recorded once. Partitions
- * that are added later are never a home, so adding them moves no state.
+ * Where keys live. A key's home is the partition that runs its jobs and holds its state: its
+ * murmur2 hash, as Java producers use, modulo a count that is recorded once. Partitions that are
+ * added later are never a home, so adding them moves no state.
  */
 public record Homes(int count) {
-  private static final Duration PATIENCE = Duration.ofSeconds(30);
-
   public int of(byte[] key) {
     return Utils.toPositive(Utils.murmur2(key)) % count;
   }
@@ -32,8 +28,21 @@ public record Homes(int count) {
     return requestPartition % count;
   }
 
-  public int keeperOf(int requestPartition) {
-    return statePartitionOf(requestPartition);
+  /** What an operator should know and do if state is spread over fewer partitions than it could. */
+  public Optional<String> advice(String puzzle, int requestPartitions) {
+    if (count > 1 && count >= requestPartitions) {
+      return Optional.empty();
+    }
+    String limit =
+        count == 1
+            ? " has one home partition, so one thread runs all its commands"
+            : " has " + count + " home partitions, so its other request partitions only forward";
+    return Optional.of(
+        puzzle
+            + limit
+            + ". Adding partitions adds no homes: stop writes, run `puzzleq grids --export`, make"
+            + " the request and state topics anew with more partitions, and `puzzleq submit` the"
+            + " export");
   }
 
   /**
@@ -46,44 +55,44 @@ public record Homes(int count) {
       Cluster cluster,
       Consumer<byte[], byte[]> reader,
       Supplier<Producer<byte[], byte[]>> writers) {
-    var first = new TopicPartition(state.name(), 0);
-    int possible = Math.min(requests.partitions(), state.partitions());
-    reader.assign(List.of(first));
-    reader.seekToBeginning(List.of(first));
     while (true) {
-      ConsumerRecord<byte[], byte[]> record =
-          firstRecord(reader, first, cluster.highWatermark(first));
-      if (record != null) {
-        return read(record, possible);
+      Optional<Homes> homes = recorded(requests, state, cluster, reader);
+      if (homes.isPresent()) {
+        return homes.get();
       }
+      byte[] claim = StateFormat.layoutValue(possible(requests, state));
       try (Producer<byte[], byte[]> writer = writers.get()) {
         Failures.await(
-            writer.send(
-                new ProducerRecord<>(
-                    state.name(), 0, StateFormat.layoutKey(), StateFormat.layoutValue(possible))));
+            writer.send(new ProducerRecord<>(state.name(), 0, StateFormat.layoutKey(), claim)));
       }
     }
   }
 
-  private static @Nullable ConsumerRecord<byte[], byte[]> firstRecord(
-      Consumer<byte[], byte[]> reader, TopicPartition partition, long end) {
-    long start = System.nanoTime();
-    while (reader.position(partition) < end) {
-      ConsumerRecords<byte[], byte[]> records = reader.poll(Duration.ofMillis(100));
-      if (!records.isEmpty()) {
-        return records.iterator().next();
-      }
-      if (System.nanoTime() - start > PATIENCE.toNanos()) {
-        throw new TimeoutException("cannot read the start of " + partition);
-      }
-    }
-    return null;
+  /** Empty if no worker has recorded the count yet. Writes nothing. */
+  public static Optional<Homes> recorded(
+      @Nullable TopicInfo requests,
+      TopicInfo state,
+      Cluster cluster,
+      Consumer<byte[], byte[]> reader) {
+    var first = new TopicPartition(state.name(), 0);
+    return Optional.ofNullable(
+            new StateRecords(reader, first, 0, cluster.highWatermark(first)).next())
+        .map(record -> read(record, possible(requests, state)));
+  }
+
+  private static int possible(@Nullable TopicInfo requests, TopicInfo state) {
+    return requests == null
+        ? state.partitions()
+        : Math.min(requests.partitions(), state.partitions());
   }
 
   private static Homes read(ConsumerRecord<byte[], byte[]> record, int possible) {
     if (!(StateFormat.read(record) instanceof StateFormat.Layout layout) || layout.homes() < 1) {
       throw StateFormat.refusal(
-          record, "should be the layout; the start of the topic has been deleted");
+          record,
+          "should be the layout: the start of the topic has been deleted, or the topic is a copy."
+              + " Save what is there with `puzzleq grids --export`, and `puzzleq submit` that to"
+              + " new request and state topics");
     }
     if (layout.homes() > possible) {
       throw StateFormat.refusal(
