@@ -9,7 +9,10 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Apache Kafka as one KRaft node on loopback. */
+/**
+ * Apache Kafka as one KRaft node on loopback. If the JVM's default locale is one that Kafka cannot
+ * run in, such as Turkish or Arabic, starting a broker replaces it with the root locale.
+ */
 public final class EmbeddedBroker implements AutoCloseable {
   private static final String HOST = "127.0.0.1";
 
@@ -21,7 +24,10 @@ public final class EmbeddedBroker implements AutoCloseable {
     this.data = data;
     this.port = port;
     Path logs = data.path().resolve("kafka");
-    if (!Files.exists(logs.resolve("meta.properties"))) {
+    Locales.makeDefaultSafe();
+    if (Files.exists(logs.resolve("meta.properties"))) {
+      restoreDigits(logs);
+    } else {
       KafkaNode.format(logs);
     }
     node = new KafkaNode(config(logs, port, controllerPort));
@@ -50,6 +56,14 @@ public final class EmbeddedBroker implements AutoCloseable {
 
   public String bootstrapServers() {
     return HOST + ":" + port;
+  }
+
+  private static void restoreDigits(Path logs) {
+    try {
+      Locales.restoreDigits(logs);
+    } catch (IOException e) {
+      throw new IllegalArgumentException("cannot use the data directory: " + e, e);
+    }
   }
 
   private static int[] freePorts(int wanted) {

@@ -84,9 +84,10 @@ final class KafkaNode implements AutoCloseable {
   }
 
   /**
-   * A broker that finds itself still the leader resumes its unfinished commits, and then loses
-   * every partition to its own new registration. Kafka 4.4.0 takes a partition with no leader for a
-   * deleted one and skips its marker (KAFKA-20734), which tears those transactions apart.
+   * Unregisters the broker's last run. Otherwise the broker starts as the leader of its partitions
+   * and resumes its unfinished commits, and then its new registration leaves the partitions with no
+   * leader for a moment. Kafka 4.4.0 takes such a partition for a deleted one and skips its commit
+   * marker (KAFKA-20734), which tears those transactions apart.
    */
   private void forgetLastRun() {
     await(
