@@ -2,69 +2,104 @@ package dev.puzzleq.cli.inspect;
 
 import dev.puzzleq.cli.common.Connection;
 import dev.puzzleq.contracts.HeaderNames;
-import dev.puzzleq.contracts.internal.Printable;
+import dev.puzzleq.contracts.Topics;
+import dev.puzzleq.contracts.wire.JsonIn;
+import dev.puzzleq.contracts.wire.Rejection;
+import dev.puzzleq.handlers.Puzzles;
 import java.math.BigInteger;
 import java.time.Instant;
-import java.util.Deque;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 
-/** A dead letter, with only the start of its value. Partition and offset are -1 if unknown. */
-record DeadLetter(
-    Instant time,
-    String topic,
-    long partition,
-    long offset,
-    String key,
-    int bytes,
-    String valueStart,
-    String error) {
+/** A record of the dead-letter topic: a job's key, value and headers, and why it is there. */
+record DeadLetter(ConsumerRecord<byte[], byte[]> record) {
   /** Each can be a megabyte. */
   private static final int AT_ONCE = 32;
 
-  private static final int SHOWN_CHARACTERS = 1000;
+  /** {@code submit} addresses the reply itself, and the old deadline would refuse the job. */
+  private static final Set<String> NOT_SENT_AGAIN =
+      Set.of(
+          HeaderNames.CORRELATION_ID,
+          HeaderNames.REPLY_TOPIC,
+          HeaderNames.REPLY_PARTITION,
+          HeaderNames.SMALLRYE_REPLY_TOPIC,
+          HeaderNames.SMALLRYE_REPLY_PARTITION,
+          HeaderNames.FASTSTREAM_REPLY_TOPIC,
+          HeaderNames.DEADLINE);
+
+  static void forEach(Connection connection, Consumer<DeadLetter> visit) {
+    connection.scan(
+        connection.topics().deadLetters(), AT_ONCE, record -> visit.accept(new DeadLetter(record)));
+  }
 
   /** Reads them all, since offsets would count each transaction's marker as well. */
-  static long count(Connection connection) {
+  static long count(Connection connection, Predicate<DeadLetter> which) {
     var count = new AtomicLong();
-    connection.scan(connection.topics().deadLetters(), AT_ONCE, unused -> count.incrementAndGet());
+    forEach(connection, letter -> count.addAndGet(which.test(letter) ? 1 : 0));
     return count.get();
   }
 
-  /** Collects the last so many, and returns how many there are in all. */
-  static long readLast(Connection connection, int count, Deque<DeadLetter> into) {
-    var total = new AtomicLong();
-    connection.scan(
-        connection.topics().deadLetters(),
-        AT_ONCE,
-        record -> {
-          into.addLast(of(record));
-          if (total.incrementAndGet() > count) {
-            into.removeFirst();
-          }
-        });
-    return total.get();
+  Instant time() {
+    return Instant.ofEpochMilli(record.timestamp());
   }
 
-  private static DeadLetter of(ConsumerRecord<byte[], byte[]> record) {
-    return new DeadLetter(
-        Instant.ofEpochMilli(record.timestamp()),
-        Report.text(header(record, HeaderNames.DEAD_TOPIC)),
-        number(header(record, HeaderNames.DEAD_PARTITION)),
-        number(header(record, HeaderNames.DEAD_OFFSET)),
-        Report.text(record.key()),
-        Math.max(0, record.serializedValueSize()),
-        Printable.cut(Report.text(record.value()), SHOWN_CHARACTERS),
-        Report.text(header(record, HeaderNames.DEAD_MESSAGE)));
+  /** Empty if the letter lacks that header. */
+  String text(String header) {
+    return Report.text(bytes(header));
   }
 
-  private static byte[] header(ConsumerRecord<?, ?> record, String name) {
+  /** -1 if the letter lacks that header. */
+  long number(String header) {
+    byte[] bigEndian = bytes(header);
+    return bigEndian.length == 0 ? -1 : new BigInteger(bigEndian).longValue();
+  }
+
+  /** The headers that the job came with, less those that a worker added. */
+  List<Header> jobHeaders() {
+    return Arrays.stream(record.headers().toArray())
+        .filter(header -> !header.key().startsWith("kafka_dlt-") && !isWorkers(header.key()))
+        .toList();
+  }
+
+  private static boolean isWorkers(String name) {
+    return name.startsWith("puzzleq_")
+        && !name.equals(HeaderNames.IDEMPOTENCY_KEY)
+        && !name.equals(HeaderNames.DEADLINE);
+  }
+
+  /** The job as a line for {@code submit}, unless it was cut or is not a JSON object. */
+  Optional<String> asJob(Topics topics) {
+    if (record.value() == null || bytes(HeaderNames.DEAD_CUT_FROM).length > 0) {
+      return Optional.empty();
+    }
+    byte[] request = JsonIn.unwrap(record.value());
+    try {
+      JsonIn.read(request).root();
+    } catch (Rejection unreadable) {
+      return Optional.empty();
+    }
+    var headers = new LinkedHashMap<String, String>();
+    for (Header header : jobHeaders()) {
+      if (header.value() != null && !NOT_SENT_AGAIN.contains(header.key())) {
+        Report.utf8(header.value()).ifPresent(value -> headers.put(header.key(), value));
+      }
+    }
+    return Puzzles.names().stream()
+        .filter(puzzle -> topics.requests(puzzle).equals(text(HeaderNames.DEAD_TOPIC)))
+        .findAny()
+        .map(puzzle -> SubmitJob.of(puzzle, record.key(), headers, request));
+  }
+
+  private byte[] bytes(String name) {
     Header header = record.headers().lastHeader(name);
     return header == null || header.value() == null ? new byte[0] : header.value();
-  }
-
-  private static long number(byte[] bigEndian) {
-    return bigEndian.length == 0 ? -1 : new BigInteger(bigEndian).longValue();
   }
 }

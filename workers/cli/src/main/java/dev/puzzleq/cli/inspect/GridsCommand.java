@@ -1,18 +1,172 @@
 package dev.puzzleq.cli.inspect;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.puzzleq.cli.common.Connection;
+import dev.puzzleq.cli.common.Exit;
+import dev.puzzleq.cli.common.PictureName;
+import dev.puzzleq.cli.common.Progress;
+import dev.puzzleq.cli.common.Stdout;
+import dev.puzzleq.cli.common.TimeSpan;
+import dev.puzzleq.cli.inspect.SortedGrids.Grid;
+import dev.puzzleq.contest.picture.GridPicture;
+import dev.puzzleq.contracts.Wallgrid;
+import dev.puzzleq.contracts.internal.Printable;
+import dev.puzzleq.runtime.cluster.Offsets;
+import dev.puzzleq.runtime.cluster.TopicInfo;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
     name = "grids",
-    description = "List the grids, as committed to the state topic.",
-    footer = "  puzzleq grids --json")
+    description = "List, draw or export the grids, as committed to the state topic.",
+    footer = {
+      "  puzzleq grids --idle-for 30d",
+      "  puzzleq grids castle --picture castle.svg",
+      "  puzzleq grids --export > backup.jsonl"
+    })
 public final class GridsCommand extends Inspection {
+  @Parameters(
+      paramLabel = "NAME",
+      description = "These grids alone, as the listing names them, with rooms and floor cells.")
+  List<String> names = new ArrayList<>();
+
+  @Option(
+      names = "--export",
+      fallbackValue = "true",
+      description = "Print the jobs that rebuild the grids through `submit`, anywhere.")
+  boolean export;
+
+  @Option(
+      names = "--picture",
+      paramLabel = "FILE",
+      converter = PictureName.class,
+      description = "Draw the one grid that is named, as SVG.")
+  @Nullable Path picture;
+
+  @Option(
+      names = "--idle-for",
+      paramLabel = "DURATION",
+      converter = TimeSpan.class,
+      description = "Only grids that have not changed for this long, such as 30d.")
+  @Nullable Duration idleFor;
+
+  private final Set<String> wanted = new LinkedHashSet<>();
+  private final Set<String> missing = new LinkedHashSet<>();
+  private long changesKept;
+
   @Override
   public void run() {
-    var report = new Report("name", "n", "partition");
-    Connection.use(kafka, GridListing::readAll)
-        .forEach(grid -> report.add(grid.name(), grid.n(), grid.partition()));
-    print(out -> report.write(out, "grids"), () -> report.printTable("No grids."));
+    wanted.addAll(names);
+    missing.addAll(names);
+    if (picture != null && wanted.size() != 1) {
+      throw new Exit(Exit.USAGE, "--picture draws one grid; give exactly one NAME");
+    }
+    Instant changedBy = idleFor == null ? Instant.MAX : Instant.now().minus(idleFor);
+    try (var sorted = new SortedGrids(Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 8))) {
+      Stream<Grid> grids = Connection.use(kafka, connection -> read(connection, sorted));
+      try (var progress = new Progress("printing", true)) {
+        print(
+            grids
+                .peek(grid -> progress.update(sorted.folded(), changesKept))
+                .peek(this::found)
+                .filter(grid -> !grid.changed().isAfter(changedBy)));
+      }
+    }
+    if (!missing.isEmpty()) {
+      throw new Exit(
+          Exit.FAILED,
+          "there is no grid "
+              + missing.stream().map(Printable::quote).collect(Collectors.joining(", ")));
+    }
+  }
+
+  private Stream<Grid> read(Connection connection, SortedGrids sorted) {
+    String topic = connection.topics().state(Wallgrid.PUZZLE);
+    Optional<List<TopicPartition>> partitions =
+        TopicInfo.find(connection.admin(), topic).map(TopicInfo::allPartitions);
+    if (partitions.isEmpty() && export) {
+      // An empty file would pass for a backup.
+      throw new Exit(Exit.USAGE, "the topic " + topic + " does not exist; check --topic-prefix");
+    }
+    try (var reader = reader("read_committed", 2000);
+        var progress = new Progress("reading", false)) {
+      var offsets = new Offsets(connection.admin());
+      var scan =
+          new StateScan(partitions.orElse(List.of()), reader, offsets, kafka.timeout(), progress);
+      return sorted.of(() -> nextWanted(scan));
+    }
+  }
+
+  private @Nullable EntryChange nextWanted(StateScan scan) {
+    for (EntryChange change = scan.next(); change != null; change = scan.next()) {
+      if (wanted.isEmpty() || wanted.contains(Report.text(change.name().get()))) {
+        changesKept++;
+        return export || !wanted.isEmpty() ? change : change.withoutTile();
+      }
+    }
+    return null;
+  }
+
+  private void found(Grid grid) {
+    if (!missing.isEmpty()) {
+      missing.remove(Report.text(grid.name().get()));
+    }
+    if (picture != null) {
+      try {
+        Files.writeString(picture, GridPicture.of(grid.snapshot().rows()), UTF_8);
+      } catch (IOException e) {
+        throw Exit.cannot("write", picture, e);
+      }
+    }
+  }
+
+  private void print(Stream<Grid> grids) {
+    if (export) {
+      grids.forEach(GridsCommand::printJobs);
+    } else {
+      var report =
+          new Report("name", "n", "partition", "rooms", "floorCells", "changed", "keyBase64");
+      report.addLazily(grids.map(this::row));
+      if (json) {
+        report.printJson("grids");
+      } else {
+        report.printTable("No grids.");
+      }
+    }
+    Stdout.flush();
+  }
+
+  private List<Object> row(Grid grid) {
+    byte[] name = grid.name().get();
+    return List.of(
+        Report.text(name),
+        grid.snapshot().n(),
+        grid.partition(),
+        wanted.isEmpty() ? Report.ABSENT : grid.snapshot().rooms(),
+        wanted.isEmpty() ? Report.ABSENT : grid.snapshot().floorCells(),
+        grid.changed(),
+        json && Report.utf8(name).isEmpty() ? SubmitJob.base64(name) : Report.ABSENT);
+  }
+
+  private static void printJobs(Grid grid) {
+    for (Wallgrid<?> request : grid.snapshot().requests()) {
+      Stdout.line(SubmitJob.of(request, grid.name().get()));
+    }
   }
 }

@@ -1,26 +1,28 @@
 package dev.puzzleq.cli.inspect;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.puzzleq.contracts.Topics;
-import dev.puzzleq.contracts.internal.Failures;
-import dev.puzzleq.runtime.cluster.AdminCluster;
+import dev.puzzleq.runtime.cluster.Offsets;
+import dev.puzzleq.runtime.cluster.OpenTransaction;
+import dev.puzzleq.runtime.cluster.TopicInfo;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.Optional;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.GroupIdNotFoundException;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** One puzzle as the cluster sees it. Lag is in offsets, which transaction markers use up too. */
-record PuzzleStatus(int workers, int partitions, long lag) {
+record PuzzleStatus(String puzzle, List<Member> members, List<Partition> partitions) {
   enum State {
     OK("ok"),
     NO_TOPIC("no topic: no worker has run with this prefix"),
     NO_WORKER("no worker"),
-    STALLED("STALLED: jobs are waiting and NO WORKER is running");
+    STALLED("STALLED: jobs are waiting and NO WORKER is running"),
+    BLOCKED("BLOCKED: jobs are waiting behind an open transaction");
 
     final String advice;
 
@@ -29,59 +31,75 @@ record PuzzleStatus(int workers, int partitions, long lag) {
     }
   }
 
+  /**
+   * One request partition.
+   *
+   * @param next the offset of the next job to run
+   * @param blocker the transaction that jobs have waited behind for too long, if any
+   */
+  record Partition(TopicPartition id, long next, long end, Optional<OpenTransaction> blocker) {
+    long lag() {
+      return Math.max(0, end - next);
+    }
+  }
+
+  static PuzzleStatus of(Admin admin, Topics topics, String puzzle, RecordAges ages) {
+    List<TopicPartition> ids =
+        TopicInfo.find(admin, topics.requests(puzzle))
+            .map(TopicInfo::allPartitions)
+            .orElse(List.of());
+    if (ids.isEmpty()) {
+      return new PuzzleStatus(puzzle, List.of(), List.of());
+    }
+    var offsets = new Offsets(admin);
+    Map<TopicPartition, OffsetAndMetadata> committed = offsets.committed(topics.group(puzzle));
+    Map<TopicPartition, Long> starts = offsets.starts(ids);
+    Map<TopicPartition, Long> ends = offsets.highWatermarks(ids);
+    Map<TopicPartition, Long> stableEnds = offsets.lastStable(ids);
+    var partitions = new ArrayList<Partition>();
+    for (TopicPartition id : ids) {
+      OffsetAndMetadata done = committed.get(id);
+      long next = Math.max(requireNonNull(starts.get(id)), done == null ? 0 : done.offset());
+      long end = requireNonNull(ends.get(id));
+      long stable = requireNonNull(stableEnds.get(id));
+      Optional<OpenTransaction> blocker =
+          stable < end
+              ? ages.of(id, stable, end)
+                  .filter(PuzzleStatus::isTooLong)
+                  .flatMap(unused -> OpenTransaction.at(admin, id, stable))
+              : Optional.empty();
+      partitions.add(new Partition(id, next, end, blocker));
+    }
+    return new PuzzleStatus(puzzle, Member.of(admin, topics.group(puzzle), puzzle), partitions);
+  }
+
+  private static boolean isTooLong(Duration waited) {
+    return waited.compareTo(OpenTransaction.BLOCKS_AFTER) >= 0;
+  }
+
   State state() {
-    if (partitions == 0) {
-      return State.NO_TOPIC;
-    }
-    return workers > 0 ? State.OK : lag > 0 ? State.STALLED : State.NO_WORKER;
-  }
-
-  static PuzzleStatus of(Admin admin, Topics topics, String puzzle) {
-    List<TopicPartition> partitions = partitions(admin, topics.requests(puzzle));
     if (partitions.isEmpty()) {
-      return new PuzzleStatus(0, 0, 0);
+      return State.NO_TOPIC;
+    } else if (workers() == 0) {
+      return lag() > 0 ? State.STALLED : State.NO_WORKER;
     }
-    String group = topics.group(puzzle);
-    var committed =
-        Failures.await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata());
-    Map<TopicPartition, Long> starts = offsets(admin, partitions, OffsetSpec.earliest());
-    long lag = 0;
-    for (var end : offsets(admin, partitions, OffsetSpec.latest()).entrySet()) {
-      OffsetAndMetadata done = committed.get(end.getKey());
-      long next = Math.max(starts.getOrDefault(end.getKey(), 0L), done == null ? 0 : done.offset());
-      lag += Math.max(0, end.getValue() - next);
-    }
-    return new PuzzleStatus(workers(admin, group), partitions.size(), lag);
-  }
-
-  private static List<TopicPartition> partitions(Admin admin, String topic) {
-    try {
-      return IntStream.range(0, new AdminCluster(admin).describe(topic).partitions())
-          .mapToObj(partition -> new TopicPartition(topic, partition))
-          .toList();
-    } catch (UnknownTopicOrPartitionException e) {
-      return List.of();
-    }
-  }
-
-  private static Map<TopicPartition, Long> offsets(
-      Admin admin, List<TopicPartition> partitions, OffsetSpec which) {
-    Map<TopicPartition, OffsetSpec> wanted =
-        partitions.stream().collect(Collectors.toMap(partition -> partition, unused -> which));
-    return Failures.await(admin.listOffsets(wanted).all()).entrySet().stream()
-        .collect(Collectors.toMap(Map.Entry::getKey, found -> found.getValue().offset()));
+    return blockers().isEmpty() ? State.OK : State.BLOCKED;
   }
 
   /** Each thread is a member, and each worker has one thread number 0. */
-  private static int workers(Admin admin, String group) {
-    try {
-      return (int)
-          Failures.await(admin.describeConsumerGroups(List.of(group)).all()).values().stream()
-              .flatMap(description -> description.members().stream())
-              .filter(member -> member.clientId().endsWith("-0"))
-              .count();
-    } catch (GroupIdNotFoundException e) {
-      return 0;
-    }
+  long workers() {
+    return members.stream().filter(member -> member.thread() == 0).count();
+  }
+
+  long lag() {
+    return partitions.stream().mapToLong(Partition::lag).sum();
+  }
+
+  List<OpenTransaction> blockers() {
+    return partitions.stream().flatMap(partition -> partition.blocker().stream()).toList();
+  }
+
+  Optional<Member> ownerOf(Partition partition) {
+    return members.stream().filter(each -> each.partitions().contains(partition.id())).findAny();
   }
 }

@@ -1,42 +1,164 @@
 package dev.puzzleq.cli.inspect;
 
 import dev.puzzleq.cli.common.Connection;
+import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.Stdout;
+import dev.puzzleq.contracts.internal.JsonOut;
+import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.handlers.Puzzles;
+import dev.puzzleq.runtime.cluster.AdminCluster;
+import dev.puzzleq.runtime.cluster.CannotRun;
+import dev.puzzleq.runtime.cluster.OpenTransaction;
+import dev.puzzleq.runtime.cluster.TopicInfo;
+import dev.puzzleq.runtime.job.Handler;
+import dev.puzzleq.runtime.state.Homes;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "status",
     description = "Show each puzzle's workers, partitions and lag, and the number of dead letters.",
-    footer = "  puzzleq status --bootstrap-server kafka:9092")
+    footer = {"  puzzleq status --bootstrap-server kafka:9092", "  puzzleq status --partitions"})
 public final class StatusCommand extends Inspection {
+  @Option(
+      names = "--partitions",
+      fallbackValue = "true",
+      converter = TrueOrNot.class,
+      description = "Also show each partition's owner, lag and oldest waiting job.")
+  boolean byPartition;
+
+  @Option(
+      names = "--check",
+      fallbackValue = "true",
+      description = "Exit with 1 unless every puzzle is ok.")
+  boolean check;
+
+  /** {@code PUZZLEQ_PARTITIONS} can hold a worker's partition count, which is no mistake here. */
+  static final class TrueOrNot implements ITypeConverter<Boolean> {
+    @Override
+    public Boolean convert(String value) {
+      return Boolean.valueOf(value);
+    }
+  }
+
+  private final Report puzzles = new Report("puzzle", "workers", "partitions", "lag", "state");
+  private final Report partitions =
+      new Report("puzzle", "partition", "owner", "lag", "oldestJobSeconds");
+  private final SortedSet<String> versions = new TreeSet<>();
+  private final List<OpenTransaction> blockers = new ArrayList<>();
+  private final List<String> notes = new ArrayList<>();
+  private final List<String> notOk = new ArrayList<>();
+
   @Override
   public void run() {
-    var report = new Report("puzzle", "workers", "partitions", "lag", "state");
-    long deadLetters =
-        Connection.use(
-            kafka,
-            connection -> {
-              for (String puzzle : Puzzles.names()) {
-                PuzzleStatus status =
-                    PuzzleStatus.of(connection.admin(), connection.topics(), puzzle);
-                report.add(
-                    puzzle,
-                    status.workers(),
-                    status.partitions(),
-                    status.lag(),
-                    json ? status.state() : status.state().advice);
-              }
-              return DeadLetter.count(connection);
-            });
-    print(
-        out -> {
-          report.write(out, "puzzles");
-          out.put("deadLetters", deadLetters);
-        },
-        () -> {
-          report.printTable("");
-          Stdout.line("\nDead letters: " + deadLetters);
-        });
+    long deadLetters = Connection.use(kafka, this::gather);
+    print(out -> write(out, deadLetters), () -> printTables(deadLetters));
+    if (check && !notOk.isEmpty()) {
+      throw new Exit(Exit.FAILED, "not ok: " + String.join(", ", notOk));
+    }
+  }
+
+  /** Returns the number of dead letters. */
+  private long gather(Connection connection) {
+    try (var reader = reader("read_uncommitted", 1)) {
+      var ages = new RecordAges(reader, kafka.timeout());
+      for (Handler handler : Puzzles.all()) {
+        var status =
+            PuzzleStatus.of(connection.admin(), connection.topics(), handler.puzzle(), ages);
+        add(status);
+        if (byPartition) {
+          status.partitions().forEach(partition -> add(status, partition, ages));
+        }
+        if (handler instanceof Handler.Stateful && !status.partitions().isEmpty()) {
+          noteOnHomes(connection, status).ifPresent(notes::add);
+        }
+      }
+    }
+    return DeadLetter.count(connection, any -> true);
+  }
+
+  private void add(PuzzleStatus status) {
+    PuzzleStatus.State state = status.state();
+    puzzles.add(
+        status.puzzle(),
+        status.workers(),
+        status.partitions().size(),
+        status.lag(),
+        json ? state : state.advice);
+    status.members().forEach(member -> versions.add(member.version()));
+    blockers.addAll(status.blockers());
+    if (state != PuzzleStatus.State.OK) {
+      notOk.add(status.puzzle());
+    }
+  }
+
+  private void add(PuzzleStatus status, PuzzleStatus.Partition partition, RecordAges ages) {
+    partitions.add(
+        status.puzzle(),
+        partition.id().partition(),
+        status.ownerOf(partition).<Object>map(Member::worker).orElse(Report.ABSENT),
+        partition.lag(),
+        ages.of(partition.id(), partition.next(), partition.end())
+            .<Object>map(Duration::toSeconds)
+            .orElse(Report.ABSENT));
+  }
+
+  /** Before the first worker has recorded the homes, it speaks of those that it would record. */
+  private Optional<String> noteOnHomes(Connection connection, PuzzleStatus status) {
+    int requestPartitions = status.partitions().size();
+    Optional<TopicInfo> state =
+        TopicInfo.find(connection.admin(), connection.topics().state(status.puzzle()));
+    int possible =
+        Math.min(requestPartitions, state.map(TopicInfo::partitions).orElse(requestPartitions));
+    try (var reader = reader("read_committed", 1)) {
+      var cluster = new AdminCluster(connection.admin());
+      return state
+          .flatMap(topic -> Homes.recorded(null, topic, cluster, reader))
+          .orElse(new Homes(possible))
+          .advice(status.puzzle(), requestPartitions);
+    } catch (CannotRun unreadable) {
+      return Optional.ofNullable(unreadable.getMessage());
+    }
+  }
+
+  private void write(JsonOut out, long deadLetters) {
+    puzzles.write(out, "puzzles");
+    out.put("deadLetters", deadLetters);
+    out.putList("versions", List.copyOf(versions), JsonOut::add);
+    out.putList("notes", notes, JsonOut::add);
+    var blocked = new Report("topic", "partition", "offset", "producerId", "transactionalId");
+    for (OpenTransaction open : blockers) {
+      blocked.add(
+          open.partition().topic(),
+          open.partition().partition(),
+          open.offset(),
+          open.producerId(),
+          open.transactionalId().map(Object.class::cast).orElse(Report.ABSENT));
+    }
+    blocked.write(out, "blockedBy");
+    if (byPartition) {
+      partitions.write(out, "partitions");
+    }
+  }
+
+  private void printTables(long deadLetters) {
+    puzzles.printTable("");
+    if (byPartition) {
+      Stdout.line("");
+      partitions.printTable("No partitions.");
+    }
+    Stdout.line("\nDead letters: " + deadLetters);
+    if (!versions.isEmpty()) {
+      Stdout.line("Worker versions: " + Printable.of(String.join(", ", versions)));
+    }
+    blockers.forEach(open -> Stdout.line("Blocked: " + open.advice()));
+    notes.forEach(note -> Stdout.line("Note: " + note));
   }
 }

@@ -76,8 +76,12 @@ public final class TopicsCommand extends Inspection {
     for (String puzzle : Puzzles.names()) {
       acls.add("client", "topic", "literal", topics.requests(puzzle), "Write");
       acls.add("client", "topic", "literal", topics.responses(puzzle), "Read");
+      // Where NestJS expects its replies.
+      acls.add("client", "topic", "literal", topics.requests(puzzle) + ".reply", "Read");
     }
     acls.add("client", "topic", "prefixed", all + "replies.", "Read");
+    // librdkafka needs a group even when it only assigns partitions.
+    acls.add("client", "group", "prefixed", all + "callers", "Read");
     acls.add("operator", "topic", "prefixed", all, "Read,DescribeConfigs,Create");
     acls.add("operator", "group", "prefixed", all, "Describe");
     return acls;

@@ -1,0 +1,76 @@
+package dev.puzzleq.handlers.wallgrid;
+
+import dev.puzzleq.contracts.Wallgrid;
+import dev.puzzleq.solvers.wallgrid.WallGrid;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A grid as its stored entries show it, for the commands that read the state topic. */
+public final class GridSnapshot {
+  /** Fixed by docs/state-format.md. */
+  private static final int TILE_CELLS = 512 * 8;
+
+  /** A cell takes at most 10 bytes of JSON, so a request stays far below the limit. */
+  private static final int CELLS_PER_REQUEST = 20_000;
+
+  private final int n;
+  private final BitSet floor = new BitSet();
+
+  /** The tiles are keyed by their entry's index, which starts at 1. */
+  public GridSnapshot(byte[] header, Map<Integer, byte[]> tiles) {
+    n = StoredGrid.size(header);
+    tiles.forEach(
+        (index, tile) ->
+            BitSet.valueOf(tile).stream()
+                .forEach(bit -> floor.set((index - 1) * TILE_CELLS + bit)));
+  }
+
+  public int n() {
+    return n;
+  }
+
+  public int floorCells() {
+    return floor.cardinality();
+  }
+
+  public int rooms() {
+    var grid = new WallGrid(n);
+    cells().forEach(cell -> grid.remove(cell.x(), cell.y()));
+    return grid.count();
+  }
+
+  /** As {@code show} gives them. */
+  public List<String> rows() {
+    return IntStream.range(0, n).mapToObj(this::row).toList();
+  }
+
+  /** The requests that build this grid, whatever its key holds before them. */
+  public List<Wallgrid<?>> requests() {
+    var requests = new ArrayList<Wallgrid<?>>(List.of(new Wallgrid.Create(n, true)));
+    for (Iterator<Wallgrid.Cell> rest = cells().iterator(); rest.hasNext(); ) {
+      var some = new ArrayList<Wallgrid.Cell>();
+      while (rest.hasNext() && some.size() < CELLS_PER_REQUEST) {
+        some.add(rest.next());
+      }
+      requests.add(new Wallgrid.RemoveAll(some));
+    }
+    return requests;
+  }
+
+  private Stream<Wallgrid.Cell> cells() {
+    return floor.stream().mapToObj(cell -> new Wallgrid.Cell(cell % n + 1, cell / n + 1));
+  }
+
+  private String row(int y) {
+    var row = new StringBuilder(n);
+    for (int x = 0; x < n; x++) {
+      row.append(floor.get(y * n + x) ? '.' : '#');
+    }
+    return row.toString();
+  }
+}
