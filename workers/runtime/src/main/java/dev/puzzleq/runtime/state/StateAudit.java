@@ -104,7 +104,8 @@ public final class StateAudit {
     if (!hasState && readToEnd && hasRunJobs(committed)) {
       throw lost("is empty");
     }
-    if (endsWithoutMarker || (hasState && requests != null && hasOlderJobs(requests))) {
+    // With no request topic, no job can run again. An empty one proves nothing: a mirror may lag.
+    if (hasState && requests != null && (endsWithoutMarker || hasOlderJobs(requests))) {
       throw copied(
           state.name()
               + " was written for another "
