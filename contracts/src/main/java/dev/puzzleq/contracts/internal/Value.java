@@ -152,7 +152,8 @@ public final class Value {
     if (name == null) {
       return above + "[" + index + "]";
     }
-    return above.isEmpty() ? name : above + "." + name;
+    String shown = Printable.of(Printable.cut(name, 60)); // the sender chooses headers' names
+    return above.isEmpty() ? shown : above + "." + shown;
   }
 
   private String describe() {

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -23,7 +24,7 @@ import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
-/** A command's way to a cluster that is known to answer. */
+/** A command's connection to Kafka, made only after a broker has answered. */
 public final class Connection {
   private final ClientOptions options;
   private final Admin admin;
@@ -113,9 +114,7 @@ public final class Connection {
    * empty.
    */
   public void scan(
-      String topic,
-      int recordsAtOnce,
-      java.util.function.Consumer<ConsumerRecord<byte[], byte[]>> visit) {
+      String topic, int recordsAtOnce, Consumer<ConsumerRecord<byte[], byte[]>> visit) {
     Map<String, ?> defaults =
         Map.of(
             "max.poll.records",
@@ -143,7 +142,7 @@ public final class Connection {
       KafkaConsumer<byte[], byte[]> reader,
       TopicPartition partition,
       long end,
-      java.util.function.Consumer<ConsumerRecord<byte[], byte[]>> visit) {
+      Consumer<ConsumerRecord<byte[], byte[]>> visit) {
     reader.assign(List.of(partition));
     reader.seekToBeginning(List.of(partition));
     while (reader.position(partition) < end) {

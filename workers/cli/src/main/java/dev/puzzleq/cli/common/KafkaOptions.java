@@ -4,25 +4,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.internal.ClientSettings;
-import java.io.IOException;
-import java.io.StringReader;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Properties;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** How to reach Kafka: the options of every command that does. */
 public class KafkaOptions {
-  private static final Pattern VARIABLE = Pattern.compile("\\$\\{env:([^}]*)}");
-
   @Option(
       names = "--bootstrap-server",
       paramLabel = "HOST:PORT",
@@ -58,7 +48,7 @@ public class KafkaOptions {
 
   public Map<String, String> properties() {
     if (fromFile == null) {
-      fromFile = commandConfig == null ? Map.of() : load(commandConfig);
+      fromFile = commandConfig == null ? Map.of() : ClientProperties.load(commandConfig);
     }
     var properties = new HashMap<>(fromFile);
     properties.merge(
@@ -83,36 +73,5 @@ public class KafkaOptions {
           Exit.USAGE, option + " is " + value + "; it must be from " + least + " to " + most);
     }
     return (int) value;
-  }
-
-  private static Map<String, String> load(Path file) {
-    var loaded = new Properties();
-    try {
-      loaded.load(new StringReader(Files.readString(file).replaceFirst("^\\uFEFF", "")));
-    } catch (CharacterCodingException e) {
-      throw new Exit(Exit.USAGE, file + " is not UTF-8", e);
-    } catch (IOException e) {
-      throw Exit.cannot("read", file, e);
-    }
-    return loaded.stringPropertyNames().stream()
-        .collect(Collectors.toMap(name -> name, name -> expand(file, loaded.getProperty(name))));
-  }
-
-  private static String expand(Path file, String value) {
-    return VARIABLE
-        .matcher(value)
-        .replaceAll(
-            variable -> {
-              String set = System.getenv(variable.group(1));
-              if (set == null) {
-                throw new Exit(
-                    Exit.USAGE,
-                    file
-                        + " needs the environment variable "
-                        + variable.group(1)
-                        + ", which is not set");
-              }
-              return Matcher.quoteReplacement(set);
-            });
   }
 }

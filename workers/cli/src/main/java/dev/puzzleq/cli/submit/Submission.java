@@ -6,17 +6,13 @@ import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.Progress;
 import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.client.PuzzleClient;
-import dev.puzzleq.contracts.ErrorCode;
-import dev.puzzleq.contracts.Limits;
+import dev.puzzleq.client.Reply;
 import dev.puzzleq.contracts.internal.InvalidField;
 import dev.puzzleq.contracts.internal.Printable;
-import dev.puzzleq.contracts.internal.Value;
 import dev.puzzleq.contracts.wire.Envelope;
 import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.contracts.wire.Rejection;
-import dev.puzzleq.handlers.Puzzles;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -24,22 +20,27 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.apache.commons.io.output.DeferredFileOutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** One thread sends a window of jobs ahead, while the caller's prints their replies in order. */
+/**
+ * Sends a file's jobs and prints their replies in order. One thread sends, at most a window of jobs
+ * ahead of the printing, so memory stays bounded and the jobs of each key keep their order.
+ */
 final class Submission {
-  /** A job may queue for any time, as long as others are being answered. */
+  /**
+   * The client's own timeout. A job may queue for any time, as long as others are being answered.
+   */
   static final Duration PATIENT = Duration.ofDays(24);
 
   private static final int WINDOW = 8192;
 
-  private record Sent(int line, CompletableFuture<HeldReplies.Held> reply) {}
+  private record Sent(int line, CompletableFuture<DeferredFileOutputStream> reply) {}
 
   private static final Sent LAST = new Sent(0, new CompletableFuture<>());
 
-  private final List<String> puzzles = Puzzles.names();
   private final BlockingQueue<Sent> window = new ArrayBlockingQueue<>(WINDOW);
-  private final HeldReplies held = new HeldReplies(32L << 20);
+  private final HeldReplies held;
   private final Progress progress = new Progress("jobs", true);
   private final JobFile jobs;
   private final PuzzleClient client;
@@ -47,7 +48,8 @@ final class Submission {
   private volatile long lastReplyAt;
   private volatile long expectedJobs = -1;
 
-  Submission(JobFile jobs, PuzzleClient client, Duration timeout) {
+  Submission(JobFile jobs, PuzzleClient client, HeldReplies held, Duration timeout) {
+    this.held = held;
     this.jobs = jobs;
     this.client = client;
     this.timeout = timeout;
@@ -81,7 +83,7 @@ final class Submission {
     return window.take();
   }
 
-  private HeldReplies.Held replyTo(Sent job) throws InterruptedException {
+  private DeferredFileOutputStream replyTo(Sent job) throws InterruptedException {
     if (!job.reply().isDone() || job.reply().isCompletedExceptionally()) {
       Stdout.flush();
     }
@@ -107,7 +109,7 @@ final class Submission {
     long read = 0;
     try {
       try {
-        for (JobFile.Piece piece = jobs.next(); piece != null; piece = jobs.next()) {
+        for (Piece piece = jobs.next(); piece != null; piece = jobs.next()) {
           // Queued before it is sent, so that the time a send blocks counts as no progress too.
           var job = new Sent(piece.line(), new CompletableFuture<>());
           window.put(job);
@@ -126,7 +128,7 @@ final class Submission {
     }
   }
 
-  private void settle(Sent job, HeldReplies.Held reply, @Nullable Throwable failure) {
+  private void settle(Sent job, DeferredFileOutputStream reply, @Nullable Throwable failure) {
     lastReplyAt = System.nanoTime();
     if (failure == null) {
       job.reply().complete(reply);
@@ -135,28 +137,14 @@ final class Submission {
     }
   }
 
-  /** A job that names no topic to go to is answered here. The rest go as they were written. */
-  private CompletableFuture<byte[]> send(JobFile.Piece piece) {
-    JsonIn json = JsonIn.read(piece.text().array());
+  /** A job that cannot be sent is answered here, with its place in the input. */
+  private CompletableFuture<byte[]> send(Piece piece) {
+    JsonIn json = JsonIn.readAsWritten(piece.text());
     try {
-      if (piece.size() > Limits.VALUE_BYTES) {
-        throw Rejection.tooLarge(piece.size(), Limits.VALUE_BYTES);
-      }
-      Value job = json.root();
-      String puzzle = job.get("puzzle").asString();
-      if (!puzzles.contains(job.get("puzzle").asWord())) {
-        throw new Rejection(ErrorCode.INVALID_REQUEST, "puzzle", Puzzles.unknown(puzzle), 0, 0);
-      }
-      String key = job.has("key") ? job.get("key").asString() : null;
-      if (key != null && key.getBytes(UTF_8).length > Limits.KEY_BYTES) {
-        throw new Rejection(
-            ErrorCode.LIMIT_EXCEEDED,
-            "key",
-            "key has over " + Limits.KEY_BYTES + " bytes; shorten it",
-            0,
-            0);
-      }
-      return client.sendJson(job.get("puzzle").asWord(), key, piece.text().array());
+      Job job = Job.read(piece, json);
+      return client
+          .sendJson(job.puzzle(), job.key(), job.request(), job.options())
+          .thenApply(Reply::value);
     } catch (InvalidField | Rejection fault) {
       Rejection bad = fault instanceof InvalidField field ? Rejection.of(field) : (Rejection) fault;
       String message =

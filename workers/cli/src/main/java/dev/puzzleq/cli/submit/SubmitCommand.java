@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
     name = "submit",
     description = {
       "Send jobs, and print one reply a line in the same order.",
-      "A job is a request with two more fields: \"puzzle\" and, if needed, \"key\"."
+      "A job is a request with more fields: \"puzzle\" and, if needed, \"key\" (or \"keyBase64\") and \"headers\", an object of strings."
     },
     footer = {
       "  puzzleq submit --embedded examples/jobs.jsonl",
@@ -58,6 +58,7 @@ public final class SubmitCommand implements Callable<Integer> {
               new Submission(
                       jobs,
                       parts.add(connection.client().timeout(Submission.PATIENT).build()),
+                      parts.add(new HeldReplies(32 << 20)),
                       timeout)
                   .run());
     }

@@ -7,12 +7,26 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class HeldRepliesTest {
+  private static final List<byte[]> REPLIES =
+      List.of("a".repeat(4000).getBytes(UTF_8), "b".repeat(4000).getBytes(UTF_8));
+
   @Test
-  void repliesPastTheBoundComeBackWholeFromDisk() {
-    var held = new HeldReplies(5000);
-    var replies = List.of("a".repeat(4000).getBytes(UTF_8), "b".repeat(4000).getBytes(UTF_8));
-    var kept = replies.stream().map(held::keep).toList();
-    assertThat(kept.get(1)).isNotInstanceOf(kept.get(0).getClass());
-    assertThat(kept.stream().map(held::take)).containsExactlyElementsOf(replies);
+  void repliesPastTheBoundComeBackWholeFromDisk() throws Exception {
+    try (var held = new HeldReplies(5000)) {
+      var kept = REPLIES.stream().map(held::keep).toList();
+      assertThat(kept).extracting(each -> each.isInMemory()).containsExactly(true, false);
+      assertThat(kept.stream().map(held::take)).containsExactlyElementsOf(REPLIES);
+      assertThat(kept.get(1).getPath()).doesNotExist();
+      assertThat(held.keep(REPLIES.get(0)).isInMemory()).isTrue();
+    }
+  }
+
+  @Test
+  void closingDeletesWhatWasNeverPrinted() throws Exception {
+    var held = new HeldReplies(0);
+    var file = held.keep(REPLIES.get(0)).getPath();
+    assertThat(file).exists();
+    held.close();
+    assertThat(file).doesNotExist();
   }
 }

@@ -5,9 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.puzzleq.testing.Json;
 import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,9 +29,7 @@ class JobFileTest {
             piece ->
                 piece.line()
                     + ":"
-                    + new String(piece.text().array(), UTF_8)
-                        .replaceAll("\\s", "")
-                        .replace('"', '\''))
+                    + new String(piece.text(), UTF_8).replaceAll("\\s", "").replace('"', '\''))
         .toList();
   }
 
@@ -64,6 +66,70 @@ class JobFileTest {
   }
 
   @Test
+  void aBrokenPrettyPrintedJobIsOneFault() {
+    assertThat(pieces("{\n  'g':[\n    {'row':1}\n    {'row':3}\n  ]\n}\nhello\n{'b':1}", UTF_8))
+        .containsExactly("1:{'g':[{'row':1}{'row':3}]}", "7:hello", "8:{'b':1}");
+  }
+
+  @Test
+  void aBrokenJobInAnArrayOnOneLineLeavesTheOthers() {
+    assertThat(pieces("[{'a':1,},{'id':1,'puzzle':'dice'},{oops}]", UTF_8))
+        .containsExactly("1:{'a':1,},", "1:{'id':1,'puzzle':'dice'}", "1:{oops}]");
+  }
+
+  @Test
+  void aBrokenJobTakesNeitherAnIndentedJobNorAnotherBrokenOneWithIt() {
+    assertThat(pieces("{'a':\n  {'puzzle':'dice'}\n{'b':\n{'c':", UTF_8))
+        .containsExactly("1:{'a':", "2:{'puzzle':'dice'}", "3:{'b':", "4:{'c':");
+  }
+
+  @Test
+  void jobsOfAnyLengthUpToTheLimitFollowEachOther() {
+    var jobs =
+        IntStream.of(0, 3991, 3992, 3993, 70_000, 899_992, 5, 899_992, 899_992)
+            .mapToObj(length -> "{'a':'" + "x".repeat(length) + "'}")
+            .toList();
+    assertThat(pieces(String.join("", jobs), UTF_8))
+        .isEqualTo(jobs.stream().map(job -> "1:" + job).toList());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{\"a\":1}\n", "{oops}\n", "hello\n"})
+  void waitsForNoMoreThanTheLineThatWasTyped(String line) {
+    var keyboard =
+        new SequenceInputStream(
+            new ByteArrayInputStream(line.getBytes(UTF_8)),
+            new InputStream() {
+              @Override
+              public int read() {
+                throw new AssertionError("this would block");
+              }
+
+              @Override
+              public int read(byte[] bytes, int offset, int length) {
+                return read();
+              }
+            });
+    assertThat(new JobFile("typed", keyboard, 0).next().text()).asString().isEqualTo(line.strip());
+  }
+
+  @Test
+  void asksForTheEndOfTheInputOnce() {
+    var ends = new AtomicInteger();
+    var keyboard =
+        new ByteArrayInputStream("{}\n{".getBytes(UTF_8)) {
+          @Override
+          public synchronized int read(byte[] bytes, int offset, int length) {
+            ends.addAndGet(available() == 0 ? 1 : 0);
+            return super.read(bytes, offset, length);
+          }
+        };
+    assertThat(Stream.generate(new JobFile("typed", keyboard, 0)::next).takeWhile(Objects::nonNull))
+        .hasSize(2);
+    assertThat(ends).hasValue(1);
+  }
+
+  @Test
   void anArrayThatIsCutShortEndsInABrokenJob() {
     assertThat(pieces("[{},", UTF_8)).containsExactly("1:{}", "1:{");
   }
@@ -75,8 +141,8 @@ class JobFileTest {
             "jobs",
             new ByteArrayInputStream(("{\"a\":\"" + "x".repeat(5_000_000) + "\"}").getBytes(UTF_8)),
             0);
-    JobFile.Piece piece = file.next();
+    Piece piece = file.next();
     assertThat(piece.size()).isEqualTo(5_000_008);
-    assertThat(piece.text().capacity()).isEqualTo(900_001);
+    assertThat(piece.text()).hasSize(900_001);
   }
 }
