@@ -13,6 +13,8 @@
 
   <properties>
     <left-out-tags>slow</left-out-tags>
+    <!-- Most scenarios wait more than they compute, so two test classes run at once. -->
+    <forkCount>2</forkCount>
     <skipTests>false</skipTests>
     <!-- Failsafe 3.6 ignores -DskipTests by itself. -->
     <skipITs>${skipTests}</skipITs>
@@ -156,6 +158,8 @@
         <configuration>
           <excludedGroups>${left-out-tags}</excludedGroups>
           <argLine>-XX:TieredStopAtLevel=1</argLine>
+          <!-- The long scenarios start first, so that the forks end at about the same time. -->
+          <runOrder>reversealphabetical</runOrder>
         </configuration>
         <executions>
           <execution>

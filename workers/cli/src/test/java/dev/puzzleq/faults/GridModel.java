@@ -22,20 +22,32 @@ final class GridModel {
   }
 
   private final Random random;
+  private final boolean shortLived;
   private boolean[][] floor;
 
   GridModel(long seed) {
-    random = new Random(seed);
+    this(seed, false);
+  }
+
+  private GridModel(long seed, boolean shortLived) {
+    this.random = new Random(seed);
+    this.shortLived = shortLived;
+  }
+
+  /** Often deleted, and made again without {@code replace}: both fail if they run twice. */
+  static GridModel shortLived(long seed) {
+    return new GridModel(seed, true);
   }
 
   Step next() {
     int roll = random.nextInt(100);
     if (floor == null ? roll < 80 : roll < 1) {
+      boolean replace = !shortLived || floor != null;
       floor = new boolean[SIDE][SIDE];
-      return new Step("'op':'create','n':100,'replace':true", "{'n':100,'rooms':0}");
+      return new Step("'op':'create','n':100,'replace':" + replace, "{'n':100,'rooms':0}");
     } else if (floor == null) {
       return new Step("'op':'count'", "NOT_FOUND");
-    } else if (roll < 2) {
+    } else if (roll < 2 || (shortLived && roll >= 80)) {
       floor = null;
       return new Step("'op':'delete'", "{'deleted':true}");
     } else if (roll < 5) {

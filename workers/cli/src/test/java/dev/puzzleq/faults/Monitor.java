@@ -6,6 +6,8 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.util.List;
 
 /** Reads a worker's health and metrics over HTTP. */
 final class Monitor {
@@ -36,6 +38,16 @@ final class Monitor {
   /** Whether the broker has lately held back one of the worker's producers. */
   boolean isThrottled() {
     return sum("kafka_producer_produce_throttle_time_max") > 0;
+  }
+
+  /** What the worker's heap holds after a full collection. */
+  long liveHeapBytes() {
+    String jcmd = Path.of(Program.JAVA).resolveSibling("jcmd").toString();
+    String histogram =
+        Program.run("", List.of(jcmd, String.valueOf(worker.pid()), "GC.class_histogram"))
+            .out()
+            .strip();
+    return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1));
   }
 
   private HttpResponse<String> get(String route) {

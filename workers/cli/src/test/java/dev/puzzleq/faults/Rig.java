@@ -1,7 +1,9 @@
 package dev.puzzleq.faults;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.testing.Deployment;
 import dev.puzzleq.testing.Program;
@@ -22,6 +24,7 @@ import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.admin.TransactionListing;
 import org.apache.kafka.clients.admin.TransactionState;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigResource;
 
@@ -127,6 +130,14 @@ final class Rig extends Deployment {
   /** Makes the traffic name a reply topic. Call it before any other use of the traffic. */
   void useReplyTopic() {
     traffic = closing(new Traffic(this, createReplyTopic("traffic")));
+  }
+
+  /** A wallgrid job with an idempotency key. */
+  ProducerRecord<byte[], byte[]> change(
+      Integer partition, String grid, String idempotencyKey, String json) {
+    var job = job("wallgrid", partition, grid, json);
+    job.headers().add(HeaderNames.IDEMPOTENCY_KEY, idempotencyKey.getBytes(UTF_8));
+    return job;
   }
 
   String createReplyTopic(String name) {

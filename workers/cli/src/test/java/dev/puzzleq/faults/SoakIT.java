@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.puzzleq.testing.Program;
 import java.nio.file.Path;
-import java.util.EnumMap;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,65 +17,91 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A million commands through a hundred random faults. {@code -Dseed=N} picks other ones. */
+/**
+ * A million commands, and callers who retry, through a hundred faults in a random order. {@code
+ * -Dseed=N} picks another order.
+ */
 @Tag("slow")
 @Tag("own-broker")
 class SoakIT {
-  private static final int FAULTS = 100;
   private static final int COMMANDS = 1_000_000;
 
+  /** Those that start a JVM, and still more those that wait out a timeout, come less often. */
   enum Fault {
-    PRODUCER_FENCED,
-    EVICTED_FROM_THE_GROUP,
-    KILL_IN_TRANSACTION_AND_RESTART,
-    KILL_AND_RESTART,
-    TERMINATE_AND_RESTART,
-    SAME_INSTANCE_ID,
-    JOIN_AND_LEAVE,
-    ZOMBIE,
-    KILL_AND_TAKE_OVER,
-    BROKER_CRASH
+    PRODUCER_FENCED(28),
+    EVICTED_FROM_THE_GROUP(24),
+    MISSING_REPLY_TOPICS(8),
+    DELETED_REPLY_TOPIC(6),
+    KILL_IN_TRANSACTION_AND_RESTART(5),
+    KILL_AND_RESTART(3),
+    TERMINATE_AND_RESTART(4),
+    SAME_INSTANCE_ID(2),
+    JOIN_AND_LEAVE(4),
+    ZOMBIE(3),
+    KILL_AND_TAKE_OVER(3),
+    GATEWAY_CRASH(2),
+    BROKER_CRASH(3),
+    BROKER_FROZEN(3),
+    THROTTLED_WITH_LARGE_REPLIES(2);
+
+    final int times;
+
+    Fault(int times) {
+      this.times = times;
+    }
   }
 
   private final Map<String, Program> workers = new HashMap<>();
   private Broker broker;
   private Rig rig;
+  private String clientId;
+  private Callers callers;
+  private Neighbours neighbours;
 
   @Test
   void nothingIsLostRepeatedOrReordered(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path directory)
       throws Exception {
     var random = new Random(Long.getLong("seed", 1));
+    var faults = new ArrayList<Fault>();
+    for (Fault fault : Fault.values()) {
+      faults.addAll(Collections.nCopies(fault.times, fault));
+    }
+    Collections.shuffle(faults, random);
     broker = Broker.restartable(directory);
     try (var opened = new Rig(broker.start().address())) {
       rig = opened;
       rig.closing(broker);
-      List.of("a", "b").forEach(name -> workers.put(name, rig.worker(name)));
+      rig.monitorWorkers();
+      rig.useReplyTopic();
+      clientId = Rig.clientProperties(rig.faults.throttledClientId());
+      List.of("a", "b").forEach(this::start);
+      callers = new Callers(rig);
+      neighbours = new Neighbours(rig);
       rig.startTraffic();
-      var landed = new EnumMap<Fault, Integer>(Fault.class);
-      for (int i = 1; i <= FAULTS; i++) {
-        // Those that start a JVM, and still more those that wait out a session, come less often.
-        int roll = random.nextInt(100);
-        int kind =
-            roll < 60
-                ? random.nextInt(2)
-                : roll < 90 ? 2 + random.nextInt(5) : 7 + random.nextInt(3);
-        Fault fault = List.of(Fault.values()).get(kind);
+      for (int i = 0; i < faults.size(); i++) {
+        String victim = random.nextBoolean() ? "a" : "b";
         rig.awaitSharing(2);
-        rig.traffic().send(Math.max(0, COMMANDS / FAULTS * i - rig.traffic().commandsSent()));
-        strike(fault, random.nextBoolean() ? "a" : "b");
+        System.out.println(
+            LocalTime.now(ZoneId.systemDefault())
+                + " Soak: "
+                + faults.get(i)
+                + ", worker "
+                + victim);
+        int due = COMMANDS / faults.size() * (i + 1);
+        rig.traffic().send(Math.max(0, due - rig.traffic().commandsSent()));
+        strike(faults.get(i), victim);
         rig.awaitProgress();
-        landed.merge(fault, 1, Integer::sum);
+        callers.awaitProgress();
       }
+      callers.finish();
       rig.checkGuarantees();
       assertThat(rig.traffic().commandsSent()).isGreaterThanOrEqualTo(COMMANDS);
-      System.out.println(
-          "Soak: "
-              + rig.traffic().commandsSent()
-              + " commands, "
-              + landed
-              + ", "
-              + rig.traffic().ledger.breaches());
+      System.out.println("Soak: " + rig.traffic().commandsSent() + " commands; " + callers);
     }
+  }
+
+  private void start(String name) {
+    workers.put(name, rig.worker(name, clientId));
   }
 
   private void strike(Fault fault, String name) {
@@ -89,7 +118,7 @@ class SoakIT {
         rig.terminate(guest);
       }
       case SAME_INSTANCE_ID -> {
-        workers.put(name, rig.worker(name));
+        start(name);
         assertThat(rig.awaitExit(victim).err()).contains("same instance id");
       }
       case ZOMBIE -> {
@@ -106,9 +135,22 @@ class SoakIT {
         broker.kill();
         broker.start();
       }
+      case BROKER_FROZEN -> broker.freezeForEightSeconds(() -> {});
+      case GATEWAY_CRASH -> callers.killAndRestartTheGateway();
+      case MISSING_REPLY_TOPICS -> neighbours.nameMissingReplyTopics(1000);
+      case DELETED_REPLY_TOPIC -> {
+        var job = neighbours.command(neighbours.deleteAReplyTopicInUse(), "{'op':'delete'}");
+        assertThat(Ledger.outcomeOf(rig.ask(job))).isEqualTo("REPLY_TOPIC_REFUSED");
+      }
+      case THROTTLED_WITH_LARGE_REPLIES -> {
+        rig.faults.throttle(500e3);
+        neighbours.askForLargeReplies(150);
+        assertThat(workers.values()).anyMatch(worker -> rig.monitor(worker).isThrottled());
+        rig.faults.throttle(null);
+      }
     }
     if (!workers.get(name).isAlive()) {
-      workers.put(name, rig.worker(name));
+      start(name);
     }
   }
 }

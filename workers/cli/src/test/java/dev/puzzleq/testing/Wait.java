@@ -7,6 +7,9 @@ import org.awaitility.core.ConditionFactory;
 
 /** Waits on a condition. The limit only ends a test that would hang; it is no measure of speed. */
 public final class Wait {
+  /** {@code -Dpatience=SECONDS} makes a test that is expected to hang fail sooner. */
+  private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 180));
+
   private Wait() {}
 
   public static ConditionFactory forCondition(String what) {
@@ -16,7 +19,7 @@ public final class Wait {
         .dontCatchUncaughtExceptions()
         .pollDelay(Duration.ZERO)
         .pollInterval(Duration.ofMillis(25))
-        .atMost(Duration.ofMinutes(3));
+        .atMost(PATIENCE);
   }
 
   public static void until(String what, Callable<Boolean> condition) {

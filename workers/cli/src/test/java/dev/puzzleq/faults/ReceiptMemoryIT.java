@@ -1,0 +1,146 @@
+package dev.puzzleq.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.puzzleq.testing.Json;
+import dev.puzzleq.testing.Program;
+import dev.puzzleq.testing.Tail;
+import dev.puzzleq.testing.Wait;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** How many receipts fit, and that old ones make way for new ones. */
+@Tag("slow")
+class ReceiptMemoryIT {
+  private static final int GRIDS = 600;
+  private static final String OK = "ok";
+  private static final String REPLAYED = "replayed";
+
+  private final Rig rig = new Rig();
+  private final Producer<byte[], byte[]> producer = rig.producer(Map.of("linger.ms", 10));
+  private final Tail replies = rig.newTail(rig.topics.responses("wallgrid"));
+
+  @AfterEach
+  void close() throws Exception {
+    rig.close();
+  }
+
+  @Test
+  void halfAMillionFitBesideAFullGridQuotaIn512MegabytesAndAreRestored() {
+    rig.useHeap(512);
+    rig.monitorWorkers();
+    Program worker = rig.worker("a", "--idempotency-window", "1h");
+    createSmallGrids();
+    Map<String, Integer> made = run(0, 2000, i -> job("full" + i, "{'op':'create','n':1000}"));
+    assertThat(made).containsOnlyKeys(OK, "CAPACITY_EXCEEDED");
+    // A cell on every fourth row puts floor on nearly every tile.
+    String cells =
+        IntStream.range(0, 250)
+            .mapToObj(i -> "[2," + (2 + 4 * i) + "]")
+            .collect(Collectors.joining(",", "{'op':'remove','cells':[", "]}"));
+    assertThat(run(0, 2000, i -> job("full" + i, cells))).containsEntry(OK, made.get(OK));
+
+    assertThat(run(0, 500_000, this::change)).isEqualTo(Map.of(OK, 500_000));
+    assertThat(rig.monitor(worker).sum("puzzleq_receipts")).isEqualTo(500_000);
+    System.out.printf(
+        "Receipts: 500,000 beside %d full grids, in %d MB of live heap%n",
+        made.get(OK), rig.monitor(worker).liveHeapBytes() >> 20);
+
+    rig.kill(worker);
+    rig.worker("a", "--idempotency-window", "1h");
+    assertThat(run(0, 5000, i -> change(i * 97))).isEqualTo(Map.of(REPLAYED, 5000));
+  }
+
+  @Test
+  void aStreamOfTenWindowsTakesNoMoreMemoryOrStateThanItsStart() {
+    int perWindow = 15_000;
+    rig.monitorWorkers();
+    Program worker = rig.worker(null, "--idempotency-window", "3s");
+    rig.compactStateEagerly();
+    createSmallGrids();
+    Monitor monitor = rig.monitor(worker);
+
+    streamWindows(0, 2, perWindow);
+    long heapAtFirst = monitor.liveHeapBytes();
+    streamWindows(2, 12, perWindow);
+    assertThat(monitor.sum("puzzleq_receipts")).isBetween(1.0, 2.0 * perWindow);
+    long heapAtLast = monitor.liveHeapBytes();
+    // Keeping all would take over 20 MB more. A slow start can leave the first window part full.
+    assertThat(heapAtLast - heapAtFirst).as("growth of the live heap").isLessThan(6L << 20);
+
+    var records = new AtomicInteger();
+    Wait.forCondition("compaction leaves two windows' records at most, tombstones included")
+        .pollInterval(Duration.ofSeconds(2))
+        .until(
+            () -> {
+              createSmallGrids(); // the cleaner never touches the newest segment
+              try (Tail state = rig.newTail(rig.topics.state("wallgrid"))) {
+                records.set(state.all().size());
+                return records.get() < 2 * perWindow;
+              }
+            });
+    System.out.printf(
+        "Receipts: %d KB of live heap after 2 windows, %d KB after 12; %s records for %d changes%n",
+        heapAtFirst >> 10, heapAtLast >> 10, records, 12 * perWindow);
+  }
+
+  /** The pace is an upper bound, so a slow machine holds fewer receipts, never more. */
+  private void streamWindows(int from, int to, int perWindow) {
+    int slice = perWindow / 10;
+    for (int i = from * 10; i < to * 10; i++) {
+      long next = System.nanoTime() + Duration.ofMillis(300).toNanos();
+      assertThat(run(i * slice, (i + 1) * slice, this::change)).isEqualTo(Map.of(OK, slice));
+      Wait.until("a tenth of the window has passed", () -> System.nanoTime() - next > 0);
+    }
+  }
+
+  private void createSmallGrids() {
+    assertThat(run(0, GRIDS, i -> job("small" + i, "{'op':'create','n':32,'replace':true}")))
+        .containsOnlyKeys(OK);
+  }
+
+  /** The idempotency key is as long as a UUID. */
+  private ProducerRecord<byte[], byte[]> change(int number) {
+    int cell = number / GRIDS;
+    return rig.change(
+        null,
+        "small" + number % GRIDS,
+        "%036d".formatted(number),
+        "{'op':'remove','x':" + (2 + cell % 30) + ",'y':" + (2 + cell / 30) + "}");
+  }
+
+  private ProducerRecord<byte[], byte[]> job(String grid, String json) {
+    return rig.job("wallgrid", null, grid, json);
+  }
+
+  /** Sends the jobs with these numbers, and counts their replies by outcome. */
+  @SuppressWarnings("FutureReturnValueIgnored") // a job that is not sent gets no reply
+  private Map<String, Integer> run(
+      int from, int to, IntFunction<ProducerRecord<byte[], byte[]>> jobs) {
+    IntStream.range(from, to).forEach(i -> producer.send(jobs.apply(i)));
+    var outcomes = new HashMap<String, Integer>();
+    Wait.until(
+        "every reply" + rig.logs(),
+        () -> {
+          for (var some = replies.poll(); !some.isEmpty(); some = replies.poll()) {
+            for (var reply : some) {
+              String code = Json.parse(reply.value()).at("/error/code").asString(OK);
+              outcomes.merge(ReceiptsIT.isReplayed(reply) ? REPLAYED : code, 1, Integer::sum);
+            }
+          }
+          return rig.checkNoUnplannedExit()
+              && outcomes.values().stream().mapToInt(count -> count).sum() >= to - from;
+        });
+    return outcomes;
+  }
+}
