@@ -30,6 +30,7 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
@@ -41,14 +42,31 @@ final class Bench implements AutoCloseable {
   static final int PARTITIONS = WorkerSettings.DEFAULT_PARTITIONS;
   static final Topics TOPICS = new Topics(Topics.DEFAULT_PREFIX);
 
-  private final Child broker = Child.java("-Xmx1g", BrokerMain.class).awaitReady();
+  /** Another build's jar, which every worker then runs in place of this build. */
+  static final @Nullable String WORKER_JAR = System.getProperty("worker.jar");
+
+  /** Another build's jar, to compare this build with. */
+  static final @Nullable String BASELINE_JAR = System.getProperty("baseline.jar");
+
+  /** Worker options that turn compression on or off, whatever the build's default is. */
+  static final String LZ4 = "--command-config=workers/benchmarks/lz4.properties";
+
+  static final String UNCOMPRESSED = "--command-config=workers/benchmarks/uncompressed.properties";
+
+  final Child broker = Child.java("-Xmx1g", BrokerMain.class).awaitReady();
   final String address = broker.log().replaceFirst("(?s).*ready for jobs at (\\S+).*", "$1");
   final Admin admin = Admin.create(Map.of("bootstrap.servers", address));
 
   private final List<Entrant> entrants = new ArrayList<>();
 
   Child worker(String... options) {
+    return workerOf(WORKER_JAR, HEAP, options);
+  }
+
+  Child workerOf(@Nullable String jar, String heap, String... options) {
     return Child.puzzleq(
+        jar,
+        heap,
         Stream.concat(Stream.of("worker", "--bootstrap-server", address), Stream.of(options))
             .toArray(String[]::new));
   }
@@ -155,9 +173,11 @@ final class Bench implements AutoCloseable {
       String topic,
       @Nullable Integer partition,
       String key,
-      String json) {
+      String json,
+      Header... headers) {
     producer.send(
-        new ProducerRecord<>(topic, partition, key.getBytes(UTF_8), json.getBytes(UTF_8)));
+        new ProducerRecord<>(
+            topic, partition, key.getBytes(UTF_8), json.getBytes(UTF_8), List.of(headers)));
   }
 
   static double secondsSince(long nanoTime) {

@@ -9,9 +9,13 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A JVM that a benchmark started. All that it prints goes to one file. */
 final class Child implements AutoCloseable {
+  private static final String JAVA =
+      Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
   private final Process process;
   private final Path log;
 
@@ -29,20 +33,30 @@ final class Child implements AutoCloseable {
   }
 
   static Child java(String heap, Class<?> main, String... arguments) {
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     return new Child(
         Stream.concat(
-                Stream.of(java, heap, "-cp", System.getProperty("java.class.path"), main.getName()),
+                Stream.of(JAVA, heap, "-cp", System.getProperty("java.class.path"), main.getName()),
                 Stream.of(arguments))
             .toList(),
         "");
   }
 
-  /** The worker as shipped. {@code -Dworker.options} adds JVM options, say for a profiler. */
-  static Child puzzleq(String... arguments) {
-    return new Child(
-        Stream.concat(Stream.of("./puzzleq"), Stream.of(arguments)).toList(),
-        Bench.HEAP + " -Xlog:gc " + System.getProperty("worker.options", ""));
+  /**
+   * Runs a puzzleq command: from the jar if one is given, or else this build's, as shipped. {@code
+   * -Dworker.options} adds JVM options, say for a profiler.
+   */
+  static Child puzzleq(@Nullable String jar, String heap, String... arguments) {
+    String options = heap + " -Xlog:gc " + System.getProperty("worker.options", "");
+    Stream<String> launcher =
+        jar == null
+            ? Stream.of("./puzzleq")
+            : Stream.of(Stream.of(JAVA), Stream.of(options.split(" +")), Stream.of("-jar", jar))
+                .flatMap(words -> words);
+    return new Child(Stream.concat(launcher, Stream.of(arguments)).toList(), options);
+  }
+
+  Path logFile() {
+    return log;
   }
 
   String log() {
@@ -65,6 +79,22 @@ final class Child implements AutoCloseable {
       Bench.check(
           process.isAlive() && Bench.secondsSince(start) < 300, "gave up waiting; see " + log);
       Bench.pause(Duration.ofMillis(20));
+    }
+  }
+
+  /** Stops every thread for that long, as a long collector pause or a stalled disk would. */
+  void freeze(Duration length) {
+    signal("STOP");
+    Bench.pause(length);
+    signal("CONT");
+  }
+
+  private void signal(String name) {
+    try {
+      var kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid());
+      Bench.check(kill.start().onExit().join().exitValue() == 0, "cannot send SIG" + name);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

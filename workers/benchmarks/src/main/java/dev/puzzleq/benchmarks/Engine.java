@@ -6,6 +6,9 @@ import dev.puzzleq.contracts.Topics;
 /** Something that answers a puzzle's request topic, exactly once, on one thread. */
 enum Engine {
   PUZZLEQ("puzzleq"),
+  PUZZLEQ_LZ4("puzzleq, lz4"),
+  PUZZLEQ_SHORT_WINDOW("puzzleq, 1 s idempotency window"),
+  BASELINE("baseline"),
   STREAMS_DEFAULT("Streams, default"),
   STREAMS_TUNED("Streams, tuned"),
   STREAMS_ROCKSDB("Streams, tuned, RocksDB"),
@@ -20,8 +23,14 @@ enum Engine {
   }
 
   Child start(Bench bench, Topics topics, String puzzle) {
-    return this == PUZZLEQ
-        ? bench.worker("--topic-prefix", topics.prefix())
-        : Child.java(Bench.HEAP, PeerMain.class, name(), bench.address, topics.prefix(), puzzle);
+    String prefix = "--topic-prefix=" + topics.prefix();
+    return switch (this) {
+      case PUZZLEQ -> bench.worker(prefix);
+      case PUZZLEQ_LZ4 -> bench.worker(prefix, Bench.LZ4);
+      case PUZZLEQ_SHORT_WINDOW -> bench.worker(prefix, "--idempotency-window=1s");
+      case BASELINE -> bench.workerOf(Bench.BASELINE_JAR, Bench.HEAP, prefix);
+      default ->
+          Child.java(Bench.HEAP, PeerMain.class, name(), bench.address, topics.prefix(), puzzle);
+    };
   }
 }

@@ -14,8 +14,8 @@ import java.util.regex.Pattern;
 /** How long 100,000 grids take to restore, when written once and when written ten times over. */
 final class Restoring {
   private static final int GRIDS = 100_000;
-  private static final Pattern RESTORED =
-      Pattern.compile("restored (\\d+) grids from \\S+ in (\\d+) ms");
+  static final Pattern RESTORED =
+      Pattern.compile("restored (\\d+) grids from \\S+-(\\d+) in (\\d+) ms");
 
   /** Longer than the log cleaner sleeps. */
   private static final Duration QUIET = Duration.ofSeconds(17);
@@ -66,7 +66,7 @@ final class Restoring {
       long start = System.nanoTime();
       try (Child worker = bench.worker().awaitReady()) {
         figures.add(name + ", s from launch to ready", Bench.secondsSince(start));
-        figures.add(name + ", s restoring", sum(worker.log(), 2) / 1000.0);
+        figures.add(name + ", s restoring", sum(worker.log(), 3) / 1000.0);
         Bench.check(sum(worker.log(), 1) == GRIDS, "grids are missing");
       }
     }

@@ -17,6 +17,12 @@ final class Throughput {
   private static final int WALLGRID_JOBS = 600_000;
   private static final String FORWARDED = "puzzleq, CRC32 producer";
 
+  /** The receipts of two such turns fit in the default budget. */
+  private static final int CHANGES = 200_000;
+
+  private static final List<Engine> BUILDS =
+      List.of(Engine.PUZZLEQ, Engine.BASELINE, Engine.PUZZLEQ_LZ4);
+
   private Throughput() {}
 
   static void stateless(Bench bench) {
@@ -26,6 +32,7 @@ final class Throughput {
             Engine.STREAMS_DEFAULT,
             Engine.STREAMS_TUNED,
             Engine.PUZZLEQ,
+            Engine.PUZZLEQ_LZ4,
             Engine.COPY,
             Engine.SPRING)) {
       field.put(bench.enter(engine.label, engine, Diagonals.PUZZLE), new Workload.OneValue());
@@ -39,12 +46,46 @@ final class Throughput {
     var field = new LinkedHashMap<Entrant, Workload>();
     for (Engine engine :
         List.of(
-            Engine.STREAMS_DEFAULT, Engine.STREAMS_TUNED, Engine.STREAMS_ROCKSDB, Engine.PUZZLEQ)) {
+            Engine.STREAMS_DEFAULT, Engine.STREAMS_TUNED, Engine.STREAMS_ROCKSDB, Engine.PUZZLEQ_LZ4, Engine.PUZZLEQ)) {
       field.put(bench.enter(engine.label, engine, Wallgrid.PUZZLE), direct);
     }
     field.put(
         bench.enter(FORWARDED, Engine.PUZZLEQ, Wallgrid.PUZZLE), new Workload.Grids(all, true));
     report("Wallgrid commands/s", "wallgrid-rate", race(bench, field, WALLGRID_JOBS));
+  }
+
+  static void statelessBesideBaseline(Bench bench) {
+    besideBaseline(bench, "Stateless jobs/s", new Workload.OneValue(), STATELESS_JOBS);
+  }
+
+  static void wallgridBesideBaseline(Bench bench) {
+    var jobs = new Workload.Grids((WARM_UP_ROUNDS + ROUNDS) * WALLGRID_JOBS, false);
+    besideBaseline(bench, "Wallgrid commands/s", jobs, WALLGRID_JOBS);
+  }
+
+  private static void besideBaseline(Bench bench, String title, Workload jobs, int size) {
+    var field = new LinkedHashMap<Entrant, Workload>();
+    BUILDS.forEach(build -> field.put(bench.enter(build.label, build, jobs.puzzle()), jobs));
+    Figures figures = race(bench, field, size);
+    figures.print(title + ", beside " + Bench.BASELINE_JAR);
+    figures.printRatio(Engine.PUZZLEQ.label, Engine.BASELINE.label);
+    figures.printRatio(Engine.PUZZLEQ_LZ4.label, Engine.BASELINE.label);
+  }
+
+  /**
+   * The window is shorter than a round. Each turn therefore pays for dropping as many receipts as
+   * it writes, as a worker does that has run for longer than its window.
+   */
+  static void idempotency(Bench bench) {
+    var changes = Workload.Grids.removesOnly((WARM_UP_ROUNDS + ROUNDS) * CHANGES);
+    var field = new LinkedHashMap<Entrant, Workload>();
+    field.put(bench.enter("with no key", Engine.PUZZLEQ_SHORT_WINDOW, Wallgrid.PUZZLE), changes);
+    field.put(
+        bench.enter("with a key", Engine.PUZZLEQ_SHORT_WINDOW, Wallgrid.PUZZLE),
+        new Workload.WithKeys(changes));
+    Figures figures = race(bench, field, CHANGES);
+    figures.print("Wallgrid changes/s");
+    figures.printRatio("with a key", "with no key");
   }
 
   private static Figures race(Bench bench, Map<Entrant, Workload> field, int size) {
@@ -67,8 +108,9 @@ final class Throughput {
     for (String other : figures.names()) {
       if (other.equals(FORWARDED)) {
         figures.printRatio(other, Engine.PUZZLEQ.label);
-      } else if (!other.equals(Engine.PUZZLEQ.label)) {
+      } else if (!other.startsWith(Engine.PUZZLEQ.label)) {
         figures.printRatio(Engine.PUZZLEQ.label, other);
+        figures.printRatio(Engine.PUZZLEQ_LZ4.label, other);
       }
     }
     Chart.write(Bench.OUTPUT.resolve(name + ".svg"), title, figures);

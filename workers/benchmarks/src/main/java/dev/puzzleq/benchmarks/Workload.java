@@ -9,7 +9,11 @@ import dev.puzzleq.runtime.state.Homes;
 import dev.puzzleq.solvers.diagonals.Polygons;
 import dev.puzzleq.solvers.wallgrid.WallGrid;
 import java.util.SplittableRandom;
+import java.util.UUID;
 import java.util.zip.CRC32;
+import dev.puzzleq.contracts.HeaderNames;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.internals.RecordHeader;
 
 /** Numbered jobs, with the right result of each. A job's number is its id. */
 interface Workload {
@@ -23,6 +27,10 @@ interface Workload {
 
   default int partition(int job) {
     return new Homes(Bench.PARTITIONS).of(key(job).getBytes(UTF_8));
+  }
+
+  default Header[] headers(int job) {
+    return new Header[0];
   }
 
   default String request(int job) {
@@ -91,6 +99,36 @@ interface Workload {
     }
   }
 
+  /** The same jobs, each with a UUID of its own as its idempotency key. */
+  record WithKeys(Workload jobs) implements Workload {
+    @Override
+    public String puzzle() {
+      return jobs.puzzle();
+    }
+
+    @Override
+    public String key(int job) {
+      return jobs.key(job);
+    }
+
+    @Override
+    public String fields(int job) {
+      return jobs.fields(job);
+    }
+
+    @Override
+    public String result(int job) {
+      return jobs.result(job);
+    }
+
+    @Override
+    public Header[] headers(int job) {
+      var random = new SplittableRandom(job);
+      String key = new UUID(random.nextLong(), random.nextLong()).toString();
+      return new Header[] {new RecordHeader(HeaderNames.IDEMPOTENCY_KEY, key.getBytes(UTF_8))};
+    }
+  }
+
   /**
    * A thousand grids of size 100 in turn: each is created, then gets removes and counts, half each.
    */
@@ -99,13 +137,23 @@ interface Workload {
 
     private final char[] rooms;
     private final boolean crc32;
+    private final boolean withCounts;
 
     /**
      * Knows the first {@code size} results. With {@code crc32}, keys are placed as librdkafka
      * places them.
      */
     Grids(int size, boolean crc32) {
+      this(size, crc32, true);
+    }
+
+    static Grids removesOnly(int size) {
+      return new Grids(size, false, false);
+    }
+
+    private Grids(int size, boolean crc32, boolean withCounts) {
       this.crc32 = crc32;
+      this.withCounts = withCounts;
       rooms = new char[size];
       for (int first = 0; first < GRIDS; first++) {
         var grid = new WallGrid(100);
@@ -118,8 +166,8 @@ interface Workload {
       }
     }
 
-    private static boolean removes(int job) {
-      return mix(job) % 2 == 0;
+    private boolean removes(int job) {
+      return !withCounts || mix(job) % 2 == 0;
     }
 
     private static int x(int job) {

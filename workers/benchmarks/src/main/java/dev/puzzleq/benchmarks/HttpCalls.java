@@ -1,0 +1,135 @@
+package dev.puzzleq.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.puzzleq.client.PuzzleClient;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.UnaryOperator;
+import org.HdrHistogram.Histogram;
+import org.apache.kafka.common.errors.InterruptException;
+
+/** An idle call through the gateway, beside the same call through the Java client. */
+final class HttpCalls {
+  /** Code that runs once a call is compiled only after 5,000 or more of them. */
+  private static final int WARM_UP_CALLS = 6000;
+
+  private static final int CALLS = 150;
+  private static final Workload JOBS = new Workload.OneValue();
+  private static final HttpClient HTTP =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+  private HttpCalls() {}
+
+  static void run(Bench bench) {
+    var figures = new Figures();
+    int port = freePort();
+    try (Child worker = bench.worker();
+        Child gateway = gateway(bench, port);
+        PuzzleClient client = PuzzleClient.connect(bench.address)) {
+      worker.awaitReady();
+      URI base = URI.create("http://127.0.0.1:" + port);
+      gateway.await(() -> isReady(base));
+      UnaryOperator<String> overHttp = request -> post(base, request);
+      UnaryOperator<String> inJava =
+          request ->
+              new String(
+                  client.sendJson(JOBS.puzzle(), null, request.getBytes(UTF_8)).join(), UTF_8);
+      CompletableFuture<Void> warming = CompletableFuture.runAsync(() -> warmUp(inJava));
+      warmUp(overHttp);
+      warming.join();
+      for (int round = 0; round < Figures.ROUNDS; round++) {
+        var http = new Histogram(3);
+        var java = new Histogram(3);
+        for (int job = 0; job < CALLS; job++) {
+          http.recordValue(idleCallMicros(overHttp, job));
+          java.recordValue(idleCallMicros(inJava, job));
+        }
+        add(figures, "HTTP", http);
+        add(figures, "Java client", java);
+      }
+    }
+    figures.print("Idle call, ms");
+    figures.printRatio("HTTP, p50", "Java client, p50");
+    figures.printRatio("HTTP, p90", "Java client, p90");
+  }
+
+  private static Child gateway(Bench bench, int port) {
+    return Child.puzzleq(
+        Bench.WORKER_JAR,
+        "-Xmx256m",
+        "gateway",
+        "--bootstrap-server=" + bench.address,
+        "--http-port=" + port);
+  }
+
+  private static void warmUp(UnaryOperator<String> way) {
+    for (int job = 0; job < WARM_UP_CALLS; job++) {
+      callMicros(way, job);
+    }
+  }
+
+  /** The pause varies, so as not to fall in step with a timer. */
+  private static long idleCallMicros(UnaryOperator<String> way, int job) {
+    Bench.pause(Duration.ofMillis(20).plusNanos(ThreadLocalRandom.current().nextLong(10_000_000)));
+    return callMicros(way, job);
+  }
+
+  private static long callMicros(UnaryOperator<String> way, int job) {
+    String request = JOBS.request(job);
+    long start = System.nanoTime();
+    String reply = way.apply(request);
+    long micros = (System.nanoTime() - start) / 1000;
+    Bench.check(reply.strip().equals(JOBS.reply(job)), "a wrong reply: " + reply);
+    return micros;
+  }
+
+  private static String post(URI base, String request) {
+    try {
+      return send(
+              HttpRequest.newBuilder(base.resolve("/v1/" + JOBS.puzzle()))
+                  .POST(HttpRequest.BodyPublishers.ofString(request)))
+          .body();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static boolean isReady(URI base) {
+    try {
+      return send(HttpRequest.newBuilder(base.resolve("/health/ready"))).statusCode() == 200;
+    } catch (IOException notListeningYet) {
+      return false;
+    }
+  }
+
+  private static HttpResponse<String> send(HttpRequest.Builder request) throws IOException {
+    try {
+      return HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
+    } catch (InterruptedException e) {
+      throw new InterruptException(e);
+    }
+  }
+
+  private static int freePort() {
+    try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void add(Figures figures, String name, Histogram micros) {
+    figures.add(name + ", p50", micros.getValueAtPercentile(50) / 1000.0);
+    figures.add(name + ", p90", micros.getValueAtPercentile(90) / 1000.0);
+  }
+}
