@@ -33,7 +33,13 @@ final class Burst {
     producer.initTransactions();
     producer.beginTransaction();
     for (int job = first; job < first + size; job++) {
-      Bench.send(producer, requests, jobs.partition(job), jobs.key(job), jobs.request(job), jobs.headers(job));
+      Bench.send(
+          producer,
+          requests,
+          jobs.partition(job),
+          jobs.key(job),
+          jobs.request(job),
+          jobs.headers(job));
     }
     producer.flush();
   }

@@ -1,7 +1,5 @@
 package dev.puzzleq.benchmarks;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.puzzleq.benchmarks.micro.Halls;
 import dev.puzzleq.contracts.Diagonals;
 import dev.puzzleq.contracts.Dice;
@@ -65,8 +63,12 @@ final class Checks {
     return List.of(
         text("wallgrid", Wallgrid.PUZZLE, "100\n" + lines(10_000, removeAndCount)),
         text("diagonals", Diagonals.PUZZLE, lines(10_000, value) + "0\n"),
-        text("dice, long routes", Dice.PUZZLE, "100\n" + lines(100, i -> legs.apply(i).repeat(80) + ".")),
-        text("dice, short routes", Dice.PUZZLE, "10000\n" + lines(10_000, i -> legs.apply(i) + ".")),
+        text(
+            "dice, long routes",
+            Dice.PUZZLE,
+            "100\n" + lines(100, i -> legs.apply(i).repeat(80) + ".")),
+        text(
+            "dice, short routes", Dice.PUZZLE, "10000\n" + lines(10_000, i -> legs.apply(i) + ".")),
         text("ninja", Ninja.PUZZLE, "10\n" + lines(10, seed -> hallText(Halls.solvable(seed)))),
         route(),
         game());
@@ -101,7 +103,9 @@ final class Checks {
     var bomb = Map.of("row", 2, "column", 2);
     var play = Map.of("bomb", bomb);
     List<String> moves =
-        result(handler, play).get("transcript").valueStream()
+        result(handler, play)
+            .get("transcript")
+            .valueStream()
             .map(JsonNode::asString)
             .filter(line -> line.startsWith("odkryj") || line.startsWith("bomba"))
             .toList();
@@ -141,12 +145,18 @@ final class Checks {
   }
 
   private static Handler handler(String puzzle) {
-    return Puzzles.all().stream().filter(one -> one.puzzle().equals(puzzle)).findAny().orElseThrow();
+    return Puzzles.all().stream()
+        .filter(one -> one.puzzle().equals(puzzle))
+        .findAny()
+        .orElseThrow();
   }
 
   private static String hallText(Ninja hall) {
     List<Ninja.Guard> guards = hall.guards();
-    return hall.n() + " " + guards.size() + "\n"
+    return hall.n()
+        + " "
+        + guards.size()
+        + "\n"
         + lines(guards.size(), i -> guardText(guards.get(i)));
   }
 

@@ -3,8 +3,10 @@ package dev.puzzleq.benchmarks;
 import dev.puzzleq.contracts.Wallgrid;
 import dev.puzzleq.contracts.internal.Failures;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.ListTransactionsOptions;
+import org.apache.kafka.clients.admin.TransactionListing;
 import org.apache.kafka.clients.admin.TransactionState;
 
 /** How long 200 busy grids wait when one of their two workers is stopped or killed. */
@@ -37,15 +39,15 @@ final class Departures {
 
   static void killAndRestart(Scene scene) {
     var departures = new Departures(scene);
-    Child[] leaver = {departures.join(WITH_ID)};
+    var leaver = new AtomicReference<>(departures.join(WITH_ID));
     for (int round = 0; round < Figures.ROUNDS; round++) {
       Runnable restart =
           () -> {
-            departures.killAtWorst(leaver[0]);
-            leaver[0] = scene.worker(WITH_ID).awaitReady();
+            departures.killAtWorst(leaver.get());
+            leaver.set(scene.worker(WITH_ID).awaitReady());
           };
       departures.figures.add("longest wait, s", departures.pulse.around(restart).longestWait());
-      scene.awaitShared(leaver[0], 2);
+      scene.awaitShared(leaver.get(), 2);
     }
     departures.report("kill -9, and a restart with the same instance id", 8);
   }
@@ -64,13 +66,15 @@ final class Departures {
     return worker;
   }
 
-  /** The worst moment is in an open transaction, which holds up every reader until it is aborted. */
+  /**
+   * The worst moment is in an open transaction, which holds up every reader until it is aborted.
+   */
   private void killAtWorst(Child leaver) {
     var open = new ListTransactionsOptions().filterStates(List.of(TransactionState.ONGOING));
     leaver.await(
         () ->
             Failures.await(scene.bench.admin.listTransactions(open).all()).stream()
-                .map(transaction -> transaction.transactionalId())
+                .map(TransactionListing::transactionalId)
                 .anyMatch(id -> id.contains(Wallgrid.PUZZLE) && !id.contains(SURVIVOR)));
     leaver.kill();
   }

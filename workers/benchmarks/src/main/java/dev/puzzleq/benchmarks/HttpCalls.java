@@ -95,9 +95,8 @@ final class HttpCalls {
 
   private static String post(URI base, String request) {
     try {
-      return send(
-              HttpRequest.newBuilder(base.resolve("/v1/" + JOBS.puzzle()))
-                  .POST(HttpRequest.BodyPublishers.ofString(request)))
+      return send(HttpRequest.newBuilder(base.resolve("/v1/" + JOBS.puzzle()))
+              .POST(HttpRequest.BodyPublishers.ofString(request)))
           .body();
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -1,9 +1,7 @@
 package dev.puzzleq.benchmarks;
 
-import dev.puzzleq.client.JobFailedException;
 import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.contracts.Request;
-import dev.puzzleq.contracts.internal.Failures;
 import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
@@ -78,11 +76,7 @@ record Pulse(PuzzleClient client, List<String> keys, int perSecond, IntFunction<
           client
               .send(key, jobs.apply(job))
               .handle(
-                  (result, failure) ->
-                      new Call(
-                          key,
-                          Bench.secondsSince(due),
-                          failure == null)));
+                  (result, failure) -> new Call(key, Bench.secondsSince(due), failure == null)));
     }
   }
 }

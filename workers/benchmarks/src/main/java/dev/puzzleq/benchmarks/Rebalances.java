@@ -2,7 +2,6 @@ package dev.puzzleq.benchmarks;
 
 import dev.puzzleq.contracts.Wallgrid;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
@@ -10,7 +9,6 @@ import org.apache.kafka.common.TopicPartition;
 
 /** What busy grids notice when a second worker joins the first, and when it leaves again. */
 final class Rebalances {
-  private static final String FIRST = "first";
   private static final int MILLION = 1_000_000;
 
   /** The default quota is a third of the heap, and the smallest grids are charged 300 bytes. */
@@ -26,7 +24,7 @@ final class Rebalances {
     for (int round = 0; round < Figures.ROUNDS; round++) {
       Pulse.Calls calls = pulse.around(() -> second.set(join(scene, Bench.HEAP)));
       figures.add("longest wait, s", calls.longestWait());
-      second.getPlain().close();
+      second.get().close();
       scene.awaitShared(first, 1);
     }
     figures.print("A worker joins, with 50 grids");
@@ -35,7 +33,7 @@ final class Rebalances {
 
   static void millionGrids(Scene scene) {
     var figures = new Figures();
-    Child first = scene.workerWithHeap(HEAP_FOR_A_MILLION, "--instance-id", FIRST).awaitReady();
+    Child first = scene.workerWithHeap(HEAP_FOR_A_MILLION, "--instance-id=first").awaitReady();
     createMillion(scene, first);
     Pulse pulse = scene.removes(Scene.keys(200), 10).warmUp();
     var second = new AtomicReference<Child>(first);
@@ -46,7 +44,7 @@ final class Rebalances {
       add(figures, "join", joining, kept, restored(first.log().substring(beforeJoin)));
 
       int beforeLeave = first.log().length();
-      Pulse.Calls leaving = pulse.around(second.getPlain()::close);
+      Pulse.Calls leaving = pulse.around(second.get()::close);
       List<Integer> restored = restored(first.log().substring(beforeLeave));
       Bench.check(!kept.containsAll(restored), "no restore shows in " + first.logFile());
       add(figures, "leave", leaving, kept, restored);
@@ -77,6 +75,7 @@ final class Rebalances {
     return worker;
   }
 
+  /** Only the first worker has an instance id. */
   private static Set<Integer> partitionsOfFirst(Scene scene) {
     return scene.wallgridGroup().members().stream()
         .filter(member -> member.groupInstanceId().isPresent())

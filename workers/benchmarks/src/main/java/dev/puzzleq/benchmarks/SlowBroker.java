@@ -2,7 +2,7 @@ package dev.puzzleq.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.puzzleq.contracts.Dice;
+import dev.puzzleq.contracts.Ninja;
 import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.Wallgrid;
 import dev.puzzleq.contracts.internal.Failures;
@@ -47,22 +47,30 @@ final class SlowBroker {
             () -> {
               for (int freeze = 0; freeze < FREEZES; freeze++) {
                 Bench.pause(THAWED);
-                scene.bench.broker.freeze(FROZEN);
+                freezeAtWorst(scene, replies);
               }
             });
     long start = System.nanoTime();
     for (int job = 0; job < jobs; job++) {
       Bench.pauseUntil(start + job * 1_000_000L);
-      send(scene.producer, Dice.PUZZLE, Scene.key(job), "{\"route\":\"X\"}", replies);
+      send(scene.producer, Ninja.PUZZLE, Scene.key(job), "{\"n\":2,\"guards\":[]}", replies);
     }
     freezing.join();
     long thawed = System.nanoTime();
-    Tally tally = collect(scene, worker, Dice.PUZZLE, replies, jobs);
+    Tally tally = collect(scene, worker, Ninja.PUZZLE, replies, jobs + FREEZES);
 
     Figures figures = figuresOf(tally);
     figures.add("from the last thaw to the last reply, s", Bench.secondsSince(thawed));
     figures.print("1,000 jobs a second, with the broker frozen three times for 8 s");
     figures.printLimit(REFUSED, 0);
+  }
+
+  /** A slow job keeps the worker computing, so that its next send meets the frozen broker. */
+  private static void freezeAtWorst(Scene scene, String replies) {
+    send(scene.producer, Ninja.PUZZLE, "slow", Neighbours.SLOW_TEXT, replies);
+    scene.producer.flush();
+    Bench.pause(Duration.ofMillis(80));
+    scene.bench.broker.freeze(FROZEN);
   }
 
   /** The worker does not compress here, so that the quota counts the bytes that the caller gets. */
@@ -100,7 +108,8 @@ final class SlowBroker {
 
   /** Gives each client id a quota of its own, or with null takes it away. */
   private static void setQuota(Bench bench, @Nullable Double bytesPerSecond) {
-    var anyClient = new ClientQuotaEntity(Collections.singletonMap(ClientQuotaEntity.CLIENT_ID, null));
+    var anyClient =
+        new ClientQuotaEntity(Collections.singletonMap(ClientQuotaEntity.CLIENT_ID, null));
     var quota = new ClientQuotaAlteration.Op("producer_byte_rate", bytesPerSecond);
     var change = new ClientQuotaAlteration(anyClient, List.of(quota));
     Failures.await(bench.admin.alterClientQuotas(List.of(change)).all());
@@ -122,7 +131,8 @@ final class SlowBroker {
       reader.assign(both);
       long start = System.nanoTime();
       while (answered.size() + refused < jobs) {
-        Bench.check(Bench.secondsSince(start) < 300, "replies are missing; see " + worker.logFile());
+        Bench.check(
+            Bench.secondsSince(start) < 300, "replies are missing; see " + worker.logFile());
         for (ConsumerRecord<byte[], byte[]> reply : reader.poll(Duration.ofMillis(100))) {
           if (new String(reply.value(), UTF_8).contains("\"status\":\"ok\"")) {
             answered.add(new Reply(System.nanoTime(), reply.value().length));

@@ -46,7 +46,11 @@ final class Throughput {
     var field = new LinkedHashMap<Entrant, Workload>();
     for (Engine engine :
         List.of(
-            Engine.STREAMS_DEFAULT, Engine.STREAMS_TUNED, Engine.STREAMS_ROCKSDB, Engine.PUZZLEQ_LZ4, Engine.PUZZLEQ)) {
+            Engine.STREAMS_DEFAULT,
+            Engine.STREAMS_TUNED,
+            Engine.STREAMS_ROCKSDB,
+            Engine.PUZZLEQ_LZ4,
+            Engine.PUZZLEQ)) {
       field.put(bench.enter(engine.label, engine, Wallgrid.PUZZLE), direct);
     }
     field.put(

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.puzzleq.contracts.Diagonals;
 import dev.puzzleq.contracts.Dice;
+import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.Wallgrid;
 import dev.puzzleq.runtime.state.Homes;
 import dev.puzzleq.solvers.diagonals.Polygons;
@@ -11,7 +12,6 @@ import dev.puzzleq.solvers.wallgrid.WallGrid;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.zip.CRC32;
-import dev.puzzleq.contracts.HeaderNames;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
 
