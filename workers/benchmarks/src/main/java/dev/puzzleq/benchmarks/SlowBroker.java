@@ -2,8 +2,8 @@ package dev.puzzleq.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.puzzleq.contracts.Ninja;
 import dev.puzzleq.contracts.HeaderNames;
+import dev.puzzleq.contracts.Ninja;
 import dev.puzzleq.contracts.Wallgrid;
 import dev.puzzleq.contracts.internal.Failures;
 import java.time.Duration;
