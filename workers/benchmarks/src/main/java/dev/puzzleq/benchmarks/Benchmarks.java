@@ -28,6 +28,7 @@ public final class Benchmarks {
     all.put("isolation", Latency::besideNinja);
     all.put("backlog", Backlog::run);
     all.put("restore", Restoring::run);
+    all.put("recovery", Recovery::run);
     all.putAll(waits());
     all.put("checks", unused -> Checks.run());
     all.put("micro", unused -> Micro.run());
@@ -39,7 +40,8 @@ public final class Benchmarks {
       refuse(
           "The benchmarks are "
               + String.join(", ", all.keySet())
-              + ", and waits for a group of them. Those that end in -baseline need -Dbaseline.jar.");
+              + ". The name waits stands for those from slow-neighbour to half-sent."
+              + " With -Dbaseline.jar there are also stateless-baseline and wallgrid-baseline.");
     }
     for (String jar : new String[] {Bench.WORKER_JAR, Bench.BASELINE_JAR}) {
       if (jar != null && !Files.isRegularFile(Path.of(jar))) {
@@ -67,9 +69,9 @@ public final class Benchmarks {
     waits.put("quota", Scene.of(SlowBroker::throttled));
     waits.put("sigterm", Scene.of(Departures::sigterm));
     waits.put("kill", Scene.of(Departures::kill));
-    waits.put("restart", Scene.of(Departures::killAndRestart));
     waits.put("join", Scene.of(Rebalances::fewGrids));
     waits.put("million-grids", Scene.of(Rebalances::millionGrids));
+    waits.put("half-sent", HalfSent::run);
     return waits;
   }
 

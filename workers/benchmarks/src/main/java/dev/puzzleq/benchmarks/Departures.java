@@ -3,7 +3,6 @@ package dev.puzzleq.benchmarks;
 import dev.puzzleq.contracts.Wallgrid;
 import dev.puzzleq.contracts.internal.Failures;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.TransactionListing;
@@ -35,21 +34,6 @@ final class Departures {
     departures.measure("longest wait, with an instance id, s", departures::killAtWorst, WITH_ID);
     departures.measure("longest wait, with none, s", departures::killAtWorst);
     departures.report("kill -9, and the survivor takes over", 8);
-  }
-
-  static void killAndRestart(Scene scene) {
-    var departures = new Departures(scene);
-    var leaver = new AtomicReference<>(departures.join(WITH_ID));
-    for (int round = 0; round < Figures.ROUNDS; round++) {
-      Runnable restart =
-          () -> {
-            departures.killAtWorst(leaver.get());
-            leaver.set(scene.worker(WITH_ID).awaitReady());
-          };
-      departures.figures.add("longest wait, s", departures.pulse.around(restart).longestWait());
-      scene.awaitShared(leaver.get(), 2);
-    }
-    departures.report("kill -9, and a restart with the same instance id", 8);
   }
 
   private void measure(String name, Consumer<Child> departure, String... options) {

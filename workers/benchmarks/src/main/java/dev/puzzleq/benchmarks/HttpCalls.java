@@ -3,20 +3,11 @@ package dev.puzzleq.benchmarks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.puzzleq.client.PuzzleClient;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.UnaryOperator;
 import org.HdrHistogram.Histogram;
-import org.apache.kafka.common.errors.InterruptException;
 
 /** An idle call through the gateway, beside the same call through the Java client. */
 final class HttpCalls {
@@ -25,21 +16,18 @@ final class HttpCalls {
 
   private static final int CALLS = 150;
   private static final Workload JOBS = new Workload.OneValue();
-  private static final HttpClient HTTP =
-      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   private HttpCalls() {}
 
   static void run(Bench bench) {
     var figures = new Figures();
-    int port = freePort();
+    Endpoint endpoint = Endpoint.onFreePort();
     try (Child worker = bench.worker();
-        Child gateway = gateway(bench, port);
+        Child gateway = gateway(bench, endpoint);
         PuzzleClient client = PuzzleClient.connect(bench.address)) {
       worker.awaitReady();
-      URI base = URI.create("http://127.0.0.1:" + port);
-      gateway.await(() -> isReady(base));
-      UnaryOperator<String> overHttp = request -> post(base, request);
+      gateway.await(() -> endpoint.answersOk("/health/ready"));
+      UnaryOperator<String> overHttp = request -> endpoint.post("/v1/" + JOBS.puzzle(), request);
       UnaryOperator<String> inJava =
           request ->
               new String(
@@ -63,13 +51,13 @@ final class HttpCalls {
     figures.printRatio("HTTP, p90", "Java client, p90");
   }
 
-  private static Child gateway(Bench bench, int port) {
+  private static Child gateway(Bench bench, Endpoint endpoint) {
     return Child.puzzleq(
         Bench.WORKER_JAR,
         "-Xmx256m",
         "gateway",
         "--bootstrap-server=" + bench.address,
-        "--http-port=" + port);
+        endpoint.option());
   }
 
   private static void warmUp(UnaryOperator<String> way) {
@@ -91,40 +79,6 @@ final class HttpCalls {
     long micros = (System.nanoTime() - start) / 1000;
     Bench.check(reply.strip().equals(JOBS.reply(job)), "a wrong reply: " + reply);
     return micros;
-  }
-
-  private static String post(URI base, String request) {
-    try {
-      return send(HttpRequest.newBuilder(base.resolve("/v1/" + JOBS.puzzle()))
-              .POST(HttpRequest.BodyPublishers.ofString(request)))
-          .body();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  private static boolean isReady(URI base) {
-    try {
-      return send(HttpRequest.newBuilder(base.resolve("/health/ready"))).statusCode() == 200;
-    } catch (IOException notListeningYet) {
-      return false;
-    }
-  }
-
-  private static HttpResponse<String> send(HttpRequest.Builder request) throws IOException {
-    try {
-      return HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
-    } catch (InterruptedException e) {
-      throw new InterruptException(e);
-    }
-  }
-
-  private static int freePort() {
-    try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   private static void add(Figures figures, String name, Histogram micros) {

@@ -11,7 +11,7 @@ import java.util.Map;
  * the engines take many short turns, at the same jobs.
  */
 final class Throughput {
-  private static final int WARM_UP_ROUNDS = 4;
+  private static final int WARM_UP_ROUNDS = Integer.getInteger("warmups", 4);
   private static final int ROUNDS = Integer.getInteger("rounds", 9);
   private static final int STATELESS_JOBS = 1_000_000;
   private static final int WALLGRID_JOBS = 600_000;
@@ -32,7 +32,6 @@ final class Throughput {
             Engine.STREAMS_DEFAULT,
             Engine.STREAMS_TUNED,
             Engine.PUZZLEQ,
-            Engine.PUZZLEQ_LZ4,
             Engine.COPY,
             Engine.SPRING)) {
       field.put(bench.enter(engine.label, engine, Diagonals.PUZZLE), new Workload.OneValue());
@@ -46,11 +45,7 @@ final class Throughput {
     var field = new LinkedHashMap<Entrant, Workload>();
     for (Engine engine :
         List.of(
-            Engine.STREAMS_DEFAULT,
-            Engine.STREAMS_TUNED,
-            Engine.STREAMS_ROCKSDB,
-            Engine.PUZZLEQ_LZ4,
-            Engine.PUZZLEQ)) {
+            Engine.STREAMS_DEFAULT, Engine.STREAMS_TUNED, Engine.STREAMS_ROCKSDB, Engine.PUZZLEQ)) {
       field.put(bench.enter(engine.label, engine, Wallgrid.PUZZLE), direct);
     }
     field.put(
@@ -112,9 +107,8 @@ final class Throughput {
     for (String other : figures.names()) {
       if (other.equals(FORWARDED)) {
         figures.printRatio(other, Engine.PUZZLEQ.label);
-      } else if (!other.startsWith(Engine.PUZZLEQ.label)) {
+      } else if (!other.equals(Engine.PUZZLEQ.label)) {
         figures.printRatio(Engine.PUZZLEQ.label, other);
-        figures.printRatio(Engine.PUZZLEQ_LZ4.label, other);
       }
     }
     Chart.write(Bench.OUTPUT.resolve(name + ".svg"), title, figures);
