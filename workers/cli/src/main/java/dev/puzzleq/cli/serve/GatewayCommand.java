@@ -1,21 +1,24 @@
 package dev.puzzleq.cli.serve;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.puzzleq.cli.common.ClientOptions;
 import dev.puzzleq.cli.common.Connection;
 import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.KafkaOptions;
 import dev.puzzleq.cli.common.Parts;
+import dev.puzzleq.cli.common.Text;
 import dev.puzzleq.cli.log.Logging;
 import dev.puzzleq.gateway.GatewaySettings;
 import dev.puzzleq.handlers.Puzzles;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -102,8 +105,8 @@ public final class GatewayCommand implements Runnable {
   /** No message quotes the file, whose lines are secrets. */
   private static List<String> readTokens(Path file) {
     String text;
-    try {
-      text = new String(Files.readAllBytes(file), UTF_8).replaceFirst("^\\uFEFF", "");
+    try (InputStream bytes = Files.newInputStream(file)) {
+      text = IOUtils.toString(Text.reader(bytes, ISO_8859_1));
     } catch (IOException e) {
       throw Exit.cannot("read", file, e);
     }
