@@ -65,7 +65,7 @@ final class OutputTokens {
     return !isStrayCtrlZ && cursor.skipIfRestOfLine(text);
   }
 
-  /** Whether the token is that part of an answer, but for case, leading zeros and its minus. */
+  /** Compares the token with part of an answer, ignoring case, leading zeros and kind of minus. */
   boolean matches(String answer, int start, int end) {
     int mine = 0;
     int theirs = start;

@@ -14,7 +14,7 @@ final class Scoring {
     WORDS
   }
 
-  /** An answer with this many tokens too many ends the scoring, since it may never end itself. */
+  /** Scoring stops at an answer with this many extra tokens, because the line may be endless. */
   private static final int MAX_SURPLUS = 1_000;
 
   private final Layout layout;

@@ -51,7 +51,7 @@ public final class Text {
     return decoded(bytes, CodingErrorAction.REPLACE);
   }
 
-  /** A text that arrived as one job, to which limits on the total work apply as well. */
+  /** A text that arrived as one job. Unlike a file, it is refused if it asks for too much work. */
   public static Text job(String text) {
     return new Text(cursorOver(text), true);
   }

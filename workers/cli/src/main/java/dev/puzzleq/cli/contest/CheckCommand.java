@@ -30,7 +30,7 @@ import picocli.CommandLine.Parameters;
       "Prints the score and the first difference of a wrong output, and then exits with 1."
     },
     footer = {
-      "  puzzleq check dice routes.in outputs/*.out",
+      "  puzzleq check dice routes.in outputs/",
       "  echo 70 | puzzleq check diagonals examples/contest/diagonals.txt -"
     })
 public final class CheckCommand implements Callable<Integer> {
@@ -49,7 +49,8 @@ public final class CheckCommand implements Callable<Integer> {
       index = "2..*",
       arity = "1..*",
       paramLabel = "OUTPUT",
-      description = "The outputs to grade. One of the files may be -, for standard input.")
+      description =
+          "The outputs to grade, or folders of them. One file may be -, for standard input.")
   List<Path> outputFiles = new ArrayList<>();
 
   @Option(
@@ -70,13 +71,15 @@ public final class CheckCommand implements Callable<Integer> {
   public Integer call() {
     Contest contest = Puzzles.contest(puzzle);
     var input = new Input(inputFile);
-    List<Input> outputs = outputFiles.stream().map(Input::new).toList();
-    checkUsage(contest, Stream.concat(Stream.of(input), outputs.stream()));
+    List<Input> named = outputFiles.stream().map(Input::new).toList();
+    checkUsage(contest, Stream.concat(Stream.of(input), named.stream()));
+    boolean several = named.size() > 1 || named.get(0).isFolder();
     return where.use(
         solver -> {
+          List<Input> outputs = named.stream().flatMap(it -> it.files().stream()).toList();
           try (Checker checker =
               route ? new RouteChecker(input, solver) : new AnswerChecker(contest, input, solver)) {
-            return grade(checker, outputs);
+            return grade(checker, outputs, several);
           }
         });
   }
@@ -95,8 +98,7 @@ public final class CheckCommand implements Callable<Integer> {
     }
   }
 
-  private int grade(Checker checker, List<Input> outputs) {
-    boolean several = outputs.size() > 1;
+  private int grade(Checker checker, List<Input> outputs, boolean several) {
     int worst = Exit.OK;
     int correct = 0;
     for (Input output : outputs) {

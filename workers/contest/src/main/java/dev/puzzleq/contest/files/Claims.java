@@ -9,7 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What each file of a run is for, so that no output lands on an input or on another output. */
+/** The files that a run uses. Refuses an output that would replace an input or another output. */
 final class Claims {
   private final Map<Path, String> uses = new HashMap<>();
 

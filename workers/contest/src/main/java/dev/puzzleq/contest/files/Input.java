@@ -9,8 +9,10 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** A text named on the command line, where {@code -} stands for standard input. */
 public record Input(Path path) {
@@ -22,6 +24,31 @@ public record Input(Path path) {
 
   public String name() {
     return isStandard() ? "<stdin>" : path.toString();
+  }
+
+  public boolean isFolder() {
+    return !isStandard() && Files.isDirectory(path);
+  }
+
+  /** This file alone or, for a folder, what is in it: in order of name, without hidden files. */
+  public List<Input> files() {
+    if (!isFolder()) {
+      return List.of(this);
+    }
+    try (Stream<Path> entries = Files.list(path)) {
+      List<Input> files =
+          entries
+              .filter(entry -> !String.valueOf(entry.getFileName()).startsWith("."))
+              .sorted()
+              .map(Input::new)
+              .toList();
+      if (files.isEmpty()) {
+        throw ContestFailure.badInput("the folder " + name() + " has no files");
+      }
+      return files;
+    } catch (IOException e) {
+      throw ContestFailure.cannot("read", name(), e);
+    }
   }
 
   /** The name without its directory or its ending of .in or .txt. Outputs are named after it. */

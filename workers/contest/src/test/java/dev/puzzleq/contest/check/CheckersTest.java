@@ -60,6 +60,19 @@ class CheckersTest {
         .hasMessageContaining("halls.in has " + fault);
   }
 
+  @Test
+  void aFolderStandsForItsVisibleFilesInOrder() throws IOException {
+    var folder = new Input(directory);
+    save(".DS_Store", "");
+    assertThatThrownBy(folder::files).hasMessageEndingWith("has no files");
+
+    Input second = save("b.txt", "");
+    Input first = save("a.out", "");
+
+    assertThat(folder.files()).containsExactly(first, second);
+    assertThat(first.files()).containsExactly(first);
+  }
+
   private Input save(String name, String text) throws IOException {
     return new Input(Files.writeString(directory.resolve(name), text));
   }
