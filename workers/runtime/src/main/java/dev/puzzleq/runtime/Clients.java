@@ -1,6 +1,7 @@
 package dev.puzzleq.runtime;
 
 import dev.puzzleq.contracts.internal.ClientSettings;
+import dev.puzzleq.runtime.cluster.ThreadIds;
 import dev.puzzleq.runtime.cluster.TopicInfo;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.kafka.KafkaClientMetrics;
@@ -22,47 +23,43 @@ import org.jspecify.annotations.Nullable;
 
 /** The Kafka clients of one thread, and the settings they start from. */
 final class Clients implements AutoCloseable {
-  private static final int SESSION_TIMEOUT_MS = 10_000;
+  /** The least that brokers accept by default. */
+  private static final int SESSION_TIMEOUT_MS = 6000;
+
   private static final int LONGEST_BLOCK_MS = 50_000;
 
   private final WorkerSettings settings;
   private final HeapBudget heap;
-  private final String puzzle;
-  private final String clientId;
-  private final String memberName;
+  private final ThreadIds ids;
   private final @Nullable MeterRegistry registry;
   private final Map<String, KafkaClientMetrics> metrics = new HashMap<>();
 
-  /** The worker's name is its instance id, or else unique to the process. */
   Clients(
-      WorkerSettings settings,
-      HeapBudget heap,
-      String workerName,
-      String puzzle,
-      int thread,
-      @Nullable MeterRegistry registry) {
+      WorkerSettings settings, HeapBudget heap, ThreadIds ids, @Nullable MeterRegistry registry) {
     this.settings = settings;
     this.heap = heap;
-    this.puzzle = puzzle;
-    this.clientId = "puzzleq-" + puzzle + "-" + thread;
-    this.memberName = workerName + "." + puzzle + "." + thread;
+    this.ids = ids;
     this.registry = registry;
   }
 
   Consumer<byte[], byte[]> consumer() {
     var config = new HashMap<String, Object>();
-    config.put("group.id", settings.topics().group(puzzle));
-    config.put("group.instance.id", settings.instanceId() == null ? null : memberName);
+    config.put("group.id", ids.group());
+    config.put("group.instance.id", settings.instanceId() == null ? null : ids.groupInstanceId());
     config.put("partition.assignment.strategy", CooperativeStickyAssignor.class.getName());
     config.put("session.timeout.ms", SESSION_TIMEOUT_MS);
-    config.put("heartbeat.interval.ms", 1000);
+    config.put("heartbeat.interval.ms", 500); // how soon a rebalance is noticed
     config.put("max.poll.interval.ms", 60_000);
     config.put("default.api.timeout.ms", 10_000);
     config.put("metadata.max.age.ms", 10_000); // how soon added partitions are noticed
-    config.put("fetch.max.wait.ms", 1000); // a fetch returns as soon as there is a job
+    // A fetch returns as soon as there is a job. But a partition that is resumed is not fetched
+    // until the last fetch to its broker has returned, so the wait is short.
+    config.put("fetch.max.wait.ms", 200);
+    config.put("max.partition.fetch.bytes", 384 * 1024);
     config.put("fetch.max.bytes", 2 * 1024 * 1024);
     config.put("max.poll.records", heap.pollRecords());
-    Map<String, Object> merged = named(settings.clients().consumer(config), "");
+    Map<String, Object> merged =
+        named(settings.clients().consumer(config), ids.consumerClientId(Worker.version()));
     var budget = new PollBudget();
     var consumer =
         new KafkaConsumer<byte[], byte[]>(merged, budget, budget) {
@@ -81,29 +78,29 @@ final class Clients implements AutoCloseable {
     Map<String, ?> config =
         Map.of("fetch.max.wait.ms", 10, "max.poll.records", 2000, "default.api.timeout.ms", 10_000);
     return new KafkaConsumer<>(
-        named(settings.clients().consumer(config), "-state"),
+        named(settings.clients().consumer(config), ids.clientId() + "-state"),
         new ByteArrayDeserializer(),
         new ByteArrayDeserializer());
   }
 
   Producer<byte[], byte[]> transactionalProducer() {
     Map<String, Object> config = producerConfig(settings.clients());
-    config.put("transactional.id", settings.topics().transactionalIdPrefix() + memberName);
+    config.put("transactional.id", ids.transactionalId());
     var producer =
         new KafkaProducer<>(
-            named(config, ""), new ByteArraySerializer(), new ByteArraySerializer());
+            named(config, ids.clientId()), new ByteArraySerializer(), new ByteArraySerializer());
     measure("producer", () -> new KafkaClientMetrics(producer));
     return producer;
   }
 
   Producer<byte[], byte[]> plainProducer() {
     return new KafkaProducer<>(
-        named(producerConfig(settings.clients()), "-state"),
+        named(producerConfig(settings.clients()), ids.clientId() + "-state"),
         new ByteArraySerializer(),
         new ByteArraySerializer());
   }
 
-  /** A send to a deleted topic has to fail, and so name the topic, before its transaction does. */
+  /** A send times out before its transaction does, so that the failure names the topic. */
   static Map<String, Object> producerConfig(ClientSettings clients) {
     int request = clients.number("request.timeout.ms", 5000);
     int delivery = clients.number("delivery.timeout.ms", request + 2000);
@@ -126,7 +123,8 @@ final class Clients implements AutoCloseable {
     defaults.put("transaction.timeout.ms", transaction);
     defaults.put("max.block.ms", block);
     defaults.put("retry.backoff.ms", 5);
-    defaults.put("compression.type", "lz4");
+    defaults.put(
+        "compression.type", "none"); // KafkaJS and kafka-python read little else as shipped
     // Each partition in a transaction takes a whole batch of the buffer, however little it gets.
     defaults.put("batch.size", 128 * 1024);
     defaults.put("linger.ms", 25); // a commit does not wait for it
@@ -136,8 +134,8 @@ final class Clients implements AutoCloseable {
     return config;
   }
 
-  /** True while the consumer's heartbeats go out, which they do only to a live coordinator. */
-  static BooleanSupplier inTouch(Consumer<?, ?> consumer) {
+  /** Heartbeats stop when the coordinator is away, and while the consumer waits to rejoin. */
+  static BooleanSupplier heartbeatsGoOut(Consumer<?, ?> consumer) {
     return consumer.metrics().values().stream()
         .filter(metric -> metric.metricName().name().equals("last-heartbeat-seconds-ago"))
         .<BooleanSupplier>map(
@@ -147,8 +145,8 @@ final class Clients implements AutoCloseable {
         .orElseThrow();
   }
 
-  private Map<String, Object> named(Map<String, Object> config, String suffix) {
-    config.merge("client.id", clientId + suffix, (given, ours) -> given + "-" + ours);
+  private static Map<String, Object> named(Map<String, Object> config, String clientId) {
+    config.merge("client.id", clientId, (given, ours) -> given + "-" + ours);
     return config;
   }
 

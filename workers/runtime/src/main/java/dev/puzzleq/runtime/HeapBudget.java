@@ -15,6 +15,17 @@ record HeapBudget(long heapBytes, int threads, int statefulPuzzles) {
     return heapBytes / 3 / statefulPuzzles / homes.count();
   }
 
+  /**
+   * Receipts get a quarter of a large heap. A small heap needs most of what state leaves for the
+   * Kafka clients and for jobs, so there they get less, down to a tenth.
+   */
+  long receiptQuota(Homes homes) {
+    long spare = (heapBytes - (240L << 20)) / 2;
+    return Math.max(heapBytes / 10, Math.min(heapBytes / 4, spare))
+        / statefulPuzzles
+        / homes.count();
+  }
+
   long derivedCacheBytes() {
     return heapBytes / 8 / statefulPuzzles / threads;
   }
@@ -23,7 +34,10 @@ record HeapBudget(long heapBytes, int threads, int statefulPuzzles) {
     return Math.min(16L << 20, heapBytes / 48 / threads);
   }
 
-  /** All that bounds the headers of records with no key and no value. A batch spans many polls. */
+  /**
+   * The most records in one poll. {@link PollBudget} never sees a record with no key and no value,
+   * so this count alone bounds the memory that such records' headers take.
+   */
   int pollRecords() {
     return (int) Math.max(1, Math.min(500, heapBytes / 2 / threads / TopicInfo.MAX_RECORD_BYTES));
   }

@@ -2,8 +2,11 @@ package dev.puzzleq.runtime;
 
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.runtime.cluster.CannotRun;
+import dev.puzzleq.runtime.cluster.Cluster;
+import dev.puzzleq.runtime.cluster.ThreadIds;
 import dev.puzzleq.runtime.loop.Loop;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -22,22 +25,24 @@ final class LoopThread {
   private final Function<Consumer<byte[], byte[]>, Loop> newLoop;
   private final Thread thread;
   private final CompletableFuture<?> ended;
-  private volatile BooleanSupplier ready = () -> false;
-  private volatile BooleanSupplier inTouch = () -> true;
+  private final Contact contact;
+  private volatile Optional<Loop> running = Optional.empty();
+  private volatile BooleanSupplier heartbeatsGoOut = () -> true;
   private volatile boolean stepped;
   private volatile int stillSeconds;
 
-  private boolean wasInTouch = true;
-
   /** Runs until {@code ended} completes, and completes it if the loop cannot go on. */
   LoopThread(
-      String name,
+      ThreadIds ids,
       Clients clients,
+      Cluster cluster,
       Function<Consumer<byte[], byte[]>, Loop> newLoop,
       CompletableFuture<?> ended) {
     this.clients = clients;
     this.newLoop = newLoop;
     this.ended = ended;
+    String name = ids.puzzle() + "-" + ids.thread();
+    contact = new Contact(name, () -> cluster.group(ids.group()));
     thread = new Thread(this::run, name);
     thread.setDaemon(true);
     thread.start();
@@ -45,8 +50,8 @@ final class LoopThread {
 
   /**
    * A coordinator that is back from a crash can hold an outdated id for a static member, and fence
-   * it with no rival. So a fenced loop joins once more. A real rival then does the same, and the
-   * older of the two is the first to be fenced twice.
+   * it although it has no rival. A fenced loop therefore joins once more. If two workers do share
+   * an instance id, the older one is the first to be fenced twice within 30 s, and exits.
    */
   private void run() {
     try (clients) {
@@ -71,15 +76,15 @@ final class LoopThread {
   private void runLoop() {
     Consumer<byte[], byte[]> consumer = clients.consumer();
     try (Loop loop = newLoop.apply(consumer)) {
-      ready = loop::isReady;
-      inTouch = Clients.inTouch(consumer);
+      running = Optional.of(loop);
+      heartbeatsGoOut = Clients.heartbeatsGoOut(consumer);
       while (!ended.isDone()) {
         loop.step();
         stepped = true;
       }
       loop.finish();
     } finally {
-      ready = () -> false;
+      running = Optional.empty();
     }
   }
 
@@ -87,14 +92,12 @@ final class LoopThread {
   void watch() {
     stillSeconds = stepped ? 0 : stillSeconds + 1;
     stepped = false;
-    if (inTouch.getAsBoolean() != wasInTouch) {
-      wasInTouch = !wasInTouch;
-      if (wasInTouch) {
-        LOG.info("{} is in touch with Kafka again", name());
-      } else {
-        LOG.warn("{} has lost touch with Kafka; waiting for it", name());
-      }
-    }
+    contact.update(heartbeatsGoOut.getAsBoolean());
+  }
+
+  /** Called ten times a second. */
+  void watchSends() {
+    running.ifPresent(Loop::watchSends);
   }
 
   int stillSeconds() {
@@ -102,7 +105,7 @@ final class LoopThread {
   }
 
   boolean isReady() {
-    return ready.getAsBoolean() && inTouch.getAsBoolean();
+    return running.filter(Loop::isReady).isPresent() && !contact.isLost();
   }
 
   String name() {

@@ -1,25 +1,28 @@
 package dev.puzzleq.runtime;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.puzzleq.runtime.cluster.AdminCluster;
+import dev.puzzleq.runtime.cluster.ThreadIds;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.runtime.loop.Loop;
 import dev.puzzleq.runtime.loop.Meters;
-import dev.puzzleq.runtime.loop.StateAccess;
+import dev.puzzleq.runtime.loop.Puzzle;
 import dev.puzzleq.runtime.loop.Wiring;
 import dev.puzzleq.runtime.state.DerivedCache;
+import dev.puzzleq.runtime.state.Receipts;
 import dev.puzzleq.runtime.state.StateTopic;
 import dev.puzzleq.runtime.state.Store;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -43,47 +46,59 @@ final class Loops {
 
   /** Clients for the worker's own use before its loops start. They report no metrics. */
   Clients startupClients(String puzzle) {
-    return new Clients(settings, budget, name, puzzle, 0, null);
+    return new Clients(settings, budget, ids(puzzle, 0), null);
   }
 
   /** Starts every thread of every puzzle. The state topics are those of the stateful puzzles. */
   List<LoopThread> start(Admin admin, Map<String, StateTopic> states, CompletableFuture<?> ended) {
+    var cluster = new AdminCluster(admin);
     var threads = new ArrayList<LoopThread>();
     for (Handler handler : handlers) {
       for (int index = 0; index < settings.threads(); index++) {
-        var clients = new Clients(settings, budget, name, handler.puzzle(), index, registry);
+        ThreadIds ids = ids(handler.puzzle(), index);
+        var clients = new Clients(settings, budget, ids, registry);
         var meters =
             new Meters(registry != null ? registry : new CompositeMeterRegistry(), handler, index);
         Function<Consumer<byte[], byte[]>, Loop> newLoop =
             consumer ->
                 new Loop(
                     new Wiring(
-                        handler,
-                        settings.topics(),
+                        puzzle(handler, states, clients),
+                        ids,
                         settings.replyTopics(),
                         consumer,
                         clients::transactionalProducer,
-                        new AdminCluster(admin),
-                        stateAccess(handler, states.get(handler.puzzle()), clients),
+                        cluster,
                         meters,
                         budget.batchBytes(),
-                        System::nanoTime));
-        threads.add(new LoopThread(handler.puzzle() + "-" + index, clients, newLoop, ended));
+                        budget.pollRecords(),
+                        System::nanoTime,
+                        InstantSource.system()));
+        threads.add(new LoopThread(ids, clients, cluster, newLoop, ended));
       }
     }
     return threads;
   }
 
-  private @Nullable StateAccess stateAccess(
-      Handler handler, @Nullable StateTopic topic, Clients clients) {
-    if (topic == null || !(handler instanceof Handler.Stateful stateful)) {
-      return null;
+  private ThreadIds ids(String puzzle, int thread) {
+    return new ThreadIds(settings.topics(), name, puzzle, thread);
+  }
+
+  private Puzzle puzzle(Handler handler, Map<String, StateTopic> states, Clients clients) {
+    if (!(handler instanceof Handler.Stateful stateful)) {
+      return new Puzzle.Stateless((Handler.Stateless) handler);
     }
+    StateTopic topic = requireNonNull(states.get(handler.puzzle()));
+    WorkerSettings.StateLimits limits = settings.stateLimits();
     var cache = new DerivedCache(budget.derivedCacheBytes());
-    long quota =
-        requireNonNullElse(settings.stateLimits().quotaBytes(), budget.quota(topic.homes()));
-    Supplier<Store> stores = () -> new Store(cache, stateful::footprint, quota);
-    return new StateAccess(
-        topic.name(), topic.homes(), stateful.noun(), stores, clients.stateReader());
+    long quota = requireNonNullElse(limits.quotaBytes(), budget.quota(topic.homes()));
+    long receiptQuota =
+        requireNonNullElse(limits.receiptQuotaBytes(), budget.receiptQuota(topic.homes()));
+    return new Puzzle.Stateful(
+        stateful,
+        topic,
+        () -> new Store(cache, stateful::footprint, quota),
+        () -> new Receipts(receiptQuota, limits.idempotencyWindow()),
+        clients.stateReader());
   }
 }

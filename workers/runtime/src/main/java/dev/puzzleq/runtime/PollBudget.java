@@ -1,5 +1,6 @@
 package dev.puzzleq.runtime;
 
+import dev.puzzleq.runtime.job.Job;
 import java.nio.ByteBuffer;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
@@ -14,8 +15,7 @@ import org.jspecify.annotations.Nullable;
  * neither key nor value.
  */
 final class PollBudget implements Deserializer<byte[]> {
-  private static final int BYTES = 2 * 1024 * 1024;
-  private static final int BYTES_PER_HEADER = 150;
+  private static final int BYTES = 512 * 1024;
 
   private @Nullable Headers current;
   private long spent;
@@ -36,10 +36,7 @@ final class PollBudget implements Deserializer<byte[]> {
       }
       current = headers;
       for (Header header : headers) {
-        spent +=
-            BYTES_PER_HEADER
-                + header.key().length()
-                + (header.value() == null ? 0 : header.value().length);
+        spent += Job.heapBytes(header);
       }
     }
     spent += data.remaining();

@@ -23,6 +23,7 @@ final class Supervisor {
   /** Looks at each loop once a second, until the worker ends. */
   void watch(List<LoopThread> started) {
     loops = List.copyOf(started);
+    lifetime.fork("sends", this::watchSends);
     while (!lifetime.awaitEnd(Duration.ofSeconds(1))) {
       for (LoopThread loop : loops) {
         loop.watch();
@@ -31,6 +32,12 @@ final class Supervisor {
               loop.name() + " has been stuck for " + EXIT_AFTER_SECONDS + " s");
         }
       }
+    }
+  }
+
+  private void watchSends() {
+    while (!lifetime.awaitEnd(Duration.ofMillis(100))) {
+      loops.forEach(LoopThread::watchSends);
     }
   }
 

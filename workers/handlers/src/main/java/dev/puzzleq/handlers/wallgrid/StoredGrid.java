@@ -1,8 +1,10 @@
 package dev.puzzleq.handlers.wallgrid;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.puzzleq.contracts.ErrorCode;
+import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.runtime.state.Entries;
 import dev.puzzleq.solvers.wallgrid.Rooms;
@@ -39,9 +41,20 @@ public final class StoredGrid {
   static StoredGrid open(Entries entries) {
     byte[] header = entries.get(0);
     if (header == null) {
-      throw new Rejection(ErrorCode.NOT_FOUND, "there is no grid with this key; create it first");
+      throw notFound(entries.key());
     }
     return new StoredGrid(entries, size(header));
+  }
+
+  private static Rejection notFound(byte[] key) {
+    String name = new String(key, UTF_8);
+    String advice =
+        name.length() > 1 && name.startsWith("\"") && name.endsWith("\"")
+            ? "the key itself has quotes, as a JSON serializer writes them; send it with a string serializer, or create the grid first"
+            : "create it first";
+    return new Rejection(
+        ErrorCode.NOT_FOUND,
+        "there is no grid with the key " + Printable.quote(name) + "; " + advice);
   }
 
   public static int size(byte[] header) {

@@ -40,6 +40,9 @@ public final class WallgridHandler implements Handler.Stateful {
       return new Wallgrid.Created(create.n(), 0);
     }
     StoredGrid grid = StoredGrid.open(entries.get());
+    if (command instanceof Wallgrid.Remove || command instanceof Wallgrid.RemoveAll) {
+      entries.get().countAsChange();
+    }
     if (command instanceof Wallgrid.Remove remove) {
       Rooms.checkCell(grid.n, remove.x(), remove.y());
       grid.remove(remove.x(), remove.y());

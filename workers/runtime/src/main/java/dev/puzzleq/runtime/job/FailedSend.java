@@ -2,40 +2,41 @@ package dev.puzzleq.runtime.job;
 
 import dev.puzzleq.contracts.internal.Failures;
 import java.util.Optional;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.errors.InvalidTimestampException;
 import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.RecordBatchTooLargeException;
-import org.apache.kafka.common.errors.RecordTooLargeException;
-import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 
-/** A record of so many bytes that did not reach its topic. */
-public record FailedSend(String topic, int bytes, Exception cause) {
-  public static FailedSend of(ProducerRecord<byte[], byte[]> record, Exception cause) {
-    return denial(cause)
-        .orElseGet(() -> new FailedSend(record.topic(), Output.size(record), cause));
+/**
+ * A send that failed its transaction.
+ *
+ * @param largestBytes of the transaction's records for this topic
+ * @param alone the topic accepted nothing, while the writes to the deployment's own topics worked
+ */
+public record FailedSend(String topic, Exception cause, int largestBytes, boolean alone) {
+  /**
+   * The send that a failure is to be blamed on, given the first whose callback heard of one.
+   * Brokers before 4.0 deny a topic when it joins the transaction. That fails the records of every
+   * topic, and can be thrown before any callback has run, so only the exception names the right
+   * topic.
+   */
+  public static Optional<FailedSend> blamedFor(Exception failure, Optional<FailedSend> first) {
+    return denial(failure).or(() -> first.flatMap(send -> denial(send.cause()))).or(() -> first);
   }
 
-  /**
-   * Brokers before 4.0 deny a topic when it joins the transaction. That fails the records of every
-   * topic, and can be thrown before any of their callbacks has run.
-   */
-  public static Optional<FailedSend> denial(Exception failure) {
+  private static Optional<FailedSend> denial(Exception failure) {
     return Failures.find(failure, TopicAuthorizationException.class)
         .flatMap(
             denied ->
                 denied.unauthorizedTopics().stream()
                     .findAny()
-                    .map(topic -> new FailedSend(topic, 0, denied)));
+                    .map(topic -> new FailedSend(topic, denied, 0, false)));
   }
 
-  /** A send also fails when its producer is fenced or its transaction has ended. */
-  boolean isAboutTheTopic() {
-    return cause instanceof RetriableException
-        || cause instanceof TopicAuthorizationException
-        || cause instanceof RecordTooLargeException
+  /** The broker said no to this topic, and would say so again. */
+  boolean isRefusal() {
+    return cause instanceof TopicAuthorizationException
         || cause instanceof RecordBatchTooLargeException
         || cause instanceof InvalidRecordException
         || cause instanceof InvalidTimestampException

@@ -1,59 +1,89 @@
 package dev.puzzleq.runtime.job;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.JobError;
 import dev.puzzleq.contracts.Limits;
-import dev.puzzleq.contracts.wire.Envelope;
-import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.contracts.wire.Rejection;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.jspecify.annotations.Nullable;
 
 /** A request record, and what its key and headers say. */
-final class Job {
+public final class Job {
   /** On a forwarded job: the partition and offset where its producer put it. Advisory only. */
-  private static final String SOURCE = "puzzleq_source";
+  static final String SOURCE = "puzzleq_source";
+
+  /** On a forwarded job with an idempotency key: the timestamp that it had before. */
+  static final String ARRIVED = "puzzleq_arrived";
 
   /** On a job that was too large to forward: its size and the limit. Only the id goes along. */
-  private static final String TOO_LARGE = "puzzleq_too-large";
+  static final String TOO_LARGE = "puzzleq_too-large";
 
-  private static final List<String> ECHOED =
+  /** Copied to the reply. A job is refused if one of them is too long. */
+  static final List<String> ECHOED =
       List.of(
           HeaderNames.CORRELATION_ID,
           HeaderNames.SMALLRYE_CORRELATION_ID,
           HeaderNames.TRACE_PARENT,
           HeaderNames.TRACE_STATE);
-  private static final List<String> ADDRESSING =
+
+  /** Copied to the reply too, but left out if too long, since callers may not mean them for us. */
+  static final List<String> ECHOED_IF_SHORT =
+      List.of(HeaderNames.FASTSTREAM_CORRELATION_ID, HeaderNames.BAGGAGE);
+
+  /** The size up to which the W3C asks for baggage to be passed on. */
+  static final int SHORT_BYTES = 8192;
+
+  static final List<String> REPLY_TOPIC_HEADERS =
       List.of(
           HeaderNames.REPLY_TOPIC,
           HeaderNames.SMALLRYE_REPLY_TOPIC,
-          HeaderNames.REPLY_PARTITION,
-          HeaderNames.SMALLRYE_REPLY_PARTITION);
+          HeaderNames.FASTSTREAM_REPLY_TOPIC);
 
   final ConsumerRecord<byte[], byte[]> record;
   final boolean hasHeaders;
 
-  Job(ConsumerRecord<byte[], byte[]> record) {
+  /** The number of the poll that brought this job. */
+  final long poll;
+
+  private final int bytes;
+
+  public Job(ConsumerRecord<byte[], byte[]> record, long poll) {
     this.record = record;
-    this.hasHeaders = record.headers().iterator().hasNext();
+    this.poll = poll;
+    int headerBytes = 0;
+    for (Header header : record.headers()) {
+      headerBytes += heapBytes(header);
+    }
+    this.hasHeaders = headerBytes > 0;
+    this.bytes = size(record.key()) + size(record.value()) + headerBytes;
   }
 
-  /** The key for the reply, which goes without one that is too long. */
+  /** About how much heap a header takes once the consumer has read it. */
+  public static int heapBytes(Header header) {
+    return 150 + header.key().length() + size(header.value());
+  }
+
+  public long offset() {
+    return record.offset();
+  }
+
+  /** About how much heap the key, value and headers take. */
+  public int bytes() {
+    return bytes;
+  }
+
+  /** The key for the reply; null if it is over the limit. */
   byte @Nullable [] key() {
     return size(record.key()) > Limits.KEY_BYTES ? null : record.key();
   }
 
-  /** The key, if it is one that state can be kept under. */
+  /** The key, if state can be kept under it. */
   byte @Nullable [] stateKey() {
     return size(record.key()) == 0 ? null : key();
   }
@@ -91,13 +121,24 @@ final class Job {
 
   Headers echoedHeaders() {
     var echoed = new RecordHeaders();
-    for (String name : hasHeaders ? ECHOED : List.<String>of()) {
+    for (String name : ECHOED) {
       Header header = record.headers().lastHeader(name);
       if (header != null && size(header.value()) <= Limits.HEADER_BYTES) {
         echoed.add(header);
       }
     }
     return echoed;
+  }
+
+  void echoIfThereIsRoom(Headers to, int room) {
+    int left = room;
+    for (String name : ECHOED_IF_SHORT) {
+      Header header = record.headers().lastHeader(name);
+      if (header != null && size(header.value()) <= SHORT_BYTES && Output.size(header) <= left) {
+        to.add(header);
+        left -= Output.size(header);
+      }
+    }
   }
 
   JobError.Source source() {
@@ -109,55 +150,12 @@ final class Job {
     return new JobError.Source(record.topic(), source.getInt(), source.getLong());
   }
 
-  /** This job for its key's home, where it gets the reply that it would have got here. */
-  ProducerRecord<byte[], byte[]> forwardedTo(int home, int maxBytes) {
-    var headers = new RecordHeaders();
-    if (hasHeaders) {
-      ECHOED.forEach(name -> carry(name, headers));
-      ADDRESSING.forEach(name -> carry(name, headers));
-    }
-    headers.add(
-        SOURCE,
-        ByteBuffer.allocate(12).putInt(record.partition()).putLong(record.offset()).array());
-    byte[] value = record.value();
-    int limit = Math.min(Limits.VALUE_BYTES, maxBytes - Output.size(record.key(), null, headers));
-    if (size(value) > limit) {
-      headers.add(TOO_LARGE, ByteBuffer.allocate(8).putInt(value.length).putInt(limit).array());
-      value = Envelope.stub(JsonIn.skim(value).id());
-    }
-    return new ProducerRecord<>(record.topic(), home, record.key(), value, headers);
-  }
-
-  /** A header over the limit is cut to one byte over it, which is refused just the same. */
-  private void carry(String name, Headers to) {
-    Header header = record.headers().lastHeader(name);
-    if (header != null) {
-      byte[] value = header.value();
-      to.add(
-          name,
-          size(value) > Limits.HEADER_BYTES
-              ? Arrays.copyOf(value, Limits.HEADER_BYTES + 1)
-              : value);
-    }
-  }
-
-  /** The original bytes, cut if they would not fit. */
-  ProducerRecord<byte[], byte[]> deadLetter(String topic, int maxBytes, JobError error) {
-    JobError.Source source = source();
-    Headers headers =
-        echoedHeaders()
-            .add(HeaderNames.DEAD_TOPIC, source.topic().getBytes(UTF_8))
-            .add(
-                HeaderNames.DEAD_PARTITION,
-                ByteBuffer.allocate(4).putInt(source.partition()).array())
-            .add(HeaderNames.DEAD_OFFSET, ByteBuffer.allocate(8).putLong(source.offset()).array())
-            .add(HeaderNames.DEAD_MESSAGE, (error.code() + ": " + error.message()).getBytes(UTF_8));
-    byte[] value = record.value();
-    if (Output.size(key(), value, headers) > maxBytes && value != null) {
-      headers.add(HeaderNames.DEAD_CUT_FROM, ByteBuffer.allocate(4).putInt(value.length).array());
-      value = Arrays.copyOf(value, Math.max(0, maxBytes - Output.size(key(), null, headers)));
-    }
-    return new ProducerRecord<>(topic, null, key(), value, headers);
+  /** The timestamp of the record that the caller produced, even if it has been forwarded since. */
+  long timestamp() {
+    byte[] header = header(ARRIVED);
+    return header == null || header.length != 8
+        ? record.timestamp()
+        : Math.min(record.timestamp(), ByteBuffer.wrap(header).getLong());
   }
 
   static int size(byte @Nullable [] bytes) {

@@ -1,96 +1,87 @@
 package dev.puzzleq.runtime.job;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.JobError;
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.internal.Id;
 import dev.puzzleq.contracts.internal.InvalidField;
 import dev.puzzleq.contracts.internal.Message;
-import dev.puzzleq.contracts.internal.Value;
 import dev.puzzleq.contracts.wire.Envelope;
 import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.contracts.wire.Rejection;
-import dev.puzzleq.runtime.state.Entries;
-import dev.puzzleq.runtime.state.Homes;
-import dev.puzzleq.runtime.state.Staged;
-import dev.puzzleq.runtime.state.Store;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
+import java.nio.ByteBuffer;
+import java.time.InstantSource;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Takes one job through the contract's checks, in their order, to exactly one reply or forward. */
+/**
+ * Takes one job through the contract's checks, in their order, to exactly one reply or forward. It
+ * does no I/O: what a job produces goes into its lane's {@link Output}.
+ */
 public final class JobRunner {
   private static final Logger LOG = LoggerFactory.getLogger(JobRunner.class);
 
-  private final Handler handler;
-  private final @Nullable Homes homes;
-  private final Destinations destinations;
-  private final String responses;
+  private final String puzzle;
   private final String deadLetters;
-  private @Nullable Staged staged;
+  private final ReplyRules rules;
+  private final InstantSource clock;
 
-  /** Homes are given for a stateful handler, and only for one. */
-  public JobRunner(
-      Handler handler, Topics topics, @Nullable Homes homes, Destinations destinations) {
-    this.handler = handler;
-    this.homes = homes;
-    this.destinations = destinations;
-    this.responses = topics.responses(handler.puzzle());
+  public JobRunner(String puzzle, Topics topics, ReplyRules rules, InstantSource clock) {
+    this.puzzle = puzzle;
     this.deadLetters = topics.deadLetters();
+    this.rules = rules;
+    this.clock = clock;
   }
 
-  /** The store is that of the record's partition, if that is a home. */
-  public void run(ConsumerRecord<byte[], byte[]> record, @Nullable Store store, Output output) {
-    var job = new Job(record);
+  /** Returns false, having done nothing, if the job has to wait for news of its reply topic. */
+  public boolean run(Job job, Solver solver, Output output) {
     // Routing comes before any check, or an error would overtake the forwarded jobs ahead of it.
-    byte[] key = job.stateKey();
-    int home = homes == null || key == null ? record.partition() : homes.of(key);
-    if (home == record.partition()) {
-      answer(job, store, output);
-    } else {
-      output.addForward(job.forwardedTo(home, destinations.own(record.topic()).maxBytes()));
+    int home = solver.homeOf(job);
+    if (home != job.record.partition()) {
+      output.addForward(Copies.forward(job, home, rules.maxBytesOfOwn(job.record.topic())));
+      return true;
     }
-  }
-
-  private void answer(Job job, @Nullable Store store, Output output) {
-    JsonIn json =
-        job.tooLargeToRead() ? JsonIn.skim(job.record.value()) : JsonIn.read(job.record.value());
-    ReplyAddress address = null;
-    staged = null;
+    ReplyAddress address;
     try {
-      address = ReplyAddress.of(job, responses, destinations);
-      job.checkLimits();
-      ProducerRecord<byte[], byte[]> reply = address.reply(job, solve(job, json, store));
-      if (!address.takes(reply)) {
-        throw new Rejection(
-            ErrorCode.LIMIT_EXCEEDED,
-            "the reply has %d bytes, too many for %s; ask for less in one job"
-                .formatted(reply.value().length, reply.topic()));
-      }
-      if (staged != null) {
-        staged.keep();
-      }
-      output.addSuccess(reply);
+      address = rules.addressOf(job);
+    } catch (Rejection refusal) {
+      reject(job, read(job).id(), rules.fallback(), refusal, output);
+      return true;
+    }
+    if (address == null) {
+      return false;
+    }
+    JsonIn json = read(job);
+    try {
+      output.addSuccess(answer(job, json, address, solver));
     } catch (Rejection rejection) {
-      if (staged != null) {
-        staged.discard();
-      }
+      solver.discard();
       reject(job, json.id(), address, rejection, output);
     }
+    return true;
   }
 
-  private byte[] solve(Job job, JsonIn json, @Nullable Store store) {
+  private static JsonIn read(Job job) {
+    return job.tooLargeToRead() ? JsonIn.skim(job.record.value()) : JsonIn.read(job.record.value());
+  }
+
+  private ProducerRecord<byte[], byte[]> answer(
+      Job job, JsonIn json, ReplyAddress address, Solver solver) {
+    job.checkLimits();
+    RetryTerms terms = RetryTerms.of(job);
+    byte[] earlier = solver.earlierResult(job, terms);
+    if (earlier != null) {
+      return fitting(address.reply(job, replayed(json.id(), earlier), true), address);
+    }
+    terms.checkDeadline(clock);
     try {
-      Value request = json.root();
-      Message result =
-          handler instanceof Handler.Stateful stateful
-              ? stateful.handle(request, () -> entries(job, store))
-              : ((Handler.Stateless) handler).handle(request);
-      return Envelope.ok(json.id(), handler.puzzle(), result);
+      Message result = solver.solve(job, json.root());
+      var reply =
+          fitting(address.reply(job, Envelope.ok(json.id(), puzzle, result), false), address);
+      solver.keep(job, result, rules);
+      return reply;
     } catch (InvalidField fault) {
       throw Rejection.of(fault);
     } catch (Rejection rejection) {
@@ -106,43 +97,50 @@ public final class JobRunner {
     }
   }
 
-  private Entries entries(Job job, @Nullable Store store) {
-    byte[] key = job.stateKey();
-    if (key == null) {
-      throw new Rejection(
-          ErrorCode.KEY_REQUIRED, "this command needs a name; send it as the record's key");
-    }
-    if (staged == null) {
-      staged = requireNonNull(store).stage(key);
-    }
-    return staged;
+  /** A retry has the first job's bytes, and so its id: only the result has to be remembered. */
+  private byte[] replayed(@Nullable Id id, byte[] result) {
+    byte[] empty = Envelope.ok(id, puzzle, fields -> {});
+    int start = empty.length - "{}}".length();
+    return ByteBuffer.allocate(start + result.length + 1)
+        .put(empty, 0, start)
+        .put(result)
+        .put((byte) '}')
+        .array();
   }
 
-  /** With no address, the one that the job asked for was refused. */
+  private static ProducerRecord<byte[], byte[]> fitting(
+      ProducerRecord<byte[], byte[]> reply, ReplyAddress address) {
+    if (!address.takes(reply)) {
+      throw new Rejection(
+          ErrorCode.LIMIT_EXCEEDED,
+          "the reply has "
+              + reply.value().length
+              + " bytes, too many for "
+              + reply.topic()
+              + "; ask for less in one job");
+    }
+    return reply;
+  }
+
   private void reject(
-      Job job,
-      @Nullable Id id,
-      @Nullable ReplyAddress address,
-      Rejection rejection,
-      Output output) {
-    ReplyAddress to =
-        address != null ? address : new ReplyAddress(destinations.own(responses), null);
+      Job job, @Nullable Id id, ReplyAddress address, Rejection rejection, Output output) {
     JobError error = rejection.toError(job.source());
     ProducerRecord<byte[], byte[]> reply =
-        to.reply(job, Envelope.error(id, handler.puzzle(), error));
-    if (!to.takes(reply) && !reply.topic().equals(responses)) {
+        address.reply(job, Envelope.error(id, puzzle, error), false);
+    ReplyAddress fallback = rules.fallback();
+    if (!address.takes(reply) && !reply.topic().equals(fallback.topic().topic())) {
       reject(
           job,
           id,
-          null,
-          Destinations.refusal(reply.topic(), "has no room even for an error"),
+          fallback,
+          ReplyRules.refusal(reply.topic(), "has no room even for an error"),
           output);
       return;
     }
     output.addError(reply, rejection.code());
     if (rejection.code() == ErrorCode.MALFORMED_JSON || rejection.code() == ErrorCode.INTERNAL) {
       output.addDeadLetter(
-          job.deadLetter(deadLetters, destinations.own(deadLetters).maxBytes(), error));
+          Copies.deadLetter(job, deadLetters, rules.maxBytesOfOwn(deadLetters), error));
     }
   }
 }

@@ -8,6 +8,7 @@ import java.util.Map;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** What the jobs of one partition have produced since the last commit, and a tally of them. */
@@ -54,7 +55,7 @@ public final class Output {
     bytes = 0;
   }
 
-  /** Of the records that have not been handed over. */
+  /** The size of the records that have not been handed over. */
   public long bytes() {
     return bytes;
   }
@@ -81,17 +82,21 @@ public final class Output {
 
   /**
    * No less than what a broker will count. Sizes are checked before sending because {@code send}
-   * reports a record too large only in its future, and has spoiled the transaction by then.
+   * reports a record too large only in its future, and has failed the transaction by then.
    */
-  static int size(ProducerRecord<byte[], byte[]> record) {
+  public static int size(ProducerRecord<byte[], byte[]> record) {
     return size(record.key(), record.value(), record.headers());
   }
 
   static int size(byte @Nullable [] key, byte @Nullable [] value, Headers headers) {
     int size = RECORD_OVERHEAD + Job.size(key) + Job.size(value);
     for (Header header : headers) {
-      size += 10 + header.key().length() + Job.size(header.value());
+      size += size(header);
     }
     return size;
+  }
+
+  static int size(Header header) {
+    return 10 + Utils.utf8Length(header.key()) + Job.size(header.value());
   }
 }

@@ -2,67 +2,42 @@ package dev.puzzleq.runtime.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.HeaderNames;
-import dev.puzzleq.contracts.wire.Rejection;
-import java.nio.ByteBuffer;
-import java.util.Arrays;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
-/** Where a reply goes. With no partition, the producer picks it by the key. */
-record ReplyAddress(Destinations.Destination destination, @Nullable Integer partition) {
+/**
+ * Where a reply goes.
+ *
+ * @param partition null for the producer to pick it by the key
+ * @param maxBytes the largest record that the topic takes
+ */
+record ReplyAddress(TopicFacts.Found topic, @Nullable Integer partition, int maxBytes) {
+  /** How the name ends of the topic on which NestJS waits for a puzzle's replies. */
+  static final String NEST_ENDING = ".requests.reply";
 
-  /** The address that a job's headers ask for, or else a rejection. */
-  static ReplyAddress of(Job job, String responses, Destinations destinations) {
-    byte[] name = agreed(job, HeaderNames.REPLY_TOPIC, HeaderNames.SMALLRYE_REPLY_TOPIC);
-    byte[] number = agreed(job, HeaderNames.REPLY_PARTITION, HeaderNames.SMALLRYE_REPLY_PARTITION);
-    if (name == null && number == null) {
-      return new ReplyAddress(destinations.own(responses), null);
-    }
-    String topic = name == null ? responses : new String(name, UTF_8);
-    Integer partition = number == null ? null : partition(number);
-    var destination =
-        destinations.requested(
-            topic, topic.equals(responses), partition == null ? 1 : partition + 1);
-    if (destination.compacted() && job.key() == null) {
-      throw Destinations.refusal(topic, "is compacted, and the job has no key");
-    }
-    return new ReplyAddress(destination, partition);
-  }
-
-  ProducerRecord<byte[], byte[]> reply(Job job, byte[] value) {
+  ProducerRecord<byte[], byte[]> reply(Job job, byte[] value, boolean replayed) {
     byte[] key = job.key();
     Integer to = partition;
     if (to == null && key == null) {
-      to = job.record.partition() % destination.partitions(); // keeps keyless replies in order too
+      to = job.record.partition() % topic.partitions(); // keeps keyless replies in order too
     }
-    return new ProducerRecord<>(
-        destination.topic(), to, key, value, job.hasHeaders ? job.echoedHeaders() : null);
+    if (!job.hasHeaders) {
+      return new ProducerRecord<>(topic.topic(), to, key, value);
+    }
+    Headers headers = job.echoedHeaders();
+    if (replayed) {
+      headers.add(HeaderNames.REPLAYED, "true".getBytes(UTF_8));
+    }
+    if (topic.topic().endsWith(NEST_ENDING)) {
+      headers.add(HeaderNames.NEST_IS_DISPOSED, new byte[1]);
+    }
+    job.echoIfThereIsRoom(headers, maxBytes - Output.size(key, value, headers));
+    return new ProducerRecord<>(topic.topic(), to, key, value, headers);
   }
 
   boolean takes(ProducerRecord<byte[], byte[]> reply) {
-    return Output.size(reply) <= destination.maxBytes();
-  }
-
-  private static byte @Nullable [] agreed(Job job, String spring, String smallRye) {
-    byte[] one = job.header(spring);
-    byte[] other = job.header(smallRye);
-    if (one != null && other != null && !Arrays.equals(one, other)) {
-      throw new Rejection(
-          ErrorCode.REPLY_TOPIC_REFUSED,
-          "the headers " + spring + " and " + smallRye + " differ; send one of them");
-    }
-    return one != null ? one : other;
-  }
-
-  private static int partition(byte[] header) {
-    int partition = header.length == 4 ? ByteBuffer.wrap(header).getInt() : -1;
-    if (partition < 0 || partition == Integer.MAX_VALUE) {
-      throw new Rejection(
-          ErrorCode.REPLY_TOPIC_REFUSED,
-          "the reply partition header must be a partition's number as 4 bytes, big-endian");
-    }
-    return partition;
+    return Output.size(reply) <= maxBytes;
   }
 }

@@ -37,7 +37,11 @@ public final class ReplyTopics {
   }
 
   public static List<String> defaultGlobs(Topics topics) {
-    return List.of(topics.prefix() + ".replies.*", topics.prefix() + ".*.requests-replies");
+    String prefix = topics.prefix();
+    return List.of(
+        prefix + ".replies.*",
+        prefix + ".*.requests-replies",
+        prefix + ".*" + ReplyAddress.NEST_ENDING);
   }
 
   /** Why a topic may not be used, if it may not. */

@@ -1,61 +1,238 @@
 package dev.puzzleq.runtime.loop;
 
+import dev.puzzleq.runtime.job.Job;
+import dev.puzzleq.runtime.job.JobRunner;
 import dev.puzzleq.runtime.job.Output;
-import dev.puzzleq.runtime.state.Store;
 import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
 import java.util.Queue;
+import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
-import org.jspecify.annotations.Nullable;
 
 /**
- * All that a thread holds for one request partition. Nothing here is true until it is committed, so
- * dropping a lane, on revocation or after a failure, undoes everything since the last commit.
+ * Owns all that a thread holds for one request partition: its queue of fetched jobs, its unsent
+ * output, its state, and the consumer's position and pause for it. Only a lane changes its fields.
+ *
+ * <p>The legal transitions between phases are:
+ *
+ * <ul>
+ *   <li>{@code WAITING_FOR_OFFSET} is where a lane begins, when the group assigns its partition.
+ *   <li>{@code WAITING_FOR_OFFSET} to {@code RESTORING}, once no open transaction can still move
+ *       the group's offset.
+ *   <li>{@code RESTORING} to {@code RUNNING}, once its state is as Kafka holds it. A stateless lane
+ *       passes through at once.
+ *   <li>{@code RUNNING} to {@code RUNNING}, when a batch commits, or fails and is rolled back.
+ *   <li>{@code RUNNING} to {@code WAITING_FOR_OFFSET}, when a batch's outcome is unknown. The
+ *       offset and the state topic's tail then tell whether it committed.
+ * </ul>
+ *
+ * <p>A lane ends in any phase, when its partition is revoked or lost.
  */
 final class Lane {
-  final TopicPartition partition;
+  enum Phase {
+    WAITING_FOR_OFFSET,
+    RESTORING,
+    RUNNING
+  }
 
-  /** Polled, and not run yet. */
-  final Queue<ConsumerRecord<byte[], byte[]>> waiting = new ArrayDeque<>();
+  private final TopicPartition partition;
+  private final Consumer<byte[], byte[]> consumer;
+  private final LaneState state;
+  private final Queue<Job> queue = new ArrayDeque<>();
+  private Phase phase = Phase.WAITING_FOR_OFFSET;
+  private Output output = new Output();
+  private long queuedBytes;
+  private boolean paused;
 
-  Output output = new Output();
-  @Nullable Store store;
-  Uuid topicId = Uuid.ZERO_UUID;
+  /** The first job in the queue waits for news of its reply topic. */
+  private boolean blocked;
 
-  /** False until the lane has its position and its state. */
-  boolean started;
+  private long nanosUsed;
 
-  /** Some of the output is in the open transaction, which so cannot commit without this lane. */
-  boolean inTransaction;
+  /** The request topic's. It changes if the topic is deleted and made again. */
+  private Uuid topicId = Uuid.ZERO_UUID;
 
   /** Where the consumer is. Markers and aborted jobs move this on with no record to show. */
-  long polledTo;
+  private long polledTo;
 
-  long committed;
+  /** The first job that no committed batch has run. */
+  private long committed;
 
-  Lane(TopicPartition partition) {
+  /** Differs from {@link #committed} only if it has expired or an operator has reset it. */
+  private long groupOffset;
+
+  Lane(TopicPartition partition, Consumer<byte[], byte[]> consumer, LaneState state) {
     this.partition = partition;
+    this.consumer = consumer;
+    this.state = state;
+    setPaused(true);
+    // A stand-in, or poll() would itself wait for the group's offset and hold up the other lanes.
+    consumer.seek(partition, 0);
+  }
+
+  TopicPartition partition() {
+    return partition;
+  }
+
+  Phase phase() {
+    return phase;
+  }
+
+  boolean isRunning() {
+    return phase == Phase.RUNNING;
+  }
+
+  Uuid topicId() {
+    return topicId;
+  }
+
+  long groupOffset() {
+    return groupOffset;
+  }
+
+  void offsetFound(long offset, Uuid requestTopicId) {
+    move(Phase.WAITING_FOR_OFFSET, Phase.RESTORING);
+    groupOffset = offset;
+    topicId = requestTopicId;
+  }
+
+  void restored(long firstJob) {
+    move(Phase.RESTORING, Phase.RUNNING);
+    committed = firstJob;
+    seek(firstJob);
+  }
+
+  /** Commits the lane's part of a batch in memory, or undoes it. */
+  void endBatch(Batch.Outcome outcome) {
+    move(
+        Phase.RUNNING, outcome == Batch.Outcome.UNKNOWN ? Phase.WAITING_FOR_OFFSET : Phase.RUNNING);
+    output = new Output();
+    if (outcome == Batch.Outcome.COMMITTED) {
+      committed = nextOffset();
+      groupOffset = committed;
+      state.commit();
+    } else {
+      state.rollBack();
+      clearQueue();
+      seek(committed);
+    }
+  }
+
+  private void move(Phase from, Phase to) {
+    if (phase != from) {
+      throw new IllegalStateException(partition + " cannot go from " + phase + " to " + to);
+    }
+    phase = to;
+  }
+
+  /** Goes on from another offset, because the partition no longer has the one that was next. */
+  void seek(long offset) {
+    consumer.seek(partition, offset);
+    polledTo = offset;
+  }
+
+  /** The request topic was deleted and made again, so the old offsets mean nothing. */
+  void startOver(Uuid newTopicId, long firstOffset) {
+    topicId = newTopicId;
+    committed = firstOffset;
+    clearQueue();
+    seek(firstOffset);
+  }
+
+  void fetch(boolean wanted) {
+    if (paused == (wanted && isRunning())) {
+      setPaused(!paused);
+    }
+  }
+
+  /** A pause need not survive a rebalance. */
+  void renewPause() {
+    setPaused(paused);
+  }
+
+  private void setPaused(boolean pause) {
+    paused = pause;
+    if (pause) {
+      consumer.pause(List.of(partition));
+    } else {
+      consumer.resume(List.of(partition));
+    }
+  }
+
+  void receive(List<ConsumerRecord<byte[], byte[]>> records, long nextOffset, long poll) {
+    for (ConsumerRecord<byte[], byte[]> record : records) {
+      var job = new Job(record, poll);
+      queue.add(job);
+      queuedBytes += job.bytes();
+    }
+    polledTo = nextOffset;
+  }
+
+  Collection<Job> queue() {
+    return Collections.unmodifiableCollection(queue);
+  }
+
+  int queuedJobs() {
+    return queue.size();
+  }
+
+  long queuedBytes() {
+    return queuedBytes;
+  }
+
+  private void clearQueue() {
+    queue.clear();
+    queuedBytes = 0;
+    blocked = false;
+  }
+
+  /** Runs the first job in the queue. Returns false if the job has to wait. */
+  boolean runNext(JobRunner runner) {
+    blocked = !runner.run(queue.element(), state.solver(), output);
+    if (!blocked) {
+      queuedBytes -= queue.remove().bytes();
+    }
+    return !blocked;
+  }
+
+  boolean isBlocked() {
+    return blocked;
+  }
+
+  long nanosUsed() {
+    return nanosUsed;
+  }
+
+  /** Time in which the lane had no jobs earns it no credit, hence the floor. */
+  void charge(long floor, long nanos) {
+    nanosUsed = Math.max(nanosUsed, floor) + nanos;
   }
 
   /** The offset of the first job that has not been run. */
-  long next() {
-    ConsumerRecord<byte[], byte[]> job = waiting.peek();
+  long nextOffset() {
+    Job job = queue.peek();
     return job == null ? polledTo : job.offset();
   }
 
-  /** Jobs count by themselves: a group offset that was reset ahead can equal the next one. */
-  boolean advanced() {
-    return started && (next() != committed || output.hasJobs());
+  /** Jobs count by themselves: a group offset that was reset ahead can equal the next offset. */
+  boolean hasUncommittedWork() {
+    return isRunning()
+        && (output.hasJobs() || nextOffset() != groupOffset || state.changedBytes() > 0);
   }
 
-  long pendingBytes() {
-    return output.bytes() + (store == null ? 0 : store.changedBytes());
+  long lag() {
+    return isRunning() ? queue.size() + consumer.currentLag(partition).orElse(0) : 0;
   }
 
-  void drop() {
-    if (store != null) {
-      store.release();
-    }
+  Output output() {
+    return output;
+  }
+
+  LaneState state() {
+    return state;
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.runtime.job.Handler;
+import dev.puzzleq.runtime.state.Receipts;
 import dev.puzzleq.runtime.state.Store;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.FunctionTimer;
@@ -15,13 +16,12 @@ import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.LongStream;
 
-/** One thread's metrics. Jobs are counted when they commit, so each is counted once. */
+/** Owns one thread's metrics. Jobs are counted when they commit, so each is counted once. */
 public final class Meters {
   private final Counter successes;
   private final Map<ErrorCode, Counter> errors = new EnumMap<>(ErrorCode.class);
@@ -39,6 +39,10 @@ public final class Meters {
   private volatile long keys;
   private volatile long usedBytes;
   private volatile double fullest;
+  private volatile long waitingForOffset;
+  private volatile long waitingForState;
+  private volatile long receipts;
+  private volatile double fullestReceipts;
 
   private final MeterRegistry registry;
   private final Tags tags;
@@ -75,10 +79,17 @@ public final class Meters {
         .register(registry);
     gauge("lag", "Offsets still to be run on the assigned partitions", m -> m.lag);
     gauge("partitions", "Request partitions assigned", m -> m.partitions);
+    waiting("offset", m -> m.waitingForOffset);
+    waiting("state", m -> m.waitingForState);
     if (handler instanceof Handler.Stateful stateful) {
+      gauge("receipts", "Receipts kept for retries", m -> m.receipts);
+      gauge(
+          "receipts.used.ratio",
+          "Share of its receipt quota that the fullest partition uses",
+          m -> m.fullestReceipts);
       gauge(
           "restore.remaining",
-          "Offsets left in the state partition being restored",
+          "Offsets left in the state partitions being restored",
           m -> m.restoreLeft);
       gauge(stateful.noun(), "Keys that have state", m -> m.keys);
       gauge("capacity.used.bytes", "Bytes charged to the quotas", m -> m.usedBytes);
@@ -97,12 +108,12 @@ public final class Meters {
   void committed(List<Lane> lanes, long nanos) {
     commits.record(nanos, TimeUnit.NANOSECONDS);
     for (Lane lane : lanes) {
-      successes.increment(lane.output.successes());
-      lane.output
+      successes.increment(lane.output().successes());
+      lane.output()
           .errors()
           .forEach((code, count) -> requireNonNull(errors.get(code)).increment(count));
-      forwards.increment(lane.output.forwards());
-      deadLetters.increment(lane.output.deadLetters());
+      forwards.increment(lane.output().forwards());
+      deadLetters.increment(lane.output().deadLetters());
     }
   }
 
@@ -123,13 +134,26 @@ public final class Meters {
   }
 
   void sample(Lanes lanes) {
-    List<Store> stores =
-        lanes.all().stream().map(lane -> lane.store).filter(Objects::nonNull).toList();
-    lag = lanes.lag();
+    lag = lanes.all().stream().mapToLong(Lane::lag).sum();
     partitions = lanes.all().size();
+    waitingForOffset = lanes.in(Lane.Phase.WAITING_FOR_OFFSET).size();
+    waitingForState = lanes.in(Lane.Phase.RESTORING).size();
+  }
+
+  void sampleState(List<Store> stores, List<Receipts> kept) {
+    receipts = kept.stream().mapToLong(Receipts::count).sum();
+    fullestReceipts = kept.stream().mapToDouble(Receipts::usedShare).max().orElse(0);
     keys = stores.stream().mapToLong(Store::keys).sum();
     usedBytes = stores.stream().mapToLong(Store::usedBytes).sum();
     fullest = stores.stream().mapToDouble(Store::usedShare).max().orElse(0);
+  }
+
+  private void waiting(String what, ToDoubleFunction<Meters> read) {
+    Gauge.builder("puzzleq.partitions.waiting", this, read)
+        .description("Assigned partitions that cannot run jobs yet")
+        .tags(tags)
+        .tag("for", what)
+        .register(registry);
   }
 
   private Counter outcome(String outcome) {

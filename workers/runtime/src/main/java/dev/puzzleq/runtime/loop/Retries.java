@@ -5,6 +5,8 @@ import dev.puzzleq.runtime.cluster.CannotRun;
 import java.time.Duration;
 import java.util.function.LongSupplier;
 import org.apache.kafka.clients.consumer.CommitFailedException;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.InvalidSessionTimeoutException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,32 +33,36 @@ final class Retries {
     return clock.getAsLong() - dueAt >= 0;
   }
 
-  void failed(RuntimeException failure) {
+  /** Throws {@link CannotRun} if there is no use in trying again. */
+  void failed(KafkaException failure) {
+    Failures.find(failure, CannotRun.class).ifPresent(CannotRun::throwIfFinal); // from a rebalance
     CannotRun.throwIfFinal(failure);
     String said = Failures.describe(failure);
+    if (Failures.has(failure, InvalidSessionTimeoutException.class)) {
+      throw new CannotRun(
+          "the brokers refuse the group's session timeout; set the client property session.timeout.ms to their group.min.session.timeout.ms",
+          failure);
+    }
     if (Failures.has(failure, UnknownTopicOrPartitionException.class)
         && ++topicMissing >= TRIES_FOR_A_MISSING_TOPIC) {
       throw new CannotRun(said + " any more", failure);
     }
-    if (Failures.has(failure, CommitFailedException.class)) {
+    boolean rebalance = Failures.has(failure, CommitFailedException.class);
+    if (rebalance) {
       LOG.info("a rebalance overtook the commit; redoing the batch");
     } else {
       LOG.warn("starting over from the last commit: {}", said);
       LOG.debug("the failure in full", failure);
     }
     long waitMillis =
-        failures == 0 ? 0 : Math.min(LONGEST_WAIT_MILLIS, 50L << Math.min(failures, 10));
+        failures == 0
+            ? 0
+            : Math.min(LONGEST_WAIT_MILLIS, 50L << Math.min(failures, rebalance ? 1 : 10));
     dueAt = clock.getAsLong() + Duration.ofMillis(waitMillis).toNanos();
     failures++;
   }
 
-  /** A batch that was too large to commit in time must not be redone at the same size. */
-  long shrink(long batchBytes) {
-    return batchBytes >> Math.min(2 * failures, 10);
-  }
-
-  /** Nothing has failed since the last commit. */
-  boolean isCalm() {
+  boolean lastCommitSucceeded() {
     return failures == 0;
   }
 

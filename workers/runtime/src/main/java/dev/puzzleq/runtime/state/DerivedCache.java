@@ -5,7 +5,8 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /**
- * Bounds the memory of what one thread has derived. The oldest goes first, so a hit costs nothing.
+ * Bounds the memory of the values that one thread has derived from its state. The oldest value is
+ * evicted first, whether it is in use or not, so that a hit needs no bookkeeping.
  */
 public final class DerivedCache {
   private final Set<Slot> holders = new LinkedHashSet<>();

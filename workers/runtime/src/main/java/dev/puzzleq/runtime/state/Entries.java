@@ -4,15 +4,28 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One key's state, as a job sees it: small numbered byte arrays, of which number 0 is the header.
- * Writes take effect only if the job succeeds. An array must not be changed once it is here.
+ * One key's state, as a job sees it: small byte arrays, numbered from 0 to {@link #LAST_INDEX}.
+ * Number 0 is the header, from which the handler can reserve room for the rest. Writes take effect
+ * only if the job succeeds. An array must not be changed once it has been put here.
  */
 public interface Entries {
+  int LAST_INDEX = 65_535;
+
+  /** The record key that these entries belong to. */
+  byte[] key();
+
   byte @Nullable [] get(int index);
 
+  /** The job fails, and changes nothing, if the value is too large for the state topic. */
   void put(int index, byte[] value);
 
   void clear();
+
+  /**
+   * Says that the job is a change even if it writes nothing, as when it removes what is already
+   * gone. A retry of a change gets the first reply, whereas a retry of a read runs again.
+   */
+  void countAsChange();
 
   /**
    * Something costly that is worked out from the entries, and cached until memory is short. A job

@@ -3,17 +3,19 @@ package dev.puzzleq.runtime.state;
 import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
 
-/** One key's state in memory. An array of entries is replaced, never changed, once it is shared. */
+/** One key's state in memory. A job replaces the array of entries, and never changes it. */
 final class Slot {
   static final byte[][] NONE = new byte[0][];
 
   final Bytes name;
   byte[][] entries = NONE;
 
-  /** What the topic holds. The next transaction writes the entries that differ from these. */
-  byte[][] written = NONE;
+  /** The entries as of the last commit. The next transaction writes those that differ. */
+  byte[][] committed = NONE;
 
+  /** What this key counts against the quota. */
   long charge;
+
   @Nullable Object derived;
   long derivedBytes;
 

@@ -2,6 +2,8 @@ package dev.puzzleq.runtime.state;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.puzzleq.contracts.ErrorCode;
+import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.runtime.cluster.CannotRun;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
@@ -13,9 +15,17 @@ import org.jspecify.annotations.Nullable;
 /** The records of a state topic, as docs/state-format.md lays them out. */
 public final class StateFormat {
   private static final byte VERSION = 1;
+
+  /** Only receipts have this version, so that release 0.1 can read a topic that has none. */
+  private static final byte RECEIPT_VERSION = 2;
+
+  /** More than a record takes besides a name and an entry or result: framing, index and hashes. */
+  private static final int RECORD_OVERHEAD = 256;
+
   private static final byte LAYOUT = 'L';
   private static final byte POSITION = 'P';
   private static final byte ENTRY = 'E';
+  private static final byte RECEIPT = 'R';
 
   public sealed interface Stored {}
 
@@ -28,7 +38,21 @@ public final class StateFormat {
   /** One of a key's entries; a null value deletes it. */
   public record Entry(Bytes name, int index, @Nullable Bytes value) implements Stored {}
 
+  /** The receipt that has a number now; null if none has. */
+  public record NumberedReceipt(int number, @Nullable Receipt receipt) implements Stored {}
+
   private StateFormat() {}
+
+  /** A record that its topic turns down would fail each batch that holds it, so its job fails. */
+  static void checkFits(int contentBytes, int maxRecordBytes) {
+    if (contentBytes + RECORD_OVERHEAD > maxRecordBytes) {
+      throw new Rejection(
+          ErrorCode.LIMIT_EXCEEDED,
+          "this job would store "
+              + contentBytes
+              + " bytes in one record, too many for the state topic; ask for less in one job");
+    }
+  }
 
   /** Unique, so that compaction can never put a later claim in place of the first. */
   static byte[] layoutKey() {
@@ -69,6 +93,24 @@ public final class StateFormat {
     return entry == null ? null : value(entry.length).put(entry).array();
   }
 
+  static byte[] receiptKey(int number) {
+    return ByteBuffer.allocate(5).put(RECEIPT).putInt(number).array();
+  }
+
+  static byte @Nullable [] receiptValue(@Nullable Receipt receipt) {
+    if (receipt == null) {
+      return null;
+    }
+    return ByteBuffer.allocate(33 + receipt.result().length)
+        .put(RECEIPT_VERSION)
+        .putLong(receipt.id().high())
+        .putLong(receipt.id().low())
+        .putLong(receipt.valueHash())
+        .putLong(receipt.timeMillis())
+        .put(receipt.result())
+        .array();
+  }
+
   private static ByteBuffer value(int size) {
     return ByteBuffer.allocate(size + 1).put(VERSION);
   }
@@ -76,14 +118,12 @@ public final class StateFormat {
   /** Refuses whatever is not exactly this format: a guess could lose state for good. */
   public static Stored read(ConsumerRecord<byte[], byte[]> record) {
     byte[] bytes = record.value();
-    if (bytes != null && bytes.length > 0 && bytes[0] != VERSION) {
+    if (bytes != null && bytes.length > 0 && bytes[0] != VERSION && bytes[0] != RECEIPT_VERSION) {
       throw refusal(
           record,
           "has state format version "
               + Byte.toUnsignedInt(bytes[0])
-              + ", and this release reads version "
-              + VERSION
-              + "; run the release that wrote it");
+              + ", and this release reads versions 1 and 2; run the release that wrote it");
     }
     try {
       ByteBuffer key = ByteBuffer.wrap(requireNonNullElse(record.key(), new byte[0]));
@@ -103,17 +143,31 @@ public final class StateFormat {
                     take(key, key.getChar()),
                     key.getChar(),
                     bytes == null ? null : take(value, value.remaining()));
+            case RECEIPT -> new NumberedReceipt(number(key), bytes == null ? null : receipt(value));
             default -> throw new IllegalArgumentException("unknown type");
           };
-      if (!key.hasRemaining() && !value.hasRemaining()) {
+      byte version = stored instanceof NumberedReceipt ? RECEIPT_VERSION : VERSION;
+      if (!key.hasRemaining() && !value.hasRemaining() && (bytes == null || bytes[0] == version)) {
         return stored;
       }
     } catch (BufferUnderflowException | IllegalArgumentException e) {
       // Refused below.
     }
     throw refusal(
-        record,
-        "is not in state format version " + VERSION + "; only workers may write to this topic");
+        record, "is not in state format version 1 or 2; only workers may write to this topic");
+  }
+
+  private static int number(ByteBuffer key) {
+    int number = key.getInt();
+    if (number < 0) {
+      throw new IllegalArgumentException("negative number");
+    }
+    return number;
+  }
+
+  private static Receipt receipt(ByteBuffer value) {
+    var id = new Receipt.Id(value.getLong(), value.getLong());
+    return new Receipt(id, value.getLong(), value.getLong(), take(value, value.remaining()).get());
   }
 
   private static Bytes take(ByteBuffer from, int length) {
@@ -122,7 +176,7 @@ public final class StateFormat {
     return Bytes.wrap(bytes);
   }
 
-  static CannotRun refusal(ConsumerRecord<?, ?> record, String why) {
+  public static CannotRun refusal(ConsumerRecord<?, ?> record, String why) {
     return new CannotRun(
         "the record at offset "
             + record.offset()

@@ -13,11 +13,16 @@ import java.util.function.ToLongFunction;
 import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
 
-/** The state of all keys whose home is one partition. */
+/**
+ * The state of all keys whose home is one partition. It holds each key both as jobs have left it
+ * and as last committed, so that a failed batch is undone in memory.
+ */
 public final class Store {
   /** What a key costs besides its name and entries: the map's node, the slot, array headers. */
   private static final int BYTES_PER_KEY = 200;
 
+  private static final int BYTES_PER_ARRAY = 16;
+  private static final int BYTES_PER_REFERENCE = 4;
   private static final int BYTES_PER_CHANGE = 150;
 
   private final Map<Bytes, Slot> slots = new HashMap<>();
@@ -28,7 +33,7 @@ public final class Store {
   private long used;
   private long changedBytes;
 
-  /** The footprint tells, from a key's header, how large its entries can ever become. */
+  /** The footprint tells, from a key's header, how much room to reserve for its entries. */
   public Store(DerivedCache cache, ToLongFunction<byte[]> footprint, long quota) {
     this.cache = cache;
     this.footprint = footprint;
@@ -42,41 +47,58 @@ public final class Store {
   }
 
   void change(Slot slot, byte[][] entries) {
-    if (Slot.at(entries, 0) != Slot.at(slot.entries, 0)) {
-      long charge = charge(slot.name, entries);
-      if (charge > slot.charge && used + charge - slot.charge > quota) {
-        throw new Rejection(
-            ErrorCode.CAPACITY_EXCEEDED,
-            "this key's partition is full; delete what you no longer need and retry, or ask the operator to raise the quota");
-      }
-      used += charge - slot.charge;
-      slot.charge = charge;
-      slots.put(slot.name, slot);
+    long charge = charge(slot.name, entries);
+    if (charge > slot.charge && used + charge - slot.charge > quota) {
+      throw new Rejection(
+          ErrorCode.CAPACITY_EXCEEDED,
+          "this key's partition is full; delete what you no longer need and retry, or ask the operator to raise the quota");
     }
     for (int i = 0; i < Math.max(entries.length, slot.entries.length); i++) {
       byte[] before = Slot.at(slot.entries, i);
       byte[] after = Slot.at(entries, i);
-      if (after != before && before == Slot.at(slot.written, i)) {
+      if (after != before && before == Slot.at(slot.committed, i)) {
         changedBytes +=
             BYTES_PER_CHANGE + slot.name.get().length + (after == null ? 0 : after.length);
       }
     }
-    if (slot.entries == slot.written) {
+    if (slot.entries == slot.committed) {
       changed.add(slot);
+      slots.put(slot.name, slot);
     }
     slot.entries = entries;
+    recharge(slot, charge);
   }
 
-  /** Hands over the key and value of each entry that changed since last time, once each. */
-  public void flush(BiConsumer<byte[], byte @Nullable []> write) {
+  /** Hands over the record key and value of each entry that differs from the last commit. */
+  public void writeChanges(BiConsumer<byte[], byte @Nullable []> write) {
     for (Slot slot : changed) {
-      for (int i = 0; i < Math.max(slot.entries.length, slot.written.length); i++) {
+      for (int i = 0; i < Math.max(slot.entries.length, slot.committed.length); i++) {
         byte[] entry = Slot.at(slot.entries, i);
-        if (entry != Slot.at(slot.written, i)) {
+        if (entry != Slot.at(slot.committed, i)) {
           write.accept(StateFormat.entryKey(slot.name.get(), i), StateFormat.entryValue(entry));
         }
       }
-      slot.written = slot.entries;
+    }
+  }
+
+  /** The changes have been committed. */
+  public void commit() {
+    changed.forEach(slot -> slot.committed = slot.entries);
+    endBatch();
+  }
+
+  /** Goes back to the last commit. */
+  public void rollBack() {
+    for (Slot slot : changed) {
+      slot.entries = slot.committed;
+      recharge(slot, charge(slot.name, slot.entries));
+      cache.drop(slot);
+    }
+    endBatch();
+  }
+
+  private void endBatch() {
+    for (Slot slot : changed) {
       if (slot.entries.length == 0) {
         slots.remove(slot.name);
       }
@@ -88,22 +110,21 @@ public final class Store {
   /** Folds in a record of the topic. After compaction a header can come later than the rest. */
   public void restore(StateFormat.Entry entry) {
     Slot slot = slots.computeIfAbsent(entry.name(), Slot::new);
+    cache.drop(slot);
     if (entry.index() >= slot.entries.length) {
       slot.entries = Arrays.copyOf(slot.entries, entry.index() + 1);
+      slot.committed = slot.entries;
     }
     slot.entries[entry.index()] = entry.value() == null ? null : entry.value().get();
     if (entry.value() == null && Arrays.stream(slot.entries).allMatch(Objects::isNull)) {
+      recharge(slot, 0);
       slots.remove(slot.name);
     }
   }
 
-  /** Never refuses: what was stored under a larger quota stays. */
+  /** Charges the restored keys. It never refuses: what was stored under a larger quota stays. */
   public void finishRestore() {
-    for (Slot slot : slots.values()) {
-      slot.written = slot.entries;
-      slot.charge = charge(slot.name, slot.entries);
-      used += slot.charge;
-    }
+    slots.values().forEach(slot -> recharge(slot, charge(slot.name, slot.entries)));
   }
 
   /** Gives back this store's share of the cache. */
@@ -123,13 +144,28 @@ public final class Store {
     return (double) used / quota;
   }
 
-  /** About how much memory the next flush will take. */
+  /** About how much memory {@link #writeChanges} will take. */
   public long changedBytes() {
     return changedBytes;
   }
 
+  private void recharge(Slot slot, long charge) {
+    used += charge - slot.charge;
+    slot.charge = charge;
+  }
+
+  /** What the header reserves, or what the other entries really take if that is more. */
   private long charge(Bytes name, byte[][] entries) {
-    byte[] header = Slot.at(entries, 0);
-    return header == null ? 0 : BYTES_PER_KEY + name.get().length + footprint.applyAsLong(header);
+    if (entries.length == 0) {
+      return 0;
+    }
+    byte[] header = entries[0];
+    long taken = header == null ? 0 : header.length;
+    for (int i = 1; i < entries.length; i++) {
+      byte[] entry = entries[i];
+      taken += BYTES_PER_REFERENCE + (entry == null ? 0 : BYTES_PER_ARRAY + entry.length);
+    }
+    long reserved = header == null ? 0 : footprint.applyAsLong(header);
+    return BYTES_PER_KEY + name.get().length + Math.max(reserved, taken);
   }
 }

@@ -2,7 +2,9 @@ package dev.puzzleq.runtime.loop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.KafkaException;
@@ -17,6 +19,8 @@ class EveryCallFailsTest {
   enum Fault {
     TIMEOUT,
     WRAPPED_FENCING,
+    FENCED_BY_THE_BROKER,
+    BROKER_FREEZES,
     KILL_AND_RESTART,
     KILL_FOR_GOOD,
     REBALANCE,
@@ -28,6 +32,10 @@ class EveryCallFailsTest {
       switch (this) {
         case TIMEOUT -> throw new TimeoutException("injected");
         case WRAPPED_FENCING -> throw new KafkaException(new ProducerFencedException("injected"));
+        case FENCED_BY_THE_BROKER ->
+            sim.kafka.fence(Simulation.ids(victim.name()).transactionalId());
+        case BROKER_FREEZES ->
+            sim.kafka.frozenUntil = sim.kafka.now + Duration.ofSeconds(11).toNanos();
         case REBALANCE -> sim.kafka.rebalance();
         case KILL_AND_RESTART -> {
           sim.start(victim.name());
@@ -39,11 +47,10 @@ class EveryCallFailsTest {
           throw new Simulation.Killed();
         }
         case SHORT_FREEZE, LONG_FREEZE -> {
-          // The others take over; the victim then wakes inside its call, its transaction alive or
-          // not.
+          // The others take over; the victim then wakes inside its call, fenced or not.
           sim.kafka.evict(victim.consumer());
           sim.members.remove(victim);
-          sim.step(this == SHORT_FREEZE ? 12 : 200);
+          sim.step(this == SHORT_FREEZE ? 2 : 200);
           sim.members.add(victim);
         }
       }
@@ -54,8 +61,11 @@ class EveryCallFailsTest {
     sim.start("a");
     sim.start("b");
     for (int round = 0; round < rounds; round++) {
-      sim.sendSome(12);
-      sim.step(12);
+      sim.sendSome(10);
+      sim.step(16);
+      if (round == 1) {
+        sim.kafka.rebalance(); // so that there is state to restore
+      }
     }
     sim.runUntilLagIsZero();
   }
@@ -64,52 +74,64 @@ class EveryCallFailsTest {
   private static void check(Simulation sim, String story) {
     sim.kafka.onCall = call -> {};
     sim.checkGuarantees(story);
-    sim.members.forEach(member -> sim.kafka.evict(member.consumer()));
-    sim.members.clear();
-    sim.start("last");
-    IntStream.range(0, 6).forEach(key -> sim.send(key, "add"));
+    sim.restartAll();
+    IntStream.range(0, 6).forEach(key -> sim.callers.send(key, "add"));
     sim.checkGuarantees(story + ", then a restore");
+  }
+
+  /** Returns the names of the calls that were struck. */
+  private static Set<String> strikeEachCall(Fault fault, int seed, boolean stateful) {
+    var struck = new HashSet<String>();
+    boolean landed = true;
+    for (int target = 1; landed; target++) {
+      var sim = new Simulation(seed, stateful);
+      var countdown = new AtomicInteger(target);
+      sim.kafka.onCall =
+          call -> {
+            if (countdown.decrementAndGet() == 0) {
+              struck.add(call);
+              fault.strike(sim);
+            }
+          };
+      play(sim, 3);
+      landed = countdown.get() <= 0;
+      check(sim, fault + " at call " + target + " of seed " + seed);
+    }
+    return struck;
   }
 
   @ParameterizedTest
   @EnumSource(Fault.class)
   void guaranteesHoldWhicheverCallIsStruck(Fault fault) {
-    var struck = new HashSet<String>();
-    for (int seed = 0; seed < 3; seed++) {
-      boolean landed = true;
-      for (int target = 1; landed; target++) {
-        var sim = new Simulation(seed);
-        var countdown = new AtomicInteger(target);
-        sim.kafka.onCall =
-            call -> {
-              if (countdown.decrementAndGet() == 0) {
-                struck.add(call);
-                fault.strike(sim);
-              }
-            };
-        play(sim, 3);
-        landed = countdown.get() <= 0;
-        check(sim, fault + " at call " + target + " of seed " + seed);
-      }
+    for (int seed = 0; seed < 2; seed++) {
+      assertThat(strikeEachCall(fault, seed, true))
+          .contains(
+              "poll",
+              "poll state",
+              "offsets",
+              "highWatermarks",
+              "describe",
+              "initTransactions",
+              "send",
+              "sendOffsetsToTransaction",
+              "flush",
+              "commitTransaction",
+              "after commitTransaction");
     }
-    assertThat(struck)
-        .contains(
-            "poll",
-            "poll state",
-            "committed",
-            "highWatermark",
-            "initTransactions",
-            "send",
-            "sendOffsetsToTransaction",
-            "commitTransaction",
-            "after commitTransaction");
+  }
+
+  @ParameterizedTest
+  @EnumSource(Fault.class)
+  void guaranteesHoldForAStatelessPuzzleToo(Fault fault) {
+    assertThat(strikeEachCall(fault, 0, false))
+        .contains("offsets", "send", "after commitTransaction");
   }
 
   @Test
   void guaranteesHoldUnderRandomStormsOfFaults() {
     var strikes = new AtomicInteger();
-    for (int seed = 0; seed < 300; seed++) {
-      var sim = new Simulation(seed);
+    for (int seed = 0; seed < 400; seed++) {
+      var sim = new Simulation(seed, seed % 4 != 0);
       var left = new AtomicInteger(15);
       sim.kafka.onCall =
           call -> {

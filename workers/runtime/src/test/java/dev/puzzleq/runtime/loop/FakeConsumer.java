@@ -15,6 +15,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -24,10 +25,11 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.FencedInstanceIdException;
+import org.apache.kafka.common.record.TimestampType;
 
 /** A read-committed consumer of a {@link FakeKafka}, which rebalances cooperatively inside poll. */
 final class FakeConsumer extends MockConsumer<byte[], byte[]> {
-  private static final int RECORDS_PER_POLL = 4;
+  static final int RECORDS_PER_POLL = 4;
 
   String memberId = "";
   long longestGap;
@@ -69,6 +71,11 @@ final class FakeConsumer extends MockConsumer<byte[], byte[]> {
   public synchronized ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
     longestGap = lastPoll < 0 ? 0 : Math.max(longestGap, kafka.now - lastPoll);
     kafka.call(listener == null ? "poll state" : "poll");
+    if (kafka.isFrozen()) {
+      kafka.pass(timeout);
+      lastPoll = kafka.now;
+      return ConsumerRecords.empty();
+    }
     if (listener != null) {
       keepUpWithGroup();
     }
@@ -109,9 +116,14 @@ final class FakeConsumer extends MockConsumer<byte[], byte[]> {
                 partition.topic(),
                 partition.partition(),
                 at,
+                slot.millis(),
+                TimestampType.LOG_APPEND_TIME,
+                -1,
+                -1,
                 slot.record().key(),
-                slot.record().value());
-        slot.record().headers().forEach(record.headers()::add);
+                slot.record().value(),
+                slot.record().headers(),
+                Optional.empty());
         records.computeIfAbsent(partition, unused -> new ArrayList<>()).add(record);
       }
       positions.put(partition, at + 1);
@@ -150,25 +162,14 @@ final class FakeConsumer extends MockConsumer<byte[], byte[]> {
   }
 
   private void join() {
-    if (!positions.isEmpty()) {
-      listener.onPartitionsLost(List.copyOf(positions.keySet()));
-      positions.clear();
-    }
+    listener.onPartitionsLost(List.copyOf(positions.keySet()));
+    positions.clear();
     kafka.members.stream()
         .filter(member -> member.instanceId.equals(instanceId))
         .forEach(member -> member.fenced = true);
     kafka.members.removeIf(member -> member.fenced);
     kafka.members.add(this);
     memberId = instanceId + "-" + ++kafka.generation;
-  }
-
-  @Override
-  public synchronized Map<TopicPartition, OffsetAndMetadata> committed(
-      Set<TopicPartition> partitions, Duration timeout) {
-    kafka.call("committed");
-    var offsets = new HashMap<TopicPartition, OffsetAndMetadata>();
-    partitions.forEach(partition -> offsets.put(partition, kafka.stableOffset(partition, timeout)));
-    return offsets;
   }
 
   @Override
@@ -183,10 +184,19 @@ final class FakeConsumer extends MockConsumer<byte[], byte[]> {
     positions.put(partition, offset);
   }
 
+  Set<TopicPartition> owned() {
+    return Set.copyOf(positions.keySet());
+  }
+
+  boolean hasCaughtUp() {
+    return generation == kafka.generation;
+  }
+
   @Override
-  public synchronized long position(TopicPartition partition) {
-    kafka.call("position");
-    return positions.get(partition);
+  public synchronized void close(CloseOptions options) {
+    if (options.groupMembershipOperation() == CloseOptions.GroupMembershipOperation.LEAVE_GROUP) {
+      kafka.evict(this);
+    }
   }
 
   @Override

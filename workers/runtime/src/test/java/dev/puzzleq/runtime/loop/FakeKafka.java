@@ -1,7 +1,5 @@
 package dev.puzzleq.runtime.loop;
 
-import dev.puzzleq.runtime.cluster.Cluster;
-import dev.puzzleq.runtime.cluster.TopicInfo;
 import dev.puzzleq.runtime.state.Homes;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -11,45 +9,65 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.errors.TimeoutException;
 
 /**
  * A broker in memory: logs with transactions, one consumer group, and a clock that calls move on.
  */
-final class FakeKafka implements Cluster {
+final class FakeKafka {
   static final int PARTITIONS = 3;
   static final long TRANSACTION_TIMEOUT = Duration.ofSeconds(10).toNanos();
 
   /** Records that were written outside a transaction have none. A marker has no record. */
-  record Slot(ProducerRecord<byte[], byte[]> record, Transaction transaction) {}
+  record Slot(ProducerRecord<byte[], byte[]> record, Transaction transaction, long millis) {}
 
   static final class Transaction {
     final Set<TopicPartition> partitions = new HashSet<>();
     final Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
     long began;
+    long ended;
     long bytes;
     Boolean committed;
   }
 
+  final FakeCluster cluster = new FakeCluster(this);
   final Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
   final Map<TopicPartition, Long> logStarts = new HashMap<>();
   final Map<String, Transaction> open = new HashMap<>();
   final Map<String, Integer> epochs = new HashMap<>();
   final List<FakeConsumer> members = new ArrayList<>();
+
+  /** The topics that exist, with their ids. */
+  final Map<String, Uuid> topics = new HashMap<>();
+
+  /** Topics that exist and answer every record with an error. */
+  final Map<String, Exception> refusing = new HashMap<>();
+
+  /** Topics that exist and never answer a record. */
+  final Set<String> silent = new HashSet<>();
+
   int generation;
   int shift;
   long now;
+  long frozenUntil;
+  long bytesPerSecond = Long.MAX_VALUE / 1000;
   long largestTransaction;
 
   /** Hears of each call to a client or the cluster, before and after it takes effect. */
   java.util.function.Consumer<String> onCall = call -> {};
 
   private final Map<TopicPartition, List<Slot>> logs = new HashMap<>();
+  private int topicsMade;
+
+  /** Makes the topic, or makes it again, empty. */
+  void create(String topic) {
+    topics.put(topic, new Uuid(7, ++topicsMade));
+    logs.keySet().removeIf(partition -> partition.topic().equals(topic));
+  }
 
   void call(String name) {
     pass(Duration.ofNanos(100_000));
@@ -63,24 +81,31 @@ final class FakeKafka implements Cluster {
         fence(id);
       }
     }
+    cluster.deliverAnswers();
+  }
+
+  long millis() {
+    return now / 1_000_000;
+  }
+
+  boolean isFrozen() {
+    return now < frozenUntil;
   }
 
   List<Slot> log(TopicPartition partition) {
     return logs.computeIfAbsent(partition, unused -> new ArrayList<>());
   }
 
-  void append(ProducerRecord<byte[], byte[]> record, Transaction transaction) {
-    var partition =
-        new TopicPartition(
-            record.topic(),
-            record.partition() != null
-                ? record.partition()
-                : new Homes(PARTITIONS).of(record.key()));
-    log(partition).add(new Slot(record, transaction));
+  RecordMetadata append(ProducerRecord<byte[], byte[]> record, Transaction transaction) {
+    int number =
+        record.partition() != null ? record.partition() : new Homes(PARTITIONS).of(record.key());
+    var partition = new TopicPartition(record.topic(), number);
+    log(partition).add(new Slot(record, transaction, millis()));
     if (transaction != null) {
       transaction.partitions.add(partition);
       transaction.bytes += record.value() == null ? 0 : record.value().length;
     }
+    return new RecordMetadata(partition, log(partition).size() - 1, 0, millis(), 0, 0);
   }
 
   int fence(String transactionalId) {
@@ -92,21 +117,14 @@ final class FakeKafka implements Cluster {
     Transaction transaction = open.remove(transactionalId);
     if (transaction != null) {
       transaction.committed = commit;
-      transaction.partitions.forEach(partition -> log(partition).add(new Slot(null, null)));
+      transaction.ended = now;
+      transaction.partitions.forEach(
+          partition -> log(partition).add(new Slot(null, null, millis())));
       largestTransaction = Math.max(largestTransaction, transaction.bytes);
       if (commit) {
         offsets.putAll(transaction.offsets);
       }
     }
-  }
-
-  OffsetAndMetadata stableOffset(TopicPartition partition, Duration timeout) {
-    if (open.values().stream()
-        .anyMatch(transaction -> transaction.offsets.containsKey(partition))) {
-      pass(timeout);
-      throw new TimeoutException("offsets are pending");
-    }
-    return offsets.get(partition);
   }
 
   void evict(FakeConsumer member) {
@@ -120,7 +138,7 @@ final class FakeKafka implements Cluster {
     generation++;
   }
 
-  List<ProducerRecord<byte[], byte[]>> committed(String topic) {
+  List<Slot> committed(String topic) {
     return IntStream.range(0, PARTITIONS)
         .mapToObj(partition -> log(new TopicPartition(topic, partition)))
         .flatMap(List::stream)
@@ -129,26 +147,6 @@ final class FakeKafka implements Cluster {
                 slot.record() != null
                     && (slot.transaction() == null
                         || Boolean.TRUE.equals(slot.transaction().committed)))
-        .map(Slot::record)
         .toList();
-  }
-
-  @Override
-  public TopicInfo describe(String topic) {
-    call("describe");
-    return new TopicInfo(
-        topic, Uuid.ONE_UUID, PARTITIONS, Map.of("delete.retention.ms", "3600000"));
-  }
-
-  @Override
-  public long highWatermark(TopicPartition partition) {
-    call("highWatermark");
-    return log(partition).size();
-  }
-
-  @Override
-  public boolean isMember(ConsumerGroupMetadata member) {
-    call("isMember");
-    return members.stream().anyMatch(known -> known.memberId.equals(member.memberId()));
   }
 }

@@ -2,6 +2,10 @@ package dev.puzzleq.runtime.loop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.puzzleq.runtime.job.Output;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -14,46 +18,112 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InvalidProducerEpochException;
 import org.apache.kafka.common.errors.ProducerFencedException;
+import org.apache.kafka.common.errors.TimeoutException;
 
 /**
  * A transactional producer of a {@link FakeKafka}, fenced by its epoch and by the group's
- * generation.
+ * generation. As the real one does, it reports a failed send only to the callback and the future.
  */
 final class FakeProducer extends MockProducer<byte[], byte[]> {
+  private static final Duration DELIVERY_TIMEOUT = Duration.ofSeconds(7);
+  private static final Duration TICK = Duration.ofMillis(100);
+
+  private record Unanswered(
+      ProducerRecord<byte[], byte[]> record,
+      Callback callback,
+      CompletableFuture<RecordMetadata> future,
+      long sentAt) {}
+
   private final FakeKafka kafka;
   private final String id;
+  private final Runnable whileBlocked;
+  private final List<Unanswered> unanswered = new ArrayList<>();
   private int epoch;
+  private boolean closed;
+  private boolean poisoned;
 
-  FakeProducer(FakeKafka kafka, String id) {
+  /** Under a byte quota, the broker takes no record before this time. */
+  private long mutedUntil = Long.MIN_VALUE;
+
+  FakeProducer(FakeKafka kafka, String id, Runnable whileBlocked) {
     this.kafka = kafka;
     this.id = id;
+    this.whileBlocked = whileBlocked;
   }
 
   @Override
   public void initTransactions() {
-    kafka.call("initTransactions");
+    request("initTransactions");
     epoch = kafka.fence(id);
     kafka.call("after initTransactions");
   }
 
   @Override
   public void beginTransaction() {
+    checkOpen();
     kafka.call("beginTransaction");
   }
 
   @Override
   public synchronized Future<RecordMetadata> send(
       ProducerRecord<byte[], byte[]> record, Callback callback) {
+    checkOpen();
     kafka.call("send");
-    kafka.append(record, transaction());
-    return new CompletableFuture<>();
+    var future = new CompletableFuture<RecordMetadata>();
+    unanswered.add(new Unanswered(record, callback, future, kafka.now));
+    answerSends();
+    return future;
+  }
+
+  @Override
+  public synchronized void flush() {
+    kafka.call("flush");
+    for (answerSends(); !unanswered.isEmpty(); answerSends()) {
+      kafka.pass(TICK);
+      whileBlocked.run();
+    }
+  }
+
+  private void answerSends() {
+    unanswered.removeIf(this::answer);
+  }
+
+  private boolean answer(Unanswered send) {
+    String topic = send.record().topic();
+    if (closed) {
+      return fail(send, new KafkaException("the producer was closed"));
+    } else if (kafka.now - send.sentAt() > DELIVERY_TIMEOUT.toNanos()) {
+      return fail(send, new TimeoutException("expired"));
+    } else if (kafka.isFrozen()
+        || kafka.now - TICK.toNanos() < mutedUntil
+        || kafka.silent.contains(topic)
+        || !kafka.topics.containsKey(topic)) {
+      return false;
+    } else if (epoch != kafka.epochs.get(id)) {
+      return fail(send, new InvalidProducerEpochException("fenced"));
+    } else if (kafka.refusing.containsKey(topic)) {
+      return fail(send, kafka.refusing.get(topic));
+    }
+    long delay = Output.size(send.record()) * 1_000_000_000L / kafka.bytesPerSecond;
+    mutedUntil =
+        delay == 0 ? Long.MIN_VALUE : Math.max(mutedUntil, kafka.now - 2 * TICK.toNanos()) + delay;
+    RecordMetadata where = kafka.append(send.record(), transaction());
+    send.callback().onCompletion(where, null);
+    return send.future().complete(where);
+  }
+
+  private boolean fail(Unanswered send, Exception cause) {
+    poisoned = true;
+    send.callback().onCompletion(null, cause);
+    return send.future().completeExceptionally(cause);
   }
 
   @Override
   public void sendOffsetsToTransaction(
       Map<TopicPartition, OffsetAndMetadata> offsets, ConsumerGroupMetadata member) {
-    kafka.call("sendOffsetsToTransaction");
+    request("sendOffsetsToTransaction");
     assertThat(offsets).as("without offsets the group's fence is skipped").isNotEmpty();
     FakeKafka.Transaction transaction = transaction();
     if (member.generationId() != kafka.generation
@@ -65,7 +135,10 @@ final class FakeProducer extends MockProducer<byte[], byte[]> {
 
   @Override
   public void commitTransaction() {
-    kafka.call("commitTransaction");
+    request("commitTransaction");
+    assertThat(poisoned || !unanswered.isEmpty())
+        .as("a commit over sends that were not accepted")
+        .isFalse();
     transaction();
     kafka.end(id, true);
     kafka.call("after commitTransaction");
@@ -74,6 +147,30 @@ final class FakeProducer extends MockProducer<byte[], byte[]> {
   @Override
   public void abortTransaction() {
     throw new AssertionError("after a commit that timed out, an abort is illegal");
+  }
+
+  @Override
+  public void close(Duration timeout) {
+    closed = true;
+  }
+
+  /** Waits for a broker that is frozen, as long as {@code max.block.ms} allows. */
+  private void request(String name) {
+    checkOpen();
+    kafka.call(name);
+    for (int ticks = 0; kafka.isFrozen(); ticks++) {
+      if (ticks == 100) {
+        throw new TimeoutException(name + " got no answer");
+      }
+      kafka.pass(TICK);
+      whileBlocked.run();
+    }
+  }
+
+  private void checkOpen() {
+    if (closed) {
+      throw new IllegalStateException("the producer has been closed");
+    }
   }
 
   private FakeKafka.Transaction transaction() {

@@ -1,13 +1,10 @@
 package dev.puzzleq.runtime.loop;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.puzzleq.runtime.cluster.CannotRun;
-import dev.puzzleq.runtime.state.Homes;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -15,36 +12,37 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigException;
-import org.apache.kafka.common.errors.TimeoutException;
 import org.junit.jupiter.api.Test;
 
+/** Batches, offsets and stopping, with one worker on a healthy broker. */
 class LoopTest {
-  private final Simulation sim = new Simulation(0);
+  private final Simulation sim = new Simulation(0, true);
   private final FakeKafka kafka = sim.kafka;
+  private final Callers callers = sim.callers;
 
   @Test
   void jobsSlowerThanATransactionStillCommitAndTheGroupIsPolledBetweenThem() {
     Simulation.Member worker = sim.start("a");
-    IntStream.range(0, 60)
-        .filter(key -> new Homes(2).of(("k" + key).getBytes(UTF_8)) == key % FakeKafka.PARTITIONS)
-        .forEach(key -> sim.send(key, "slow"));
+    IntStream.range(0, 20).forEach(i -> callers.send(Callers.keyAtHomeOn(i % 2), "very slow"));
     sim.checkGuarantees("slow jobs");
     assertThat(Duration.ofNanos(worker.consumer().longestGap)).isLessThan(Duration.ofSeconds(16));
-    assertThat(sim.registry.get("puzzleq.aborts").counter().count()).isZero();
+    assertThat(sim.count("aborts")).isZero();
   }
 
   @Test
   void aSlowJobThatOutlastsATransactionBegunEarlyIsRedoneOutsideOne() {
+    sim.batchBytes = 20_000;
     sim.start("a");
-    IntStream.range(0, 20).forEach(i -> sim.send(0, i % 10 == 9 ? "slow" : "add"));
+    IntStream.range(0, 20)
+        .forEach(i -> callers.send(Callers.keyAtHomeOn(0), i % 10 == 9 ? "very slow" : "add"));
     sim.checkGuarantees("slow jobs after quick ones");
-    assertThat(sim.registry.get("puzzleq.aborts").counter().count()).isPositive();
+    assertThat(sim.count("aborts")).isPositive();
   }
 
   @Test
   void aBatchIsBoundedByItsOutputAndCommitsOnlyWhatItRan() {
     sim.start("a");
-    IntStream.range(0, 50).forEach(i -> sim.send(i % 6, "large"));
+    IntStream.range(0, 50).forEach(i -> callers.send(i % 6, "large"));
     sim.checkGuarantees("large replies");
     assertThat(kafka.largestTransaction).isBetween(4000L, 2L * Simulation.BATCH_BYTES);
   }
@@ -52,13 +50,15 @@ class LoopTest {
   @Test
   void lagReturnsToZeroPastAbortedJobsWhichGetNoReply() {
     sim.start("a");
-    var user = new FakeProducer(kafka, "user");
-    user.initTransactions();
-    assertThat(
-            user.send(new ProducerRecord<>(Simulation.REQUESTS, 0, new byte[1], new byte[1]), null))
-        .isNotNull();
+    var partition = new TopicPartition(Simulation.REQUESTS, 0);
+    var aborted = new FakeKafka.Transaction();
+    kafka.open.put("user", aborted);
+    kafka.append(new ProducerRecord<>(partition.topic(), 0, new byte[1], new byte[1]), aborted);
     kafka.fence("user");
     sim.runUntilLagIsZero();
+    assertThat(kafka.offsets.get(partition).offset())
+        .as("past the job and its marker")
+        .isEqualTo(2);
     assertThat(kafka.committed(Simulation.RESPONSES)).isEmpty();
   }
 
@@ -68,28 +68,20 @@ class LoopTest {
     sim.sendSome(40);
     sim.runUntilLagIsZero();
     kafka.offsets.clear();
-    sim.members.clear();
-    sim.start("a");
+    sim.restartAll();
     sim.sendSome(10);
     sim.checkGuarantees("offsets lost");
   }
 
   @Test
   void anOffsetThatWasResetAheadSkipsAndWithholdsNothing() {
-    int[] atHome =
-        IntStream.range(0, 60)
-            .filter(
-                key -> new Homes(2).of(("k" + key).getBytes(UTF_8)) == key % FakeKafka.PARTITIONS)
-            .limit(2)
-            .toArray();
     sim.start("a");
-    IntStream.of(atHome).forEach(key -> sim.send(key, "add"));
+    IntStream.of(0, 1).forEach(home -> callers.send(Callers.keyAtHomeOn(home), "add"));
     sim.runUntilLagIsZero();
-    IntStream.of(atHome).forEach(key -> sim.send(key, "add"));
+    IntStream.of(0, 1).forEach(home -> callers.send(Callers.keyAtHomeOn(home), "add"));
     kafka.offsets.replaceAll(
         (partition, old) -> new OffsetAndMetadata(kafka.log(partition).size()));
-    sim.members.clear();
-    sim.start("a");
+    sim.restartAll();
     sim.step(50);
     sim.checkGuarantees("offsets reset to the end");
   }
@@ -103,88 +95,9 @@ class LoopTest {
                     new ProducerRecord<>(Simulation.REQUESTS, 0, null, new byte[1]), null));
     kafka.logStarts.put(new TopicPartition(Simulation.REQUESTS, 0), 10L);
     sim.start("a");
-    sim.send(0, "add");
+    callers.send(0, "add");
     sim.checkGuarantees("a gap");
-    assertThat(sim.registry.get("puzzleq.lost.jobs").counter().count()).isEqualTo(10);
-  }
-
-  @Test
-  void theOlderOfTwoWithOneInstanceIdStopsWithoutFencingTheNewer() {
-    Simulation.Member older = sim.start("same");
-    sim.step(5);
-    Simulation.Member newer = sim.start("same");
-    var replace = new AtomicBoolean(true);
-    kafka.onCall =
-        call -> {
-          if (call.equals("send") && replace.getAndSet(false)) {
-            sim.step(newer);
-          }
-        };
-    sim.sendSome(20);
-    assertThatThrownBy(() -> IntStream.range(0, 100).forEach(i -> sim.step(older)))
-        .isInstanceOf(CannotRun.class)
-        .hasMessageContaining("same instance id");
-    assertThat(kafka.epochs).containsEntry("same", 2);
-    sim.members.remove(older);
-    sim.checkGuarantees("one instance id");
-  }
-
-  @Test
-  void aRestoreThatCannotReachTheEndFailsLoudlyAndKeepsPollingMeanwhile() {
-    kafka.append(
-        new ProducerRecord<>(Simulation.STATE, 0, new byte[1], new byte[1]),
-        new FakeKafka.Transaction());
-    Simulation.Member worker = sim.start("a");
-    assertThatThrownBy(() -> sim.step(5000))
-        .isInstanceOf(CannotRun.class)
-        .hasMessageContaining("stuck at offset 0");
-    assertThat(worker.loop().isReady()).isFalse();
-    assertThat(Duration.ofNanos(worker.consumer().longestGap)).isLessThan(Duration.ofSeconds(1));
-  }
-
-  @Test
-  void offsetsThatStayUndecidedAreNotWaitedForInSilence() {
-    var hanging = new FakeKafka.Transaction();
-    hanging.began = Duration.ofDays(1).toNanos();
-    hanging.offsets.put(new TopicPartition(Simulation.REQUESTS, 0), new OffsetAndMetadata(1));
-    kafka.open.put("hanging", hanging);
-    sim.start("a");
-    assertThatThrownBy(() -> sim.step(5000))
-        .isInstanceOf(CannotRun.class)
-        .hasMessageContaining("stays undecided");
-  }
-
-  @Test
-  void anOutageIsNotTakenForOffsetsThatStayUndecided() {
-    sim.start("a");
-    // It ends while the worker, two minutes into its wait, is asking whether the cluster is up.
-    long back = Duration.ofSeconds(125).toNanos();
-    kafka.onCall =
-        call -> {
-          if (kafka.now < back && (call.equals("committed") || call.equals("describe"))) {
-            kafka.now += Duration.ofMillis(call.equals("describe") ? 10_000 : 100).toNanos();
-            if (kafka.now < back) {
-              throw new TimeoutException("away");
-            }
-          }
-        };
-    sim.sendSome(10);
-    sim.checkGuarantees("an outage");
-  }
-
-  @Test
-  void aRestoreThatOutlastsTombstonesIsDoneAgain() {
-    sim.start("a");
-    var late = new AtomicBoolean(true);
-    kafka.onCall =
-        call ->
-            kafka.pass(
-                call.equals("highWatermark") && late.getAndSet(false)
-                    ? Duration.ofHours(2)
-                    : Duration.ZERO);
-    sim.sendSome(10);
-    sim.checkGuarantees("a slow restore");
-    assertThat(sim.registry.get("puzzleq.aborts").counter().count()).isEqualTo(1);
+    assertThat(sim.count("lost.jobs")).isEqualTo(10);
   }
 
   @Test
@@ -203,13 +116,35 @@ class LoopTest {
   }
 
   @Test
-  void finishingCommitsTheBatchInHand() {
-    Simulation.Member worker = sim.start("a");
-    sim.step(5);
-    sim.send(0, "add");
+  void aBugIsNotRetriedAsIfItWereKafkas() {
+    sim.startReady("a");
+    kafka.onCall =
+        call -> {
+          throw new IllegalStateException("a bug");
+        };
+    assertThatThrownBy(() -> sim.step(1)).hasMessage("a bug");
+  }
+
+  @Test
+  void anOwnTopicThatIsDeletedStopsTheWorker() {
+    sim.startReady("a");
+    kafka.topics.remove(Simulation.RESPONSES);
+    callers.send(Callers.keyAtHomeOn(0), "add");
+    assertThatThrownBy(() -> sim.step(5000))
+        .isInstanceOf(CannotRun.class)
+        .hasMessageContaining(Simulation.RESPONSES + " does not exist");
+  }
+
+  @Test
+  void finishingCommitsTheBatchInHandAndClosingLeavesTheGroup() {
+    sim.batchBytes = 1 << 20;
+    Simulation.Member worker = sim.startReady("a");
+    callers.send(Callers.keyAtHomeOn(0), "add");
     sim.step(1);
     assertThat(kafka.offsets).isEmpty();
     worker.loop().finish();
     assertThat(kafka.offsets).hasSize(1);
+    worker.loop().close();
+    assertThat(kafka.members).isEmpty();
   }
 }

@@ -1,44 +1,39 @@
 package dev.puzzleq.runtime.loop;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.Topics;
-import dev.puzzleq.contracts.internal.Message;
-import dev.puzzleq.contracts.internal.Value;
-import dev.puzzleq.contracts.wire.JsonIn;
-import dev.puzzleq.contracts.wire.Rejection;
-import dev.puzzleq.runtime.job.Handler;
+import dev.puzzleq.runtime.cluster.ThreadIds;
 import dev.puzzleq.runtime.job.ReplyTopics;
 import dev.puzzleq.runtime.state.DerivedCache;
-import dev.puzzleq.runtime.state.Entries;
 import dev.puzzleq.runtime.state.Homes;
+import dev.puzzleq.runtime.state.Receipts;
+import dev.puzzleq.runtime.state.StateTopic;
 import dev.puzzleq.runtime.state.Store;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
-import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 
-/** Real loops over a fake broker, stepped in a seeded order on one thread. */
+/** Real loops over a fake broker, stepped in a seeded order on one thread, in simulated time. */
 final class Simulation {
   static final Topics TOPICS = new Topics("sim");
-  static final String REQUESTS = TOPICS.requests("tally");
-  static final String RESPONSES = TOPICS.responses("tally");
-  static final String STATE = TOPICS.state("tally");
+  static final String REQUESTS = TOPICS.requests(Tally.PUZZLE);
+  static final String RESPONSES = TOPICS.responses(Tally.PUZZLE);
+  static final String STATE = TOPICS.state(Tally.PUZZLE);
   static final int BATCH_BYTES = 4000;
+  static final Duration WINDOW = Duration.ofMinutes(10);
+
+  /** Two homes of three partitions: the third is as one added later. */
+  static final Homes HOMES = new Homes(2);
 
   /** Thrown through a loop in place of {@code kill -9}. */
   static final class Killed extends Error {
@@ -51,110 +46,77 @@ final class Simulation {
   final MeterRegistry registry = new SimpleMeterRegistry();
   final List<Member> members = new ArrayList<>();
   final Random random;
+  final Callers callers;
   Member running;
+  long batchBytes = BATCH_BYTES;
+  private final boolean stateful;
+  private final List<Meters> meters = new ArrayList<>();
 
-  private final Map<String, List<String>> expected = new TreeMap<>();
-  private final Map<String, Integer> tallies = new HashMap<>();
-
-  Simulation(long seed) {
+  Simulation(long seed, boolean stateful) {
+    this.stateful = stateful;
     random = new Random(seed);
+    callers = new Callers(kafka, stateful);
+    List.of(REQUESTS, RESPONSES, STATE, TOPICS.deadLetters()).forEach(kafka::create);
   }
 
-  /** Counts a key's jobs, in its entries and in a derived copy, before it does as the job says. */
-  private final class Tally implements Handler.Stateful {
-    @Override
-    public Message handle(Value request, Supplier<Entries> source) {
-      Entries entries = source.get();
-      int stored = entries.get(1) == null ? 0 : ByteBuffer.wrap(entries.get(1)).getInt();
-      int tally =
-          entries
-              .derived(AtomicInteger.class, 1, () -> new AtomicInteger(stored))
-              .incrementAndGet();
-      entries.put(0, new byte[0]);
-      entries.put(1, ByteBuffer.allocate(4).putInt(tally).array());
-      String op = request.get("op").asString();
-      switch (op) {
-        case "reject" -> throw new Rejection(ErrorCode.INVALID_REQUEST, "as asked");
-        case "throw" -> throw new IllegalStateException("as asked");
-        case "clear" -> entries.clear();
-        case "slow" -> kafka.pass(Duration.ofSeconds(15));
-        default -> {}
-      }
-      return out ->
-          out.put("tally", tally).put("padding", op.equals("large") ? "x".repeat(BATCH_BYTES) : "");
-    }
-
-    @Override
-    public String puzzle() {
-      return "tally";
-    }
-
-    @Override
-    public long footprint(byte[] header) {
-      return 4;
-    }
-
-    @Override
-    public String noun() {
-      return "tallies";
-    }
+  static ThreadIds ids(String worker) {
+    return new ThreadIds(TOPICS, worker, Tally.PUZZLE, 0);
   }
 
   Member start(String name) {
-    var handler = new Tally();
-    var cache = new DerivedCache(2);
-    // Two homes of three partitions: the third is as one added later.
-    var state =
-        new StateAccess(
-            STATE,
-            new Homes(2),
-            "tallies",
-            () -> new Store(cache, handler::footprint, 1 << 20),
-            new FakeConsumer(kafka, name));
+    Puzzle puzzle = puzzle(name);
     var consumer = new FakeConsumer(kafka, name);
-    var wiring =
-        new Wiring(
-            handler,
-            TOPICS,
-            new ReplyTopics(TOPICS, List.of()),
-            consumer,
-            () -> new FakeProducer(kafka, name),
-            kafka,
-            state,
-            new Meters(registry, handler, 0),
-            BATCH_BYTES,
-            () -> kafka.now);
-    var member = new Member(name, new Loop(wiring), consumer);
+    var loop = new AtomicReference<Loop>();
+    var ownMeters = new Meters(registry, puzzle.handler(), meters.size());
+    meters.add(ownMeters); // a registry holds its gauges' sources weakly
+    loop.set(
+        new Loop(
+            new Wiring(
+                puzzle,
+                ids(name),
+                new ReplyTopics(TOPICS, List.of("replies.*", "sim.*")),
+                consumer,
+                () -> new FakeProducer(kafka, ids(name).transactionalId(), loop.get()::watchSends),
+                kafka.cluster,
+                ownMeters,
+                batchBytes,
+                FakeConsumer.RECORDS_PER_POLL * 25,
+                () -> kafka.now,
+                () -> Instant.ofEpochMilli(kafka.millis()))));
+    var member = new Member(name, loop.get(), consumer);
     members.add(member);
     return member;
   }
 
-  /** Key k goes to partition k modulo 3, which is mostly not its home. */
-  void send(int key, String op) {
-    List<String> replies = expected.computeIfAbsent("k" + key, unused -> new ArrayList<>());
-    String value = "{\"id\":" + replies.size() + ",\"op\":\"" + op + "\"}";
-    kafka.append(
-        new ProducerRecord<>(
-            REQUESTS,
-            key % FakeKafka.PARTITIONS,
-            ("k" + key).getBytes(UTF_8),
-            value.getBytes(UTF_8)),
-        null);
-    boolean fails = op.equals("reject") || op.equals("throw");
-    replies.add(
-        replies.size() + ":" + (fails ? "error" : tallies.merge("k" + key, 1, Integer::sum)));
-    if (op.equals("clear")) {
-      tallies.remove("k" + key);
+  private Puzzle puzzle(String worker) {
+    var tally = new Tally(kafka);
+    if (!stateful) {
+      return new Puzzle.Stateless(tally.withoutState());
     }
+    var cache = new DerivedCache(2);
+    return new Puzzle.Stateful(
+        tally,
+        new StateTopic(STATE, kafka.topics.get(STATE), HOMES),
+        () -> new Store(cache, tally::footprint, 8 << 20),
+        () -> new Receipts(1 << 20, WINDOW),
+        new FakeConsumer(kafka, worker));
+  }
+
+  Member startReady(String name) {
+    Member member = start(name);
+    runUntil("the worker is ready", member.loop()::isReady);
+    return member;
+  }
+
+  /** Replaces all workers with one that has to restore everything. */
+  void restartAll() {
+    members.forEach(member -> kafka.evict(member.consumer()));
+    members.clear();
+    start("new" + kafka.generation);
   }
 
   void sendSome(int jobs) {
-    for (int i = 0; i < jobs; i++) {
-      send(
-          random.nextInt(6),
-          List.of("add", "add", "add", "add", "add", "reject", "throw", "clear")
-              .get(random.nextInt(8)));
-    }
+    callers.sendSome(jobs, random);
   }
 
   void step(Member member) {
@@ -175,34 +137,51 @@ final class Simulation {
     }
   }
 
-  void runUntilLagIsZero() {
-    for (int steps = 0; !lagIsZero(); steps++) {
-      assertThat(steps).as("steps taken for lag to return to 0").isLessThan(20_000);
+  void runUntil(String what, BooleanSupplier condition) {
+    for (int steps = 0; !condition.getAsBoolean(); steps++) {
+      if (steps == 100_000) {
+        throw new AssertionError("never happened: " + what);
+      }
       step(1);
     }
   }
 
-  private boolean lagIsZero() {
-    return IntStream.range(0, FakeKafka.PARTITIONS)
-        .mapToObj(number -> new TopicPartition(REQUESTS, number))
-        .allMatch(
-            partition ->
-                kafka.offsets.getOrDefault(partition, new OffsetAndMetadata(0)).offset()
-                    == kafka.log(partition).size());
+  void runFor(Duration time) {
+    long end = kafka.now + time.toNanos();
+    runUntil(time + " has passed", () -> kafka.now >= end);
   }
 
-  /** One reply for each job, in order for each key, with the results of a sequential run. */
+  /** The simulated time from a job's sending to the commit of its reply. */
+  Duration waitOf(Callers.Sent job) {
+    runUntil("the job is answered", () -> callers.replyTo(job).isPresent());
+    return Duration.ofNanos(callers.replyTo(job).orElseThrow().transaction().ended - job.at());
+  }
+
+  void runUntilLagIsZero() {
+    runUntil(
+        "lag is 0",
+        () ->
+            IntStream.range(0, FakeKafka.PARTITIONS)
+                .mapToObj(number -> new TopicPartition(REQUESTS, number))
+                .allMatch(
+                    partition ->
+                        kafka.offsets.getOrDefault(partition, new OffsetAndMetadata(0)).offset()
+                            == kafka.log(partition).size()));
+  }
+
   void checkGuarantees(String story) {
     runUntilLagIsZero();
-    var actual = new TreeMap<String, List<String>>();
-    for (ProducerRecord<byte[], byte[]> record : kafka.committed(RESPONSES)) {
-      Value reply = JsonIn.read(record.value()).root();
-      String outcome =
-          reply.has("error") ? "error" : String.valueOf(reply.get("result").get("tally").asInt());
-      actual
-          .computeIfAbsent(new String(record.key(), UTF_8), unused -> new ArrayList<>())
-          .add(reply.get("id").asInt() + ":" + outcome);
-    }
-    assertThat(actual).as(story).isEqualTo(expected);
+    callers.checkReplies(story);
+  }
+
+  /** The sum over all workers so far. */
+  double count(String counter) {
+    return registry.get("puzzleq." + counter).counters().stream().mapToDouble(Counter::count).sum();
+  }
+
+  double gauge(String name, String... tags) {
+    return registry.get("puzzleq." + name).tags(tags).gauges().stream()
+        .mapToDouble(Gauge::value)
+        .sum();
   }
 }

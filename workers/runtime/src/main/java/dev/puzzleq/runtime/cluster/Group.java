@@ -1,0 +1,29 @@
+package dev.puzzleq.runtime.cluster;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * A consumer group as its coordinator sees it.
+ *
+ * @param stable false during a rebalance
+ */
+public record Group(boolean stable, List<Member> members) {
+  public record Member(String id, String clientId, Set<TopicPartition> partitions) {}
+
+  public Optional<Member> member(String id) {
+    return members.stream().filter(member -> member.id().equals(id)).findAny();
+  }
+
+  /** No rebalance is under way or still to come: each of the topic's partitions has an owner. */
+  public boolean hasDealtOut(TopicInfo topic) {
+    Set<TopicPartition> owned =
+        members.stream()
+            .flatMap(member -> member.partitions().stream())
+            .collect(Collectors.toSet());
+    return stable && owned.containsAll(topic.allPartitions());
+  }
+}

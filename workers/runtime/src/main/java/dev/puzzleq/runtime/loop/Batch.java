@@ -1,0 +1,160 @@
+package dev.puzzleq.runtime.loop;
+
+import dev.puzzleq.runtime.job.FailedSend;
+import dev.puzzleq.runtime.job.TopicFacts;
+import dev.puzzleq.runtime.send.Transactions;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Optional;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * Owns what the lanes have computed and not yet committed, and takes it through one transaction:
+ * replies, forwards, dead letters, state and offsets, all of them or none. Lanes that have no part
+ * in a batch are not touched by its failure.
+ */
+final class Batch {
+  enum Outcome {
+    COMMITTED,
+    FAILED,
+
+    /** The commit was asked for, and no answer came. */
+    UNKNOWN
+  }
+
+  private static final long LONGEST_NANOS = Duration.ofMillis(200).toNanos();
+
+  /** The producer waits for the metadata of each topic that is new to it, one after another. */
+  private static final int MOST_NEW_TOPICS = 32;
+
+  /** Output is sent ahead of the commit once it has reached this fraction of its limit. */
+  private static final int EARLY_SHARE = 32;
+
+  private final Wiring wiring;
+  private final Lanes lanes;
+  private final Storage storage;
+  private final Transactions transactions;
+  private final TopicFacts facts;
+  private final BatchLimit limit;
+  private boolean hasJobs;
+  private boolean full;
+  private long startedAt;
+  private long bytes;
+  private long sentBytes;
+  private long nanosSending;
+  private int firstUsesBefore;
+
+  /** How the batch ends if the work on it stops now. */
+  private Outcome outcome = Outcome.FAILED;
+
+  private boolean afterFailure;
+
+  Batch(
+      Wiring wiring,
+      Lanes lanes,
+      Storage storage,
+      Transactions transactions,
+      TopicFacts facts,
+      BatchLimit limit) {
+    this.wiring = wiring;
+    this.lanes = lanes;
+    this.storage = storage;
+    this.transactions = transactions;
+    this.facts = facts;
+    this.limit = limit;
+  }
+
+  boolean hasJobs() {
+    return hasJobs;
+  }
+
+  boolean isFull() {
+    return full;
+  }
+
+  long bytes() {
+    return bytes;
+  }
+
+  void addJob(long addedBytes, long jobStartedAt, long now) {
+    if (!hasJobs) {
+      hasJobs = true;
+      startedAt = jobStartedAt;
+    }
+    bytes += addedBytes;
+    full =
+        bytes >= limit.bytes()
+            || bytes - sentBytes >= wiring.batchBytes()
+            || now - startedAt >= LONGEST_NANOS
+            || facts.firstUses() - firstUsesBefore >= MOST_NEW_TOPICS;
+  }
+
+  /**
+   * Sends the output of many quick jobs before the commit, so that the broker works while the
+   * thread computes. Other batches begin their transaction only with the commit, and so a slow job
+   * can neither time it out nor hold up the readers of its topics.
+   */
+  void sendEarlyIfLarge() {
+    if (transactions.hasBegun() || bytes >= wiring.batchBytes() / EARLY_SHARE) {
+      long start = wiring.clock().getAsLong();
+      lanes.all().forEach(this::sendOutput);
+      nanosSending += wiring.clock().getAsLong() - start;
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // a failed send fails the transaction
+  private void sendOutput(Lane lane) {
+    sentBytes += lane.output().bytes();
+    lane.output().drain(transactions::send);
+  }
+
+  /** Returns false if there was nothing to commit. If it throws, {@link #abandon} must follow. */
+  boolean commit() {
+    List<Lane> members = members();
+    if (members.isEmpty()) {
+      return false;
+    }
+    long start = wiring.clock().getAsLong();
+    var offsets = new HashMap<TopicPartition, OffsetAndMetadata>();
+    for (Lane lane : members) {
+      sendOutput(lane);
+      offsets.put(
+          lane.partition(), lane.state().send(transactions, lane.topicId(), lane.nextOffset()));
+    }
+    transactions.prepare(offsets, wiring.consumer().groupMetadata());
+    storage.checkBeforeCommit(members, afterFailure);
+    outcome = Outcome.UNKNOWN;
+    transactions.commit();
+    outcome = Outcome.COMMITTED;
+    long nanos = wiring.clock().getAsLong() - start;
+    wiring.meters().committed(members, nanos);
+    limit.committed(bytes, Duration.ofNanos(nanosSending + nanos));
+    end(members);
+    return true;
+  }
+
+  /** Drops the producer and undoes the batch. Returns the send that made it fail, if one did. */
+  Optional<FailedSend> abandon() {
+    Optional<FailedSend> cause = transactions.closeProducer();
+    end(members());
+    return cause;
+  }
+
+  private List<Lane> members() {
+    return lanes.all().stream().filter(Lane::hasUncommittedWork).toList();
+  }
+
+  private void end(List<Lane> members) {
+    members.forEach(lane -> lane.endBatch(outcome));
+    afterFailure = outcome != Outcome.COMMITTED;
+    outcome = Outcome.FAILED;
+    hasJobs = false;
+    full = false;
+    bytes = 0;
+    sentBytes = 0;
+    nanosSending = 0;
+    firstUsesBefore = facts.firstUses();
+  }
+}

@@ -1,0 +1,137 @@
+package dev.puzzleq.runtime.loop;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.puzzleq.runtime.cluster.CannotRun;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Predicate;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.errors.FencedInstanceIdException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Owns the polling of the request topic. Each lane has its own small queue, and its partition is
+ * paused while that queue is full, so that a backlog on one partition leaves room for the others.
+ */
+final class Intake {
+  private static final Logger LOG = LoggerFactory.getLogger(Intake.class);
+  private static final long FULL_QUEUE_BYTES = 512 * 1024;
+  private static final long CATCH_UP_NANOS = Duration.ofMillis(500).toNanos();
+  private static final Duration CATCH_UP_POLL = Duration.ofMillis(10);
+
+  private final Wiring wiring;
+  private final Consumer<byte[], byte[]> consumer;
+  private final Lanes lanes;
+  private long polls;
+  private long emptyPollAt;
+
+  Intake(Wiring wiring, Lanes lanes) {
+    this.wiring = wiring;
+    this.consumer = wiring.consumer();
+    this.lanes = lanes;
+    this.emptyPollAt = wiring.clock().getAsLong();
+  }
+
+  /** The number of the last poll. */
+  long polls() {
+    return polls;
+  }
+
+  /** Keeps up with the group, and fetches nothing. */
+  void pollGroup(Duration timeout) {
+    poll(timeout, lane -> false);
+  }
+
+  /** Returns whether jobs came. */
+  boolean pollJobs(Duration timeout) {
+    boolean jobsCame = poll(timeout, lane -> true);
+    if (jobsCame && wiring.clock().getAsLong() - emptyPollAt > CATCH_UP_NANOS) {
+      catchUp();
+    } else if (!jobsCame) {
+      emptyPollAt = wiring.clock().getAsLong();
+    }
+    return jobsCame;
+  }
+
+  /**
+   * The consumer sends no fetch to a broker while it still holds records from that broker for a
+   * partition that is not paused. Working through them can take many seconds, in which a job on a
+   * quiet partition is not even fetched. So now and then only the lanes with no jobs are polled.
+   */
+  private void catchUp() {
+    Predicate<Lane> hasNoJobs = lane -> lane.isRunning() && lane.queuedJobs() == 0;
+    boolean jobsCame = true;
+    while (jobsCame && lanes.any(hasNoJobs)) {
+      jobsCame = poll(CATCH_UP_POLL, hasNoJobs);
+    }
+    emptyPollAt = wiring.clock().getAsLong();
+  }
+
+  private boolean poll(Duration timeout, Predicate<Lane> wanted) {
+    long queuedBytes = 0;
+    for (Lane lane : lanes.all()) {
+      queuedBytes += lane.queuedBytes();
+    }
+    for (Lane lane : lanes.all()) {
+      boolean hasRoom =
+          lane.queuedJobs() < wiring.pollRecords() && lane.queuedBytes() < FULL_QUEUE_BYTES;
+      // Many full queues must not add up to the heap, nor shut out a lane that has no jobs.
+      long allQueues = FULL_QUEUE_BYTES + wiring.batchBytes() * (lane.queuedJobs() == 0 ? 4 : 1);
+      lane.fetch(hasRoom && queuedBytes < allQueues && wanted.test(lane));
+    }
+    ConsumerRecords<byte[], byte[]> records;
+    try {
+      records = consumer.poll(timeout);
+    } catch (OffsetOutOfRangeException e) {
+      e.offsetOutOfRangePartitions().forEach(this::skipGap);
+      return false;
+    } catch (FencedInstanceIdException e) {
+      throw new CannotRun(
+          "another worker has started with the same instance id, so this older one stops; give each its own",
+          e);
+    }
+    polls++;
+    records
+        .nextOffsets()
+        .forEach(
+            (partition, next) -> {
+              Lane lane = lanes.of(partition);
+              if (lane != null && lane.isRunning()) {
+                lane.receive(records.records(partition), next.offset(), polls);
+              }
+            });
+    return !records.isEmpty();
+  }
+
+  /** No reset policy is set, because each of them would skip jobs in silence. */
+  private void skipGap(TopicPartition partition, long offset) {
+    Lane lane = lanes.of(partition);
+    if (lane == null || !lane.isRunning()) {
+      return;
+    }
+    long first = requireNonNull(consumer.beginningOffsets(List.of(partition)).get(partition));
+    Uuid topicId = wiring.cluster().describe(partition.topic()).id();
+    if (!topicId.equals(lane.topicId())) {
+      LOG.warn("{} was deleted and made again; reading it from the start", partition);
+      lane.startOver(topicId, first);
+    } else if (offset < first) {
+      LOG.warn(
+          "lost up to {} jobs: offsets {} to {} of {} were deleted unread",
+          first - offset,
+          offset,
+          first - 1,
+          partition);
+      wiring.meters().lost(first - offset);
+      lane.seek(first);
+    } else {
+      LOG.warn("{} no longer reaches offset {}; going on from its end", partition, offset);
+      lane.seek(Math.min(offset, wiring.cluster().highWatermark(partition)));
+    }
+  }
+}

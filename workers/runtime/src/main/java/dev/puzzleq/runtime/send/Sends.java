@@ -1,0 +1,142 @@
+package dev.puzzleq.runtime.send;
+
+import dev.puzzleq.runtime.job.FailedSend;
+import dev.puzzleq.runtime.job.FailingTopics;
+import dev.puzzleq.runtime.job.Output;
+import dev.puzzleq.runtime.job.TopicFacts;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.Uuid;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts one transaction's records, topic by topic, as they are sent and accepted. The counts tell
+ * a topic that fails alone from a cluster that is slow for all.
+ *
+ * <p>Three threads meet here: the loop sends, the producer's network thread calls back, and {@link
+ * SendWatch} looks on. Each count has one writer.
+ */
+final class Sends {
+  /** The records for one topic. */
+  final class ToTopic implements Callback {
+    final String name;
+
+    /** As the jobs saw it. */
+    final Uuid id;
+
+    final boolean suspect;
+    private final boolean own;
+    private final AtomicInteger sent = new AtomicInteger();
+    private final AtomicInteger accepted = new AtomicInteger();
+    private volatile int largestBytes;
+
+    private ToTopic(String name) {
+      this.name = name;
+      this.id = facts.idOf(name);
+      this.own = facts.isOwn(name);
+      this.suspect = failing.isSuspect(name);
+    }
+
+    @Override
+    public void onCompletion(RecordMetadata where, @Nullable Exception failure) {
+      if (failure == null) {
+        accepted.incrementAndGet();
+      } else {
+        fail(failure);
+      }
+    }
+
+    int accepted() {
+      return accepted.get();
+    }
+
+    boolean isWaiting() {
+      return accepted.get() < sent.get();
+    }
+
+    /** This topic has accepted nothing, while the group and the deployment's own topics have. */
+    boolean isStuckAlone() {
+      return offsetsAccepted
+          && accepted() == 0
+          && topics().stream().noneMatch(topic -> topic.own && topic.isWaiting());
+    }
+
+    /** Fails the transaction now. Closing the producer wakes the loop from its wait. */
+    void abandon(KafkaException reason) {
+      fail(reason);
+      producer.close(Duration.ZERO);
+    }
+
+    private void fail(Exception cause) {
+      if (firstFailure.get() == null) {
+        firstFailure.compareAndSet(null, new FailedSend(name, cause, largestBytes, isStuckAlone()));
+      }
+    }
+  }
+
+  private final Producer<?, ?> producer;
+  private final TopicFacts facts;
+  private final FailingTopics failing;
+  private final Map<String, ToTopic> topics = new ConcurrentHashMap<>();
+
+  /** The other sends fail in the wake of the first, whatever their topic. */
+  private final AtomicReference<@Nullable FailedSend> firstFailure = new AtomicReference<>();
+
+  private volatile boolean offsetsAccepted;
+
+  Sends(Producer<?, ?> producer, TopicFacts facts, FailingTopics failing) {
+    this.producer = producer;
+    this.facts = facts;
+    this.failing = failing;
+  }
+
+  /** Counts a record that is about to be sent, and returns the callback to send it with. */
+  Callback count(ProducerRecord<byte[], byte[]> record) {
+    throwIfFailed(); // or each further send to a deleted topic would wait for metadata again
+    ToTopic topic = topics.get(record.topic());
+    if (topic == null) {
+      topic = new ToTopic(record.topic());
+      topics.put(topic.name, topic);
+    }
+    int bytes = Output.size(record);
+    if (bytes > topic.largestBytes) {
+      topic.largestBytes = bytes;
+    }
+    topic.sent.incrementAndGet();
+    return topic;
+  }
+
+  void offsetsAccepted() {
+    offsetsAccepted = true;
+  }
+
+  Collection<ToTopic> topics() {
+    return topics.values();
+  }
+
+  Stream<String> acceptingTopics() {
+    return topics().stream().filter(topic -> topic.accepted() > 0).map(topic -> topic.name);
+  }
+
+  Optional<FailedSend> failure() {
+    return Optional.ofNullable(firstFailure.get());
+  }
+
+  void throwIfFailed() {
+    FailedSend failed = firstFailure.get();
+    if (failed != null) {
+      throw new KafkaException(failed.cause());
+    }
+  }
+}

@@ -1,0 +1,133 @@
+package dev.puzzleq.runtime.loop;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.puzzleq.contracts.HeaderNames;
+import dev.puzzleq.contracts.internal.Value;
+import dev.puzzleq.contracts.wire.JsonIn;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/** Sends the simulation's jobs, and knows the replies that running each once, in order, gives. */
+final class Callers {
+  /** A job that was sent. Its id is its place among the jobs of its key. */
+  record Sent(int key, int id, ProducerRecord<byte[], byte[]> record, String outcome, long at) {}
+
+  private static final List<String> USUAL =
+      List.of("add", "add", "add", "add", "add", "fail: reject", "fail: throw", "clear");
+
+  private final FakeKafka kafka;
+  private final boolean stateful;
+  private final Map<String, List<String>> expected = new TreeMap<>();
+  private final Map<Integer, Integer> tallies = new HashMap<>();
+
+  Callers(FakeKafka kafka, boolean stateful) {
+    this.kafka = kafka;
+    this.stateful = stateful;
+  }
+
+  /** The first key that is sent to this partition and has its home there too. */
+  static int keyAtHomeOn(int partition) {
+    return IntStream.iterate(partition, key -> key + FakeKafka.PARTITIONS)
+        .filter(key -> Simulation.HOMES.of(("k" + key).getBytes(UTF_8)) == partition)
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** Key k goes to partition k modulo 3, which is mostly not its home. Headers come in pairs. */
+  Sent send(int key, String op, String... headers) {
+    if (op.startsWith("fail")) {
+      return sendExpecting("error", key, op, headers);
+    }
+    int tally = stateful ? tallies.merge(key, 1, Integer::sum) : 1;
+    if (op.equals("clear")) {
+      tallies.remove(key);
+    }
+    return sendExpecting(String.valueOf(tally), key, op, headers);
+  }
+
+  /** Sends a job that must change nothing. */
+  Sent sendExpecting(String outcome, int key, String op, String... headers) {
+    int id = expected.getOrDefault("k" + key, List.of()).size();
+    String value = "{\"id\":" + id + ",\"op\":\"" + op + "\"}";
+    var record =
+        new ProducerRecord<>(
+            Simulation.REQUESTS,
+            key % FakeKafka.PARTITIONS,
+            ("k" + key).getBytes(UTF_8),
+            value.getBytes(UTF_8));
+    for (int i = 0; i < headers.length; i += 2) {
+      record.headers().add(headers[i], headers[i + 1].getBytes(UTF_8));
+    }
+    return sendAgain(new Sent(key, id, record, outcome, 0));
+  }
+
+  /** Sends the same bytes, and expects the same reply. */
+  Sent sendAgain(Sent job) {
+    kafka.append(job.record(), null);
+    expected
+        .computeIfAbsent("k" + job.key(), unused -> new ArrayList<>())
+        .add(job.id() + ":" + job.outcome());
+    return new Sent(job.key(), job.id(), job.record(), job.outcome(), kafka.now);
+  }
+
+  /** One job in four has an idempotency key, and is sent twice. */
+  void sendSome(int jobs, Random random) {
+    for (int i = 0; i < jobs; i++) {
+      int key = random.nextInt(6);
+      String op = USUAL.get(random.nextInt(USUAL.size()));
+      if (random.nextInt(4) == 0) {
+        sendAgain(send(key, op, HeaderNames.IDEMPOTENCY_KEY, "i" + random.nextLong()));
+      } else {
+        send(key, op);
+      }
+    }
+  }
+
+  /** The committed replies on all topics, in the order of their commits. */
+  Stream<FakeKafka.Slot> replies() {
+    return Stream.concat(
+            Stream.of(Simulation.RESPONSES),
+            kafka.topics.keySet().stream().filter(topic -> topic.startsWith("replies.")))
+        .flatMap(topic -> kafka.committed(topic).stream())
+        .sorted(Comparator.comparingLong(slot -> slot.transaction().ended));
+  }
+
+  Optional<FakeKafka.Slot> replyTo(Sent job) {
+    return replies()
+        .filter(
+            slot ->
+                Arrays.equals(slot.record().key(), job.record().key())
+                    && body(slot).get("id").asInt() == job.id())
+        .findFirst();
+  }
+
+  static Value body(FakeKafka.Slot reply) {
+    return JsonIn.read(reply.record().value()).root();
+  }
+
+  /** One reply for each job, in order for each key, with the results of a sequential run. */
+  void checkReplies(String story) {
+    var actual = new TreeMap<String, List<String>>();
+    for (FakeKafka.Slot slot : replies().toList()) {
+      Value reply = body(slot);
+      String outcome =
+          reply.has("error") ? "error" : String.valueOf(reply.get("result").get("tally").asInt());
+      actual
+          .computeIfAbsent(new String(slot.record().key(), UTF_8), unused -> new ArrayList<>())
+          .add(reply.get("id").asInt() + ":" + outcome);
+    }
+    assertThat(actual).as(story).isEqualTo(expected);
+  }
+}

@@ -1,0 +1,82 @@
+package dev.puzzleq.runtime.loop;
+
+import dev.puzzleq.contracts.ErrorCode;
+import dev.puzzleq.contracts.internal.Message;
+import dev.puzzleq.contracts.internal.Value;
+import dev.puzzleq.contracts.wire.Rejection;
+import dev.puzzleq.runtime.cluster.TopicInfo;
+import dev.puzzleq.runtime.job.Handler;
+import dev.puzzleq.runtime.state.Entries;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+
+/**
+ * A puzzle that the runtime has never heard of. It counts a key's jobs, in its entries and in a
+ * derived copy, and then does as the job says. It keeps no entry 0.
+ */
+record Tally(FakeKafka kafka) implements Handler.Stateful {
+  static final String PUZZLE = "tally";
+
+  /** The same puzzle with nothing to count in: every job is the first. */
+  Handler.Stateless withoutState() {
+    return new Handler.Stateless() {
+      @Override
+      public String puzzle() {
+        return PUZZLE;
+      }
+
+      @Override
+      public Message handle(Value request) {
+        return result(request.get("op").asString(), 1);
+      }
+    };
+  }
+
+  @Override
+  public Message handle(Value request, Supplier<Entries> source) {
+    Entries entries = source.get();
+    int stored = entries.get(1) == null ? 0 : ByteBuffer.wrap(entries.get(1)).getInt();
+    int tally =
+        entries.derived(AtomicInteger.class, 1, () -> new AtomicInteger(stored)).incrementAndGet();
+    entries.put(1, ByteBuffer.allocate(4).putInt(tally).array());
+    String op = request.get("op").asString();
+    switch (op) {
+      case "clear" -> entries.clear();
+      case "last entry" -> entries.put(Entries.LAST_INDEX, new byte[9]);
+      case "fail: past the last entry" -> entries.put(Entries.LAST_INDEX + 2, new byte[4]);
+      case "fail: huge entry" -> entries.put(2, new byte[TopicInfo.MAX_RECORD_BYTES]);
+      default -> {}
+    }
+    return result(op, tally);
+  }
+
+  private Message result(String op, int tally) {
+    switch (op) {
+      case "fail: reject" -> throw new Rejection(ErrorCode.INVALID_REQUEST, "as asked");
+      case "fail: throw" -> throw new IllegalStateException("as asked");
+      case "slow" -> kafka.pass(Duration.ofMillis(400));
+      case "very slow" -> kafka.pass(Duration.ofSeconds(15));
+      default -> {}
+    }
+    return out ->
+        out.put("tally", tally)
+            .put("padding", op.equals("large") ? "x".repeat(Simulation.BATCH_BYTES) : "");
+  }
+
+  @Override
+  public String puzzle() {
+    return PUZZLE;
+  }
+
+  @Override
+  public long footprint(byte[] header) {
+    throw new AssertionError("there is no header");
+  }
+
+  @Override
+  public String noun() {
+    return "tallies";
+  }
+}
