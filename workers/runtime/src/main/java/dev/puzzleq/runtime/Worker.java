@@ -48,6 +48,9 @@ public final class Worker implements AutoCloseable {
         .description("Always 1; the label is the release that is running")
         .tag("version", version())
         .register(meters);
+    Gauge.builder("puzzleq.ready", () -> supervisor.isReady() ? 1 : 0)
+        .description("1 while /health/ready answers 200")
+        .register(meters);
   }
 
   /** Returns at once; the worker waits for Kafka for as long as it takes. */
