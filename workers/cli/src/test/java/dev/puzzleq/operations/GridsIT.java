@@ -1,0 +1,171 @@
+package dev.puzzleq.operations;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.puzzleq.client.CallOptions;
+import dev.puzzleq.client.Grid;
+import dev.puzzleq.client.PuzzleClient;
+import dev.puzzleq.contracts.Wallgrid;
+import dev.puzzleq.contracts.internal.JsonOut;
+import dev.puzzleq.embedded.EmbeddedBroker;
+import dev.puzzleq.testing.Deployment;
+import dev.puzzleq.testing.Json;
+import dev.puzzleq.testing.Program;
+import dev.puzzleq.testing.Wait;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+
+class GridsIT {
+  private final Deployment kafka = new Deployment();
+  private final PuzzleClient client = kafka.startWorkers().client();
+
+  @AfterEach
+  void close() throws Exception {
+    kafka.close();
+  }
+
+  @Test
+  void listsNamedGridsAndDrawsOne(@TempDir Path directory) {
+    client.grid("castle").create(5).join();
+    client.grid("castle").remove(List.of(cell(2, 2), cell(3, 2), cell(4, 4))).join();
+    ask(client, new byte[] {-1, 0}, new Wallgrid.Create(7, false));
+    Path picture = directory.resolve("castle.svg");
+
+    assertThat(kafka.run("", "grids", "castle", "--picture", picture.toString()).out())
+        .hasLineCount(2)
+        .containsPattern("castle +5 +\\d +2 +3 +\\d{4}-");
+    assertThat(picture).content().contains("<svg");
+
+    Program.Result named = kafka.run("", "grids", "--json", "hex:ff00", "absent");
+    assertThat(Json.parse(named.out()).findValuesAsString("keyBase64")).containsExactly("/wA=");
+    assertThat(named.status()).isEqualTo(1);
+    assertThat(named.err()).contains("there is no grid", "absent");
+    assertThat(kafka.run("", "grids", "--idle-for", "1h").out()).isEqualTo("No grids.\n");
+    Wait.until(
+        "it is idle", () -> kafka.run("", "grids", "--idle-for=1s").out().contains("castle"));
+  }
+
+  @Test
+  @Tag("own-broker")
+  void anExportMovesGridsToMoreHomesOnAnotherBroker() throws Exception {
+    move(List.of(1, 2, 3, 4, 63, 64, 65, 91, 256, 999, 1000), 50_000);
+  }
+
+  @Test
+  @Tag("slow")
+  void anExportMovesGridsOfEverySize() throws Exception {
+    move(IntStream.rangeClosed(1, 1000).boxed().toList(), 200);
+  }
+
+  private void move(List<Integer> sizes, int mostCells) throws Exception {
+    var random = new Random(1);
+    for (int n : sizes) {
+      ask(client, name(n), new Wallgrid.Create(n, false));
+      if (n < 3) {
+        continue; // all of it is the outer wall
+      }
+      var cells = new ArrayList<>(List.of(cell(2, 2), cell(n - 1, n - 1)));
+      while (cells.size() < Math.min(mostCells, n * n / 3)) {
+        cells.add(cell(random.nextInt(2, n), random.nextInt(2, n)));
+      }
+      ask(client, name(n), new Wallgrid.RemoveAll(cells));
+    }
+    client.grid("gone").create(5).join();
+    client.grid("gone").delete().join();
+
+    String export = kafka.run("", "grids", "--export").out();
+
+    assertThat(export).doesNotContain("gone");
+    try (var broker = EmbeddedBroker.start();
+        var target = new Deployment(broker.bootstrapServers())) {
+      target.createTopic(target.topics.requests("wallgrid"), 12, Map.of());
+      PuzzleClient moved = target.startWorkers().client();
+      String interrupted = export.lines().limit(3).collect(Collectors.joining("\n"));
+      assertThat(target.run(interrupted, "submit").status()).isZero();
+      assertThat(target.run(export, "submit").status()).isZero();
+      assertThat(target.ends(target.topics.state("wallgrid"))).hasSize(12);
+      for (int n : sizes) {
+        assertThat(ask(moved, name(n), new Wallgrid.Show()))
+            .isEqualTo(ask(client, name(n), new Wallgrid.Show()));
+      }
+    }
+  }
+
+  /** Odd sizes get a name that is not UTF-8. */
+  private static byte[] name(int n) {
+    return n % 2 == 1
+        ? new byte[] {-1, (byte) (n >> 8), (byte) n}
+        : ("żółw \"\n\u001b" + n).getBytes(UTF_8);
+  }
+
+  /** Each job removes two cells that are stored in different records. */
+  @Test
+  void anExportUnderLoadHoldsOnlyStatesThatEachGridHad() {
+    List<Grid> grids = IntStream.range(0, 12).mapToObj(i -> client.grid("grid" + i)).toList();
+    grids.stream().map(grid -> grid.create(100)).toList().forEach(CompletableFuture::join);
+    var stop = new AtomicBoolean();
+    Runnable churn =
+        () -> {
+          for (int step = 0; !stop.get(); step = (step + 1) % 99) {
+            var replies = new ArrayList<CompletableFuture<?>>();
+            for (Grid grid : grids) {
+              replies.add(step == 0 ? grid.replace(100) : grid.remove(pair(step)));
+            }
+            replies.forEach(CompletableFuture::join);
+          }
+        };
+    var load = CompletableFuture.runAsync(churn, task -> new Thread(task).start());
+
+    String export = kafka.run("", "grids", "--export").out();
+    stop.set(true);
+    load.join();
+
+    var floors = new HashMap<String, List<Wallgrid.Cell>>();
+    for (JsonNode job : export.lines().map(Json::parse).toList()) {
+      var floor = floors.computeIfAbsent(job.get("key").asString(), unused -> new ArrayList<>());
+      job.path("cells").forEach(xy -> floor.add(cell(xy.get(0).asInt(), xy.get(1).asInt())));
+    }
+    assertThat(floors).hasSameSizeAs(grids);
+    for (List<Wallgrid.Cell> floor : floors.values()) {
+      assertThat(floor)
+          .containsExactlyInAnyOrderElementsOf(
+              IntStream.rangeClosed(1, floor.size() / 2)
+                  .boxed()
+                  .flatMap(step -> pair(step).stream())
+                  .toList());
+    }
+  }
+
+  private static List<Wallgrid.Cell> pair(int step) {
+    return List.of(cell(step + 1, 2), cell(step + 1, 99));
+  }
+
+  private static Wallgrid.Cell cell(int x, int y) {
+    return new Wallgrid.Cell(x, y);
+  }
+
+  private static JsonNode ask(PuzzleClient workers, byte[] name, Wallgrid<?> request) {
+    JsonNode reply =
+        Json.parse(
+            workers
+                .sendJson(Wallgrid.PUZZLE, name, JsonOut.bytes(request), CallOptions.NONE)
+                .join()
+                .value());
+    assertThat(reply.has("result")).as(reply::toString).isTrue();
+    return reply.get("result");
+  }
+}

@@ -1,0 +1,169 @@
+package dev.puzzleq.operations;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.puzzleq.contracts.internal.Failures;
+import dev.puzzleq.embedded.EmbeddedPuzzleq;
+import dev.puzzleq.runtime.cluster.TopicInfo;
+import dev.puzzleq.testing.Deployment;
+import dev.puzzleq.testing.Program;
+import dev.puzzleq.testing.Wait;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.utils.Utils;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** State that was copied or deleted is refused with the way out, before anything is written. */
+class StateSafetyIT {
+  private static final Map<String, String> COMPACT = Map.of("cleanup.policy", "compact");
+
+  private static List<ConsumerRecord<byte[], byte[]>> originalJobs;
+  private static List<ConsumerRecord<byte[], byte[]>> originalState;
+
+  private final Deployment kafka = new Deployment();
+  private final String requests = kafka.topics.requests("wallgrid");
+  private final String state = kafka.topics.state("wallgrid");
+
+  @BeforeAll
+  static void runTheOriginal() throws Exception {
+    try (var original = new Deployment()) {
+      EmbeddedPuzzleq workers = original.startWorkers();
+      IntStream.range(0, 40)
+          .mapToObj(grid -> workers.client().grid("grid" + grid).create(5))
+          .toList()
+          .forEach(CompletableFuture::join);
+      originalJobs = original.tail(original.topics.requests("wallgrid")).awaitCount(40);
+      Wait.until(
+          "the state is committed",
+          () ->
+              original.tail(original.topics.state("wallgrid")).all().stream()
+                      .filter(record -> record.key()[0] == 'E')
+                      .count()
+                  == 40);
+      originalState = original.tail(original.topics.state("wallgrid")).all();
+    }
+  }
+
+  @AfterEach
+  void close() throws Exception {
+    kafka.close();
+  }
+
+  /** Release 0.1.0 wrote the same state records, but with no headers. */
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aMirrorIsRefusedAndCanBeExported(boolean withHeaders) {
+    kafka.createTopic(requests, 6, Map.of());
+    kafka.createTopic(state, 6, COMPACT);
+    copy(originalJobs, requests, true, ConsumerRecord::partition);
+    copy(originalState, state, withHeaders, ConsumerRecord::partition);
+    var ends = List.of(kafka.ends(requests), kafka.ends(state));
+
+    assertThat(refusal()).contains("a copy or a mirror", "grids --export", requests, state);
+
+    assertThat(List.of(kafka.ends(requests), kafka.ends(state))).isEqualTo(ends);
+    assertThat(TopicInfo.find(kafka.admin, kafka.topics.responses("wallgrid"))).isEmpty();
+    if (withHeaders) {
+      assertThat(kafka.run("", "grids", "--export").out()).hasLineCount(40);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void stateThatIsSpreadOverOtherPartitionsIsRefused(boolean withLayout) {
+    kafka.createTopic(state, 12, COMPACT);
+    copy(
+        originalState.stream().filter(record -> withLayout || record.key()[0] != 'L').toList(),
+        state,
+        false,
+        record -> record.key()[0] == 'L' ? 0 : Utils.toPositive(Utils.murmur2(record.key())) % 12);
+    var ends = kafka.ends(state);
+
+    assertThat(refusal()).contains("copy", "grids --export");
+
+    assertThat(kafka.ends(state)).isEqualTo(ends);
+  }
+
+  @Test
+  void aStateTopicThatIsDeletedStopsTheWorkerAndItsRestartUntilOneStartsAfresh() {
+    Program worker = startWorker();
+    worker.awaitLog("ready for jobs");
+    kafka.ask("wallgrid", "old", "{'op':'create','n':5}");
+
+    delete(state);
+    kafka.createTopic(state, 6, COMPACT);
+    kafka.send(kafka.job("wallgrid", null, "new", "{'op':'create','n':5}"));
+
+    worker.awaitLog("deleted");
+    assertThat(worker.finish().status()).isEqualTo(2);
+    assertThat(kafka.tail(kafka.topics.responses("wallgrid")).all())
+        .as("only the job from before the deletion is acknowledged")
+        .hasSize(1);
+    String wayOut = "delete the topics " + requests + " and " + state;
+    assertThat(refusal()).contains("their state is missing", wayOut);
+
+    delete(state);
+    assertThat(refusal()).contains(state + " does not exist", wayOut);
+    assertThat(TopicInfo.find(kafka.admin, state)).isEmpty();
+
+    delete(requests);
+    assertThat(kafka.startWorkers().client().grid("old").create(7).join().n()).isEqualTo(7);
+  }
+
+  @Test
+  void anIdleWorkerNoticesThatItsStateTopicIsGone() {
+    Program worker = startWorker();
+    worker.awaitLog("ready for jobs");
+
+    delete(state);
+
+    worker.awaitLog(state + " was deleted");
+    assertThat(worker.finish().status()).isEqualTo(2);
+  }
+
+  private Program startWorker() {
+    return kafka.closing(Program.start(kafka.arguments("worker", "--puzzles", "wallgrid")));
+  }
+
+  private String refusal() {
+    Program worker = startWorker();
+    Wait.until("it exits", () -> !worker.isAlive() || worker.err().contains("ready for jobs"));
+    assertThat(worker.err()).doesNotContain("ready for jobs");
+    assertThat(worker.finish().status()).as(worker.err()).isEqualTo(2);
+    return worker.err();
+  }
+
+  private void delete(String topic) {
+    Failures.await(kafka.admin.deleteTopics(List.of(topic)).all());
+    Wait.until(topic + " is gone", () -> TopicInfo.find(kafka.admin, topic).isEmpty());
+  }
+
+  /** As MirrorMaker 2 does: with keys, values and times, but no transactions. */
+  private void copy(
+      List<ConsumerRecord<byte[], byte[]>> records,
+      String topic,
+      boolean withHeaders,
+      Function<ConsumerRecord<byte[], byte[]>, Integer> partition) {
+    for (var record : records) {
+      Iterable<Header> headers = withHeaders ? record.headers() : List.of();
+      kafka.send(
+          new ProducerRecord<>(
+              topic,
+              partition.apply(record),
+              record.timestamp(),
+              record.key(),
+              record.value(),
+              headers));
+    }
+  }
+}
