@@ -9,6 +9,7 @@ import java.io.IOException;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
+import org.slf4j.LoggerFactory;
 
 /** A running HTTP gateway. It keeps no state, so any number may serve one deployment. */
 public final class Gateway implements AutoCloseable {
@@ -93,6 +94,11 @@ public final class Gateway implements AutoCloseable {
   @Override
   public void close() {
     admission.close();
+    int waiting = admission.calls();
+    if (waiting > 0) {
+      LoggerFactory.getLogger(Gateway.class)
+          .info("stopping; {} calls are in flight, and will be answered first", waiting);
+    }
     server.drain(settings.drainTime());
     server.close();
     jobs.close();

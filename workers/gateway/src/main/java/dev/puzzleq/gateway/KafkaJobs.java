@@ -129,7 +129,8 @@ final class KafkaJobs implements Jobs {
     LOG.warn("a call failed: {}", Failures.describe(failure));
     return Refusal.of(
         ErrorCode.INTERNAL,
-        (denied ? "Kafka denies the gateway access: " : "the gateway's Kafka client failed: ")
+        (denied ? "Kafka denies the gateway access" : "the gateway's Kafka client failed")
+            + ", and the job may have run: "
             + Failures.describe(failure));
   }
 

@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.handler.ErrorHandler;
@@ -30,15 +31,16 @@ final class Responder {
     } else if (status == HttpStatus.SERVICE_UNAVAILABLE_503) {
       headers.put(HttpHeader.RETRY_AFTER, "1");
     }
-    // With part of the body unread the connection cannot be used again, and the caller must know.
-    if (!request.consumeAvailable()) {
+    EndPoint connection = request.getConnectionMetaData().getConnection().getEndPoint();
+    Callback written = done;
+    if (UnreadBody.remainsOf(request)) {
       headers.put(HttpFields.CONNECTION_CLOSE);
+      written = Callback.from(() -> UnreadBody.discard(request, connection, done), done::failed);
     }
-    Transfers.Transfer download =
-        request.getConnectionMetaData().getConnection().getEndPoint()::close;
+    Transfers.Transfer download = connection::close;
     transfers.hold(download, json.length);
     response.write(
-        true, ByteBuffer.wrap(json), Callback.from(() -> transfers.release(download), done));
+        true, ByteBuffer.wrap(json), Callback.from(() -> transfers.release(download), written));
   }
 
   void refuse(Response response, Refusal refusal, Callback done) {

@@ -17,11 +17,17 @@ final class Prometheus {
   /** Names that break Prometheus' conventions: an abbreviated unit, or a gauge named as a count. */
   private static final Pattern ILL_NAMED = Pattern.compile(".*\\.(ns|ms)(\\..*)?|.*\\.count");
 
+  /** The part of a consumer's client id that names the version and the worker. */
+  private static final Pattern WORKER_IN_CLIENT_ID = Pattern.compile("puzzleq_.+_(?=puzzleq-)");
+
   private Prometheus() {}
 
   static PrometheusMeterRegistry registry() {
     var registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-    registry.config().meterFilter(MeterFilter.deny(Prometheus::unwanted));
+    registry
+        .config()
+        .meterFilter(MeterFilter.deny(Prometheus::unwanted))
+        .meterFilter(MeterFilter.replaceTagValues("client.id", Prometheus::withoutWorker));
     Stream.of(
             new JvmMemoryMetrics(),
             new JvmGcMetrics(),
@@ -30,6 +36,11 @@ final class Prometheus {
             new UptimeMetrics())
         .forEach(metrics -> metrics.bindTo(registry));
     return registry;
+  }
+
+  /** Keeps the label the same across restarts and upgrades, so that each series continues. */
+  private static String withoutWorker(String clientId) {
+    return WORKER_IN_CLIENT_ID.matcher(clientId).replaceFirst("");
   }
 
   /** Callers choose reply topics, so a topic label would have no bound. */

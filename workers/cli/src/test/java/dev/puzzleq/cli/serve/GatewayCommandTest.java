@@ -1,0 +1,83 @@
+package dev.puzzleq.cli.serve;
+
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.puzzleq.cli.common.Exit;
+import dev.puzzleq.gateway.GatewaySettings;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import picocli.CommandLine;
+
+/** Only reads settings: nothing here opens a port. */
+class GatewayCommandTest {
+  @TempDir Path directory;
+
+  private static GatewaySettings settings(String... arguments) {
+    return CommandLine.populateCommand(new GatewayCommand(), arguments).settings();
+  }
+
+  private String tokenFile(String text) throws IOException {
+    return "--token-file=" + Files.writeString(directory.resolve("tokens"), text);
+  }
+
+  @Test
+  void theDefaultsAreLoopbackThirtySecondsAndAThousandCalls() {
+    GatewaySettings settings = settings();
+
+    assertThat(settings.address()).isEqualTo(new InetSocketAddress("127.0.0.1", 8080));
+    assertThat(settings.timeout()).isEqualTo(Duration.ofSeconds(30));
+    assertThat(settings.maxInFlight()).isEqualTo(1000);
+    assertThat(settings.tokens()).isEmpty();
+  }
+
+  @Test
+  void offLoopbackItNeedsTokensOrNoAuth() throws IOException {
+    assertThatThrownBy(() -> settings("--http-host=0.0.0.0"))
+        .isInstanceOf(Exit.class)
+        .hasMessageContainingAll("--token-file", "--no-auth");
+    assertThat(settings("--http-host=0.0.0.0", "--no-auth").tokens()).isEmpty();
+    assertThat(settings("--http-host=0.0.0.0", tokenFile("a")).tokens()).containsExactly("a");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a=\nb", "\uFEFFa=\r\nb\r\n", "\n  a=\t\n\nb \n\n", "a=\rb\r"})
+  void aTokenFileMayComeFromAnyEditor(String text) throws IOException {
+    assertThat(settings(tokenFile(text)).tokens()).containsExactly("a=", "b");
+  }
+
+  @Test
+  void aTokenFileThatCannotBeUsedStopsTheStartWithoutBeingQuoted() throws IOException {
+    Path wide = Files.writeString(directory.resolve("wide"), "secret", UTF_16);
+
+    assertThatThrownBy(() -> settings(tokenFile(" \n"))).hasMessageContaining("has no token");
+    assertThatThrownBy(() -> settings("--token-file=" + wide)).hasMessageContaining("UTF-8");
+    assertThatThrownBy(() -> settings(tokenFile("Bearer secret")))
+        .hasMessageContaining("one word")
+        .hasMessageNotContaining("secret");
+    assertThatThrownBy(() -> settings("--token-file=" + directory.resolve("absent")))
+        .hasMessageContaining("no such file");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--http-port=65536, --http-port",
+    "--max-in-flight=0, --max-in-flight",
+    "--timeout=0, --timeout",
+    "--no-auth --token-file=tokens, contradict"
+  })
+  void aWrongOptionIsNamed(String arguments, String named) {
+    assertThatThrownBy(() -> settings(arguments.split(" ", -1)))
+        .isInstanceOf(Exit.class)
+        .hasMessageContaining(named);
+  }
+}
