@@ -72,9 +72,7 @@ final class Caller {
     Schema schema =
         schemas.computeIfAbsent(
             "/paths/" + route + "/post/responses/" + response.statusCode(), this::schemaOf);
-    assertThat(schema.validate(Json.parse(response.body())))
-        .as(response.body())
-        .isEmpty();
+    assertThat(schema.validate(Json.parse(response.body()))).as(response.body()).isEmpty();
     return response;
   }
 

@@ -116,9 +116,7 @@ public final class GatewayCommand implements Runnable {
     }
     if (!tokens.stream().allMatch(token -> token.matches("[!-~]+"))) {
       throw new Exit(
-          Exit.USAGE,
-          file
-              + " has a line that is not a token; save it as UTF-8, with one word of ASCII on each line");
+          Exit.USAGE, file + " has a line that is not a token; put one word of ASCII on each line");
     }
     return tokens;
   }

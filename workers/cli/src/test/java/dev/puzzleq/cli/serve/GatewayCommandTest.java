@@ -56,11 +56,16 @@ class GatewayCommandTest {
   }
 
   @Test
-  void aTokenFileThatCannotBeUsedStopsTheStartWithoutBeingQuoted() throws IOException {
-    Path wide = Files.writeString(directory.resolve("wide"), "secret", UTF_16);
+  void aTokenFileMayBeInUtf16() throws IOException {
+    Path wide = Files.writeString(directory.resolve("wide"), "secret\r\n", UTF_16);
 
+    assertThat(settings("--token-file=" + wide).tokens()).containsExactly("secret");
+  }
+
+  @Test
+  void aTokenFileThatCannotBeUsedStopsTheStartWithoutBeingQuoted() throws IOException {
     assertThatThrownBy(() -> settings(tokenFile(" \n"))).hasMessageContaining("has no token");
-    assertThatThrownBy(() -> settings("--token-file=" + wide)).hasMessageContaining("UTF-8");
+    assertThatThrownBy(() -> settings(tokenFile("hasło"))).hasMessageContaining("ASCII");
     assertThatThrownBy(() -> settings(tokenFile("Bearer secret")))
         .hasMessageContaining("one word")
         .hasMessageNotContaining("secret");
