@@ -90,6 +90,7 @@ class NeighboursTest {
 
   @Test
   void aTopicThatAloneStaysSilentIsRefusedInTheEndAndCostsOthersOneTimeout() {
+    sim.waitOf(callers.send(3, "add", REPLY_TO, "replies.a"));
     kafka.silent.add("replies.a");
     Callers.Sent job = callers.sendExpecting("error", 0, "add", REPLY_TO, "replies.a");
     assertThat(waitOfANeighbour()).isLessThan(Duration.ofSeconds(8));

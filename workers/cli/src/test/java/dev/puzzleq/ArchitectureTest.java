@@ -1,0 +1,64 @@
+package dev.puzzleq;
+
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaMember;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** The rules between packages. The Maven enforcer holds those between modules. */
+class ArchitectureTest {
+  private static final JavaClasses ALL =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("dev.puzzleq");
+
+  private static final DescribedPredicate<JavaClass> SUPPORTED =
+      resideInAnyPackage("dev.puzzleq.client", "dev.puzzleq.contracts", "dev.puzzleq.embedded", "dev.puzzleq.solvers..");
+
+  @Test
+  void noPackagesFormACycle() {
+    slices().matching("dev.puzzleq.(**)").should().beFreeOfCycles().check(ALL);
+  }
+
+  @Test
+  void onlyTheCommandsKnowTheCommandLine() {
+    noClasses().that().resideOutsideOfPackage("dev.puzzleq.cli..").should().dependOnClassesThat().resideInAPackage("picocli..").check(ALL);
+  }
+
+  @Test
+  void handlersDoNoKafkaCalls() {
+    noClasses().that().resideInAPackage("dev.puzzleq.handlers..").should().dependOnClassesThat().resideInAPackage("org.apache.kafka..").check(ALL);
+  }
+
+  /** Messages read and write themselves through {@code contracts.internal}, and are let off that. */
+  @Test
+  void theSupportedApiShowsNoInternalType() {
+    var internal = resideInAPackage("dev.puzzleq..").and(not(SUPPORTED));
+    var codec = resideInAPackage("dev.puzzleq.contracts.internal");
+    List<String> leaks =
+        ALL.that(SUPPORTED).stream()
+            .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
+            .flatMap(type -> type.getMembers().stream())
+            .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
+            .filter(member -> member.getAllInvolvedRawTypes().stream().anyMatch(isMessage(member) ? internal.and(not(codec)) : internal))
+            .map(JavaMember::getFullName)
+            .toList();
+    assertThat(leaks).isEmpty();
+  }
+
+  private static boolean isMessage(JavaMember member) {
+    return member.getOwner().getPackageName().equals("dev.puzzleq.contracts");
+  }
+}

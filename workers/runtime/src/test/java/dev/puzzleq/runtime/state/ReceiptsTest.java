@@ -1,0 +1,83 @@
+package dev.puzzleq.runtime.state;
+
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import java.time.Duration;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import java.util.List;
+import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.junit.jupiter.api.Test;
+
+class ReceiptsTest {
+  private static final Duration WINDOW = Duration.ofSeconds(1);
+  private static final long ROOM_FOR_THREE = 600;
+
+  private final Receipts receipts = new Receipts(ROOM_FOR_THREE, WINDOW);
+  private final List<StateFormat.NumberedReceipt> log = new ArrayList<>();
+
+  private static Receipt.Id id(String name) {
+    return Receipt.Id.of(new byte[1], name.getBytes(UTF_8));
+  }
+
+  private void add(String name, long millis) {
+    var receipt = new Receipt(id(name), 0, millis, new byte[2]);
+    receipts.makeRoomFor(receipt, 1000);
+    receipts.add(receipt);
+  }
+
+  private void commit() {
+    receipts.writeChanges((key, value) -> log.add((StateFormat.NumberedReceipt) StateFormat.read(new ConsumerRecord<>("state", 0, 0, key, value))));
+    receipts.commit();
+  }
+
+  @Test
+  void anIdDependsOnWhereTheKeyEnds() {
+    assertThat(Receipt.Id.of("ab".getBytes(UTF_8), "c".getBytes(UTF_8))).isNotEqualTo(Receipt.Id.of("a".getBytes(UTF_8), "bc".getBytes(UTF_8)));
+  }
+
+  @Test
+  void aReceiptCountsUpToTheEndOfItsWindow() {
+    add("a", 5000);
+    receipts.expire(6000);
+    assertThat(receipts.find(id("a"), 6000)).isNotNull();
+    assertThat(receipts.find(id("a"), 6001)).isNull();
+    receipts.expire(6001);
+    assertThat(receipts.count()).isZero();
+  }
+
+  @Test
+  void aFullQuotaRefusesRatherThanDropALiveReceipt() {
+    List.of("a", "b", "c").forEach(name -> add(name, 0));
+    assertThatThrownBy(() -> add("d", 500)).hasMessageContaining("--receipt-quota");
+    assertThat(receipts.find(id("a"), 500)).isNotNull();
+    assertThat(receipts.find(id("d"), 500)).isNull();
+  }
+
+  @Test
+  void rollingBackUndoesAdditionsAndExpiries() {
+    add("old", 0);
+    commit();
+    receipts.expire(2000);
+    add("new", 2000);
+    receipts.rollBack();
+    assertThat(receipts.find(id("old"), 0)).isNotNull();
+    assertThat(receipts.find(id("new"), 2000)).isNull();
+    assertThat(receipts.changedBytes()).isZero();
+  }
+
+  @Test
+  void numbersAreUsedAgainAndARestoreFindsTheLiveReceipts() {
+    for (int second = 0; second < 50; second++) {
+      receipts.expire(second * 1000L);
+      add("job" + second, second * 1000L);
+      commit();
+    }
+    assertThat(log).allMatch(record -> record.number() < 2);
+    var restored = new Receipts(1, WINDOW);
+    log.forEach(restored::restore);
+    restored.finishRestore();
+    assertThat(restored.count()).isEqualTo(2);
+    assertThat(restored.find(id("job48"), 49_000)).isNotNull();
+  }
+}

@@ -1,0 +1,123 @@
+package dev.puzzleq.runtime.state;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import org.apache.kafka.common.utils.Bytes;
+import java.util.Collections;
+import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.Test;
+import java.util.stream.IntStream;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import dev.puzzleq.runtime.cluster.TopicInfo;
+import java.util.List;
+import java.util.ArrayList;
+
+class StoreTest {
+  private static final int ANY_SIZE = TopicInfo.MAX_RECORD_BYTES;
+
+  /** A header's first byte reserves that many thousand bytes. */
+  private static Store store(long quota) {
+    return new Store(new DerivedCache(100), header -> header[0] * 1000L, quota);
+  }
+
+  private final Store store = store(10_000);
+
+  private static byte[] bytes(int... values) {
+    var bytes = new byte[values.length];
+    IntStream.range(0, values.length).forEach(i -> bytes[i] = (byte) values[i]);
+    return bytes;
+  }
+
+  private void change(String key, java.util.function.Consumer<Entries> job) {
+    Staged staged = store.stage(key.getBytes(UTF_8));
+    job.accept(staged);
+    staged.keep(ANY_SIZE);
+  }
+
+  private static byte[] get(Store store, String key, int index) {
+    return store.stage(key.getBytes(UTF_8)).get(index);
+  }
+
+  private List<StateFormat.Entry> commit() {
+    var written = new ArrayList<StateFormat.Entry>();
+    store.writeChanges((key, value) -> written.add((StateFormat.Entry) StateFormat.read(new ConsumerRecord<>("state", 0, 0, key, value))));
+    store.commit();
+    return written;
+  }
+
+  @Test
+  void aJobsWritesAreUnseenUntilTheyAreKept() {
+    Staged staged = store.stage("a".getBytes(UTF_8));
+    staged.put(1, bytes(7));
+    assertThat(staged.get(1)).containsExactly(7);
+    staged.discard();
+    assertThat(get(store, "a", 1)).isNull();
+    assertThat(store.keys()).isZero();
+  }
+
+  @Test
+  void aBatchWritesEachChangedEntryOnce() {
+    change("a", entries -> entries.put(1, bytes(1)));
+    change("a", entries -> entries.put(2, bytes(2)));
+    commit();
+    change("a", entries -> entries.put(2, bytes(3)));
+    change("a", entries -> entries.put(2, bytes(4)));
+    assertThat(commit()).containsExactly(new StateFormat.Entry(Bytes.wrap(bytes('a')), 2, Bytes.wrap(bytes(4))));
+    assertThat(commit()).isEmpty();
+  }
+
+  @Test
+  void aKeyThatIsMadeAndClearedInOneBatchWritesNothing() {
+    change("a", entries -> entries.put(0, bytes(1)));
+    change("a", Entries::clear);
+    assertThat(commit()).isEmpty();
+    assertThat(store.keys()).isZero();
+    assertThat(store.usedBytes()).isZero();
+  }
+
+  @Test
+  void rollingBackRestoresEntriesKeysAndChargesAndDropsDerivedValues() {
+    change("kept", entries -> entries.put(0, bytes(2)));
+    change("cleared", entries -> entries.put(0, bytes(3)));
+    commit();
+    long used = store.usedBytes();
+    change("kept", entries -> entries.put(1, entries.derived(byte[].class, 1, () -> bytes(9))));
+    change("cleared", Entries::clear);
+    change("new", entries -> entries.put(0, bytes(4)));
+    store.rollBack();
+    assertThat(get(store, "kept", 1)).isNull();
+    assertThat(get(store, "cleared", 0)).containsExactly(3);
+    assertThat(store.keys()).isEqualTo(2);
+    assertThat(store.usedBytes()).isEqualTo(used);
+    assertThat(store.stage("kept".getBytes(UTF_8)).derived(byte[].class, 1, () -> bytes(5))).containsExactly(5);
+    assertThat(commit()).isEmpty();
+  }
+
+  @Test
+  void theQuotaRefusesGrowthWhetherReservedOrRealButNeverShrinking() {
+    change("a", entries -> entries.put(0, bytes(9)));
+    assertThatThrownBy(() -> change("b", entries -> entries.put(0, bytes(1)))).hasMessageContaining("partition is full");
+    assertThatThrownBy(() -> change("b", entries -> entries.put(3, new byte[1000]))).hasMessageContaining("partition is full");
+    assertThat(store.keys()).isEqualTo(1);
+    change("a", Entries::clear);
+    change("b", entries -> entries.put(0, bytes(9)));
+    assertThat(store.usedShare()).isBetween(0.9, 1.0);
+  }
+
+  @Test
+  void aRestoreTakesEntriesInAnyOrderAndOverTheQuota() {
+    change("a", entries -> entries.put(0, bytes(5)));
+    change("a", entries -> entries.put(4, bytes(6)));
+    change("gone", entries -> entries.put(0, bytes(1)));
+    List<StateFormat.Entry> log = commit();
+    Collections.reverse(log);
+    change("gone", Entries::clear);
+    log.addAll(commit());
+    Store small = store(1);
+    log.forEach(small::restore);
+    small.finishRestore();
+    assertThat(small.keys()).isEqualTo(1);
+    assertThat(get(small, "a", 4)).containsExactly(6);
+    assertThat(small.usedBytes()).isEqualTo(store.usedBytes());
+  }
+}
