@@ -25,7 +25,11 @@ class ArchitectureTest {
           .importPackages("dev.puzzleq");
 
   private static final DescribedPredicate<JavaClass> SUPPORTED =
-      resideInAnyPackage("dev.puzzleq.client", "dev.puzzleq.contracts", "dev.puzzleq.embedded", "dev.puzzleq.solvers..");
+      resideInAnyPackage(
+          "dev.puzzleq.client",
+          "dev.puzzleq.contracts",
+          "dev.puzzleq.embedded",
+          "dev.puzzleq.solvers..");
 
   @Test
   void noPackagesFormACycle() {
@@ -34,15 +38,29 @@ class ArchitectureTest {
 
   @Test
   void onlyTheCommandsKnowTheCommandLine() {
-    noClasses().that().resideOutsideOfPackage("dev.puzzleq.cli..").should().dependOnClassesThat().resideInAPackage("picocli..").check(ALL);
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.puzzleq.cli..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("picocli..")
+        .check(ALL);
   }
 
   @Test
   void handlersDoNoKafkaCalls() {
-    noClasses().that().resideInAPackage("dev.puzzleq.handlers..").should().dependOnClassesThat().resideInAPackage("org.apache.kafka..").check(ALL);
+    noClasses()
+        .that()
+        .resideInAPackage("dev.puzzleq.handlers..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.apache.kafka..")
+        .check(ALL);
   }
 
-  /** Messages read and write themselves through {@code contracts.internal}, and are let off that. */
+  /**
+   * Messages read and write themselves through {@code contracts.internal}, and are let off that.
+   */
   @Test
   void theSupportedApiShowsNoInternalType() {
     var internal = resideInAPackage("dev.puzzleq..").and(not(SUPPORTED));
@@ -52,7 +70,10 @@ class ArchitectureTest {
             .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
             .flatMap(type -> type.getMembers().stream())
             .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
-            .filter(member -> member.getAllInvolvedRawTypes().stream().anyMatch(isMessage(member) ? internal.and(not(codec)) : internal))
+            .filter(
+                member ->
+                    member.getAllInvolvedRawTypes().stream()
+                        .anyMatch(isMessage(member) ? internal.and(not(codec)) : internal))
             .map(JavaMember::getFullName)
             .toList();
     assertThat(leaks).isEmpty();

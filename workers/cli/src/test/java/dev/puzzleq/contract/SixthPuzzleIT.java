@@ -53,7 +53,11 @@ class SixthPuzzleIT {
 
   private static Worker start(Deployment kafka) {
     var clients = new ClientSettings(Map.of("bootstrap.servers", kafka.address));
-    Worker worker = Worker.start(WorkerSettings.of(clients, kafka.topics), List.of(new WallgridHandler(), new Notebook()), null);
+    Worker worker =
+        Worker.start(
+            WorkerSettings.of(clients, kafka.topics),
+            List.of(new WallgridHandler(), new Notebook()),
+            null);
     assertThat(kafka.closing(worker).awaitReady(Duration.ofMinutes(1))).isTrue();
     return worker;
   }

@@ -1,8 +1,9 @@
 package dev.puzzleq.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
+
 import dev.puzzleq.runtime.state.Homes;
+import org.junit.jupiter.api.Test;
 
 class HeapBudgetTest {
   private static final long HEAP = 512L << 20;

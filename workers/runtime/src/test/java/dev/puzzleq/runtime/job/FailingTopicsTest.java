@@ -1,13 +1,14 @@
 package dev.puzzleq.runtime.job;
 
-import java.time.Duration;
-import org.apache.kafka.common.KafkaException;
-import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
-import java.util.Set;
+import org.junit.jupiter.api.Test;
 
 class FailingTopicsTest {
   private long now;
@@ -16,7 +17,8 @@ class FailingTopicsTest {
   private void timeOut(String topic, boolean alone, int times) {
     for (int i = 0; i < times; i++) {
       now += Duration.ofSeconds(11).toNanos();
-      failing.recordFailure(new FailedSend(topic, new TimeoutException(), 100, alone), topic.equals("own"));
+      failing.recordFailure(
+          new FailedSend(topic, new TimeoutException(), 100, alone), topic.equals("own"));
     }
   }
 
@@ -46,7 +48,11 @@ class FailingTopicsTest {
   void aDenialIsBlamedOnTheTopicThatItNamesWhicheverSendFailedFirst() {
     var denial = new TopicAuthorizationException(Set.of("denied"));
     var first = Optional.of(new FailedSend("innocent", denial, 100, false));
-    assertThat(FailedSend.blamedFor(new KafkaException("in its wake"), first)).map(FailedSend::topic).hasValue("denied");
-    assertThat(FailedSend.blamedFor(new KafkaException(denial), Optional.empty())).map(FailedSend::topic).hasValue("denied");
+    assertThat(FailedSend.blamedFor(new KafkaException("in its wake"), first))
+        .map(FailedSend::topic)
+        .hasValue("denied");
+    assertThat(FailedSend.blamedFor(new KafkaException(denial), Optional.empty()))
+        .map(FailedSend::topic)
+        .hasValue("denied");
   }
 }

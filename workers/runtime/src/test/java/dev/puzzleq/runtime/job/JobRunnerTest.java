@@ -1,31 +1,32 @@
 package dev.puzzleq.runtime.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.puzzleq.contracts.HeaderNames;
-import dev.puzzleq.runtime.cluster.Group;
-import dev.puzzleq.contracts.Topics;
-import dev.puzzleq.runtime.cluster.Cluster;
-import org.apache.kafka.common.TopicPartition;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.time.Instant;
-import org.junit.jupiter.params.provider.ValueSource;
+
+import dev.puzzleq.contracts.HeaderNames;
+import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.internal.Message;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.puzzleq.runtime.cluster.TopicInfo;
-import java.util.stream.Collectors;
-import java.util.Arrays;
-import org.apache.kafka.common.header.Header;
-import java.util.concurrent.CompletableFuture;
-import org.apache.kafka.common.Uuid;
-import java.util.List;
-import java.util.ArrayList;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import java.util.Set;
 import dev.puzzleq.contracts.internal.Value;
+import dev.puzzleq.runtime.cluster.Cluster;
+import dev.puzzleq.runtime.cluster.Group;
+import dev.puzzleq.runtime.cluster.TopicInfo;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.header.Header;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JobRunnerTest {
   private static final Topics TOPICS = new Topics("p");
@@ -38,17 +39,30 @@ class JobRunnerTest {
   private static final class EveryTopic implements Cluster {
     @Override
     public Map<String, CompletableFuture<TopicInfo>> describeAll(Set<String> topics) {
-      return topics.stream().collect(Collectors.toMap(topic -> topic, topic -> CompletableFuture.completedFuture(
-          new TopicInfo(topic, Uuid.ONE_UUID, 4, topic.equals(SMALL_TOPIC) ? Map.of("max.message.bytes", "1000") : Map.of()))));
+      return topics.stream()
+          .collect(
+              Collectors.toMap(
+                  topic -> topic,
+                  topic ->
+                      CompletableFuture.completedFuture(
+                          new TopicInfo(
+                              topic,
+                              Uuid.ONE_UUID,
+                              4,
+                              topic.equals(SMALL_TOPIC)
+                                  ? Map.of("max.message.bytes", "1000")
+                                  : Map.of()))));
     }
 
     @Override
-    public CompletableFuture<Map<TopicPartition, Long>> highWatermarks(Set<TopicPartition> partitions) {
+    public CompletableFuture<Map<TopicPartition, Long>> highWatermarks(
+        Set<TopicPartition> partitions) {
       throw new UnsupportedOperationException();
     }
 
     @Override
-    public CompletableFuture<Map<TopicPartition, Long>> offsets(String group, Set<TopicPartition> partitions) {
+    public CompletableFuture<Map<TopicPartition, Long>> offsets(
+        String group, Set<TopicPartition> partitions) {
       throw new UnsupportedOperationException();
     }
 
@@ -81,17 +95,24 @@ class JobRunnerTest {
     }
   }
 
-  private final TopicFacts facts = new TopicFacts(new EveryTopic(), Set.of(RESPONSES, TOPICS.deadLetters()), () -> 0);
+  private final TopicFacts facts =
+      new TopicFacts(new EveryTopic(), Set.of(RESPONSES, TOPICS.deadLetters()), () -> 0);
   private final JobRunner runner =
       new JobRunner(
           "echo",
           TOPICS,
-          new ReplyRules(new ReplyTopics(TOPICS, ReplyTopics.defaultGlobs(TOPICS)), facts, new FailingTopics(() -> 0), RESPONSES),
+          new ReplyRules(
+              new ReplyTopics(TOPICS, ReplyTopics.defaultGlobs(TOPICS)),
+              facts,
+              new FailingTopics(() -> 0),
+              RESPONSES),
           () -> Instant.ofEpochMilli(NOW));
 
   /** The records that a job produces. Headers come in pairs. */
   private List<ProducerRecord<byte[], byte[]>> run(String value, String... headers) {
-    var record = new ConsumerRecord<byte[], byte[]>(TOPICS.requests("echo"), 1, 7, null, value.getBytes(UTF_8));
+    var record =
+        new ConsumerRecord<byte[], byte[]>(
+            TOPICS.requests("echo"), 1, 7, null, value.getBytes(UTF_8));
     for (int i = 0; i < headers.length; i += 2) {
       record.headers().add(headers[i], headers[i + 1].getBytes(UTF_8));
     }
@@ -123,7 +144,8 @@ class JobRunnerTest {
   @Test
   void aPlainJobIsAnsweredOnTheResponseTopicAndItsOwnPartition() {
     ProducerRecord<byte[], byte[]> reply = run("{\"id\":5,\"n\":2}").get(0);
-    assertThat(text(reply)).isEqualTo("{\"id\":5,\"puzzle\":\"echo\",\"status\":\"ok\",\"result\":{\"text\":\"xx\"}}");
+    assertThat(text(reply))
+        .isEqualTo("{\"id\":5,\"puzzle\":\"echo\",\"status\":\"ok\",\"result\":{\"text\":\"xx\"}}");
     assertThat(reply.topic() + "-" + reply.partition()).isEqualTo(RESPONSES + "-1");
   }
 
@@ -131,7 +153,9 @@ class JobRunnerTest {
   @CsvSource({"{, MALFORMED_JSON", "{\"n\":-1}, INTERNAL"})
   void anUnreadableJobAndASolversBugLeaveADeadLetterWithTheJobsHeaders(String value, String code) {
     List<ProducerRecord<byte[], byte[]>> records = run(value, "tenant", "a");
-    assertThat(records).extracting(ProducerRecord::topic).containsExactly(RESPONSES, TOPICS.deadLetters());
+    assertThat(records)
+        .extracting(ProducerRecord::topic)
+        .containsExactly(RESPONSES, TOPICS.deadLetters());
     assertThat(text(records.get(0))).contains(code);
     assertThat(text(records.get(1))).isEqualTo(value);
     assertThat(headerNames(records.get(1))).contains("tenant", HeaderNames.DEAD_MESSAGE);
@@ -139,13 +163,15 @@ class JobRunnerTest {
 
   @Test
   void aReplyTooLargeForItsTopicBecomesAnErrorThere() {
-    ProducerRecord<byte[], byte[]> reply = run("{\"n\":2000}", HeaderNames.REPLY_TOPIC, SMALL_TOPIC).get(0);
+    ProducerRecord<byte[], byte[]> reply =
+        run("{\"n\":2000}", HeaderNames.REPLY_TOPIC, SMALL_TOPIC).get(0);
     assertThat(reply.topic()).isEqualTo(SMALL_TOPIC);
     assertThat(text(reply)).contains("LIMIT_EXCEEDED");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"elsewhere", "p.dead-letters", "p.echo.requests", "__consumer_offsets", "a b"})
+  @ValueSource(
+      strings = {"elsewhere", "p.dead-letters", "p.echo.requests", "__consumer_offsets", "a b"})
   void aReplyTopicThatIsNotAllowedIsRefusedOnTheResponseTopic(String topic) {
     ProducerRecord<byte[], byte[]> reply = reply(HeaderNames.REPLY_TOPIC, topic);
     assertThat(reply.topic()).isEqualTo(RESPONSES);
@@ -154,7 +180,8 @@ class JobRunnerTest {
 
   @Test
   void nestGetsItsPartitionAndItsClosingHeader() {
-    ProducerRecord<byte[], byte[]> reply = reply(HeaderNames.REPLY_TOPIC, NEST_TOPIC, HeaderNames.REPLY_PARTITION, "3");
+    ProducerRecord<byte[], byte[]> reply =
+        reply(HeaderNames.REPLY_TOPIC, NEST_TOPIC, HeaderNames.REPLY_PARTITION, "3");
     assertThat(reply.topic() + "-" + reply.partition()).isEqualTo(NEST_TOPIC + "-3");
     assertThat(headerNames(reply)).containsExactly("kafka_nest-is-disposed");
   }
@@ -162,13 +189,16 @@ class JobRunnerTest {
   @Test
   void replyToCountsOnlyIfItIsAllowedAndAlone() {
     assertThat(reply("reply_to", "p.replies.a").topic()).isEqualTo("p.replies.a");
-    assertThat(reply("reply_to", "p.replies.a", HeaderNames.REPLY_TOPIC, "p.replies.b").topic()).isEqualTo("p.replies.b");
+    assertThat(reply("reply_to", "p.replies.a", HeaderNames.REPLY_TOPIC, "p.replies.b").topic())
+        .isEqualTo("p.replies.b");
     assertThat(text(reply("reply_to", "someone@example.org"))).contains("\"ok\"");
   }
 
   @Test
   void correlationAndTraceHeadersAreCopiedAndOthersAreNot() {
-    assertThat(headerNames(reply("correlation_id", "1", "baggage", "a=b", "traceparent", "t", "tenant", "a")))
+    assertThat(
+            headerNames(
+                reply("correlation_id", "1", "baggage", "a=b", "traceparent", "t", "tenant", "a")))
         .containsExactlyInAnyOrder("correlation_id", "baggage", "traceparent");
   }
 

@@ -97,7 +97,7 @@ class NeighboursTest {
     while (callers.replyTo(job).isEmpty()) {
       assertThat(waitOfANeighbour()).isLessThan(Duration.ofSeconds(2));
       assertThat(Duration.ofNanos(kafka.now)).isLessThan(Duration.ofMinutes(1));
-      sim.step(1);
+      sim.runFor(Duration.ofMillis(300));
     }
     assertThat(errorOf(job)).contains("turned a reply down");
     sim.checkGuarantees("a silent topic");

@@ -1,12 +1,13 @@
 package dev.puzzleq.runtime.state;
 
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import java.time.Duration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.List;
-import java.util.ArrayList;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.Test;
 
 class ReceiptsTest {
@@ -27,13 +28,18 @@ class ReceiptsTest {
   }
 
   private void commit() {
-    receipts.writeChanges((key, value) -> log.add((StateFormat.NumberedReceipt) StateFormat.read(new ConsumerRecord<>("state", 0, 0, key, value))));
+    receipts.writeChanges(
+        (key, value) ->
+            log.add(
+                (StateFormat.NumberedReceipt)
+                    StateFormat.read(new ConsumerRecord<>("state", 0, 0, key, value))));
     receipts.commit();
   }
 
   @Test
   void anIdDependsOnWhereTheKeyEnds() {
-    assertThat(Receipt.Id.of("ab".getBytes(UTF_8), "c".getBytes(UTF_8))).isNotEqualTo(Receipt.Id.of("a".getBytes(UTF_8), "bc".getBytes(UTF_8)));
+    assertThat(Receipt.Id.of("ab".getBytes(UTF_8), "c".getBytes(UTF_8)))
+        .isNotEqualTo(Receipt.Id.of("a".getBytes(UTF_8), "bc".getBytes(UTF_8)));
   }
 
   @Test

@@ -1,15 +1,16 @@
 package dev.puzzleq.runtime.state;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.puzzleq.runtime.cluster.CannotRun;
 import java.util.HexFormat;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.junit.jupiter.params.ParameterizedTest;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import org.apache.kafka.common.utils.Bytes;
-import dev.puzzleq.runtime.cluster.CannotRun;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.apache.kafka.common.Uuid;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.apache.kafka.common.utils.Bytes;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class StateFormatTest {
@@ -25,15 +26,18 @@ class StateFormatTest {
     byte[] value = StateFormat.entryValue(new byte[] {9});
     assertThat(HEX.formatHex(key) + " " + HEX.formatHex(value)).isEqualTo("4500026162ffff 0109");
     var name = Bytes.wrap("ab".getBytes(UTF_8));
-    assertThat(read(key, value)).isEqualTo(new StateFormat.Entry(name, 65_535, Bytes.wrap(new byte[] {9})));
+    assertThat(read(key, value))
+        .isEqualTo(new StateFormat.Entry(name, 65_535, Bytes.wrap(new byte[] {9})));
     assertThat(read(key, null)).isEqualTo(new StateFormat.Entry(name, 65_535, null));
   }
 
   @Test
   void positionsAndLayoutsReadBack() {
     Uuid id = Uuid.randomUuid();
-    assertThat(read(StateFormat.positionKey(7), StateFormat.positionValue(id, 1L << 40))).isEqualTo(new StateFormat.Position(7, id, 1L << 40));
-    assertThat(read(StateFormat.layoutKey(), StateFormat.layoutValue(6))).isEqualTo(new StateFormat.Layout(6));
+    assertThat(read(StateFormat.positionKey(7), StateFormat.positionValue(id, 1L << 40)))
+        .isEqualTo(new StateFormat.Position(7, id, 1L << 40));
+    assertThat(read(StateFormat.layoutKey(), StateFormat.layoutValue(6)))
+        .isEqualTo(new StateFormat.Layout(6));
   }
 
   @Test
@@ -43,7 +47,9 @@ class StateFormatTest {
     byte[] value = StateFormat.receiptValue(receipt);
     assertThat(HEX.formatHex(key)).isEqualTo("5200000005");
     assertThat(HEX.formatHex(value)).isEqualTo("02%016x%016x%016x%016x7b7d", 1, 2, 3, 4);
-    assertThat(read(key, value)).usingRecursiveComparison().isEqualTo(new StateFormat.NumberedReceipt(5, receipt));
+    assertThat(read(key, value))
+        .usingRecursiveComparison()
+        .isEqualTo(new StateFormat.NumberedReceipt(5, receipt));
   }
 
   @ParameterizedTest
@@ -57,6 +63,8 @@ class StateFormatTest {
     "450001610000, 03, has state format version 3"
   })
   void anythingElseIsRefusedWithItsPlace(String key, String value, String why) {
-    assertThatThrownBy(() -> read(HEX.parseHex(key), HEX.parseHex(value))).isInstanceOf(CannotRun.class).hasMessageContaining("offset 41 of state-2 " + why);
+    assertThatThrownBy(() -> read(HEX.parseHex(key), HEX.parseHex(value)))
+        .isInstanceOf(CannotRun.class)
+        .hasMessageContaining("offset 41 of state-2 " + why);
   }
 }

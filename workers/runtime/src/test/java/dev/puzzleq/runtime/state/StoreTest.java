@@ -1,16 +1,17 @@
 package dev.puzzleq.runtime.state;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.apache.kafka.common.utils.Bytes;
-import java.util.Collections;
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
-import java.util.stream.IntStream;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
+
 import dev.puzzleq.runtime.cluster.TopicInfo;
-import java.util.List;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.utils.Bytes;
+import org.junit.jupiter.api.Test;
 
 class StoreTest {
   private static final int ANY_SIZE = TopicInfo.MAX_RECORD_BYTES;
@@ -40,7 +41,11 @@ class StoreTest {
 
   private List<StateFormat.Entry> commit() {
     var written = new ArrayList<StateFormat.Entry>();
-    store.writeChanges((key, value) -> written.add((StateFormat.Entry) StateFormat.read(new ConsumerRecord<>("state", 0, 0, key, value))));
+    store.writeChanges(
+        (key, value) ->
+            written.add(
+                (StateFormat.Entry)
+                    StateFormat.read(new ConsumerRecord<>("state", 0, 0, key, value))));
     store.commit();
     return written;
   }
@@ -62,7 +67,8 @@ class StoreTest {
     commit();
     change("a", entries -> entries.put(2, bytes(3)));
     change("a", entries -> entries.put(2, bytes(4)));
-    assertThat(commit()).containsExactly(new StateFormat.Entry(Bytes.wrap(bytes('a')), 2, Bytes.wrap(bytes(4))));
+    assertThat(commit())
+        .containsExactly(new StateFormat.Entry(Bytes.wrap(bytes('a')), 2, Bytes.wrap(bytes(4))));
     assertThat(commit()).isEmpty();
   }
 
@@ -89,15 +95,18 @@ class StoreTest {
     assertThat(get(store, "cleared", 0)).containsExactly(3);
     assertThat(store.keys()).isEqualTo(2);
     assertThat(store.usedBytes()).isEqualTo(used);
-    assertThat(store.stage("kept".getBytes(UTF_8)).derived(byte[].class, 1, () -> bytes(5))).containsExactly(5);
+    assertThat(store.stage("kept".getBytes(UTF_8)).derived(byte[].class, 1, () -> bytes(5)))
+        .containsExactly(5);
     assertThat(commit()).isEmpty();
   }
 
   @Test
   void theQuotaRefusesGrowthWhetherReservedOrRealButNeverShrinking() {
     change("a", entries -> entries.put(0, bytes(9)));
-    assertThatThrownBy(() -> change("b", entries -> entries.put(0, bytes(1)))).hasMessageContaining("partition is full");
-    assertThatThrownBy(() -> change("b", entries -> entries.put(3, new byte[1000]))).hasMessageContaining("partition is full");
+    assertThatThrownBy(() -> change("b", entries -> entries.put(0, bytes(1))))
+        .hasMessageContaining("partition is full");
+    assertThatThrownBy(() -> change("b", entries -> entries.put(3, new byte[1000])))
+        .hasMessageContaining("partition is full");
     assertThat(store.keys()).isEqualTo(1);
     change("a", Entries::clear);
     change("b", entries -> entries.put(0, bytes(9)));
