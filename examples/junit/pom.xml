@@ -10,7 +10,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <puzzleq.version>0.1.0</puzzleq.version>
+    <puzzleq.version>0.2.0</puzzleq.version>
     <testcontainers.version>2.0.5</testcontainers.version>
   </properties>
 
