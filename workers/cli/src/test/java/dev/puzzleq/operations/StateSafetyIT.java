@@ -62,7 +62,7 @@ class StateSafetyIT {
   /** Release 0.1.0 wrote the same state records, but with no headers. */
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void aMirrorIsRefusedAndCanBeExported(boolean withHeaders) {
+  void aMirrorIsRefusedAndTheWayOutWorks(boolean withHeaders) {
     kafka.createTopic(requests, 6, Map.of());
     kafka.createTopic(state, 6, COMPACT);
     copy(originalJobs, requests, true, ConsumerRecord::partition);
@@ -74,7 +74,11 @@ class StateSafetyIT {
     assertThat(List.of(kafka.ends(requests), kafka.ends(state))).isEqualTo(ends);
     assertThat(TopicInfo.find(kafka.admin, kafka.topics.responses("wallgrid"))).isEmpty();
     if (withHeaders) {
-      assertThat(kafka.run("", "grids", "--export").out()).hasLineCount(40);
+      String export = kafka.run("", "grids", "--export").out();
+      delete(requests);
+      delete(state);
+      kafka.startWorkers();
+      assertThat(kafka.run(export, "submit").out()).hasLineCount(40).doesNotContain("error");
     }
   }
 

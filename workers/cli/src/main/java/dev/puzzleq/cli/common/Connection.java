@@ -9,6 +9,7 @@ import dev.puzzleq.contracts.internal.ClientSettings;
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.runtime.cluster.CannotRun;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
@@ -109,25 +110,24 @@ public final class Connection {
         .timeout(options.timeout());
   }
 
+  /** A consumer in no group, which polls so many records at a time. */
+  public KafkaConsumer<byte[], byte[]> reader(String isolationLevel, int recordsAtOnce) {
+    var defaults = new HashMap<String, Object>();
+    defaults.put("max.poll.records", recordsAtOnce);
+    defaults.put("fetch.max.wait.ms", 10);
+    defaults.put("default.api.timeout.ms", (int) options.timeout().toMillis());
+    Map<String, Object> config = options.settings().consumer(defaults);
+    config.put("isolation.level", isolationLevel);
+    return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+  }
+
   /**
    * Reads all that is committed on a topic now, so many records at a time. A missing topic is
    * empty.
    */
   public void scan(
       String topic, int recordsAtOnce, Consumer<ConsumerRecord<byte[], byte[]>> visit) {
-    Map<String, ?> defaults =
-        Map.of(
-            "max.poll.records",
-            recordsAtOnce,
-            "fetch.max.wait.ms",
-            10,
-            "default.api.timeout.ms",
-            (int) options.timeout().toMillis());
-    try (var reader =
-        new KafkaConsumer<>(
-            options.settings().consumer(defaults),
-            new ByteArrayDeserializer(),
-            new ByteArrayDeserializer())) {
+    try (var reader = reader("read_committed", recordsAtOnce)) {
       List<TopicPartition> partitions =
           reader.partitionsFor(topic).stream()
               .map(info -> new TopicPartition(topic, info.partition()))

@@ -104,7 +104,7 @@ public final class GridsCommand extends Inspection {
       // An empty file would pass for a backup.
       throw new Exit(Exit.USAGE, "the topic " + topic + " does not exist; check --topic-prefix");
     }
-    try (var reader = reader("read_committed", 2000);
+    try (var reader = connection.reader("read_committed", 2000);
         var progress = new Progress("reading", false)) {
       var offsets = new Offsets(connection.admin());
       var scan =

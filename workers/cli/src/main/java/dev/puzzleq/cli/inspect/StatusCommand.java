@@ -67,7 +67,7 @@ public final class StatusCommand extends Inspection {
 
   /** Returns the number of dead letters. */
   private long gather(Connection connection) {
-    try (var reader = reader("read_uncommitted", 1)) {
+    try (var reader = connection.reader("read_uncommitted", 1)) {
       var ages = new RecordAges(reader, kafka.timeout());
       for (Handler handler : Puzzles.all()) {
         var status =
@@ -117,7 +117,7 @@ public final class StatusCommand extends Inspection {
         TopicInfo.find(connection.admin(), connection.topics().state(status.puzzle()));
     int possible =
         Math.min(requestPartitions, state.map(TopicInfo::partitions).orElse(requestPartitions));
-    try (var reader = reader("read_committed", 1)) {
+    try (var reader = connection.reader("read_committed", 1)) {
       var cluster = new AdminCluster(connection.admin());
       return state
           .flatMap(topic -> Homes.recorded(null, topic, cluster, reader))
