@@ -17,6 +17,7 @@ tests:
       - {series: 'puzzleq_lost_jobs_total{puzzle="dice"}', values: 0x30}
       - {series: 'puzzleq_dead_letters_total{puzzle="dice"}', values: 4x30}
       - {series: 'puzzleq_capacity_used_ratio{puzzle="wallgrid"}', values: 0.7x30}
+      - {series: 'puzzleq_receipts_used_ratio{puzzle="wallgrid"}', values: 0.7x30}
     promql_expr_test:
       - {expr: 'ALERTS{alertstate="firing"}', eval_time: 30m, exp_samples: []}
 
@@ -34,6 +35,7 @@ tests:
       - {series: 'puzzleq_lost_jobs_total{puzzle="dice"}', values: 7x30}
       - {series: 'puzzleq_dead_letters_total{puzzle="dice"}', values: 0x20 1x9}
       - {series: 'puzzleq_capacity_used_ratio{puzzle="wallgrid"}', values: 0.9x30}
+      - {series: 'puzzleq_receipts_used_ratio{puzzle="wallgrid"}', values: 0.9x30}
     promql_expr_test:
       - expr: count by (alertname, puzzle) (ALERTS{alertstate="firing"})
         eval_time: 30m
@@ -47,3 +49,4 @@ tests:
           - {labels: '{alertname="PuzzleqJobsLost", puzzle="dice"}', value: 1}
           - {labels: '{alertname="PuzzleqDeadLetters", puzzle="dice"}', value: 1}
           - {labels: '{alertname="PuzzleqQuotaNearlyFull", puzzle="wallgrid"}', value: 1}
+          - {labels: '{alertname="PuzzleqReceiptsNearlyFull", puzzle="wallgrid"}', value: 1}

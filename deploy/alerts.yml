@@ -62,3 +62,9 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: A partition of {{ $labels.puzzle }} is nearly full. Delete idle grids.
+
+      - alert: PuzzleqReceiptsNearlyFull
+        expr: max by (puzzle) (puzzleq_receipts_used_ratio) > 0.8
+        labels: {severity: warning}
+        annotations:
+          summary: Receipts of {{ $labels.puzzle }} nearly fill their quota. Raise --receipt-quota.
