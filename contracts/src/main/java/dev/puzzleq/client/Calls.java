@@ -95,8 +95,8 @@ final class Calls {
       boolean sentBefore,
       CompletableFuture<Reply<byte[]>> outcome) {
     Attempt attempt = pending.add(job.puzzle(), sentBefore);
-    @Nullable Job again =
-        retriesLeft > 0 ? job : null; // or every request in flight stays in memory
+    // The callback keeps the job only for a retry, so that other requests leave the heap once sent.
+    @Nullable Job again = retriesLeft > 0 ? job : null;
     attempt.reply.whenComplete(
         (reply, failure) -> {
           if (again != null && failure instanceof NoReplyException) {

@@ -28,7 +28,9 @@ final class KafkaTransport implements Transport, AutoCloseable {
   /** A wait after which it is worth asking whether the reply topic still exists. */
   static final Duration SUSPICIOUS_WAIT = Duration.ofSeconds(1);
 
-  /** Nobody else creates a caller's own reply topic, but brokers take a moment to hear of one. */
+  /**
+   * How long to wait for a caller's own reply topic: brokers take a moment to hear of a new one.
+   */
   private static final Duration OWN_TOPIC_PATIENCE = Duration.ofSeconds(2);
 
   private final Topics topics;
@@ -60,8 +62,8 @@ final class KafkaTransport implements Transport, AutoCloseable {
                 Map.entry("batch.size", 64 * 1024),
                 Map.entry("compression.type", "lz4"),
                 Map.entry("max.block.ms", timeout.toMillis())));
-    // With more, a batch can overtake the first one on a partition that is just being made, after
-    // which the broker refuses the first for good (KAFKA-14359).
+    // With several requests in flight, a batch can overtake the first batch on a partition that is
+    // just being created. The broker then refuses the first batch for good (KAFKA-14359).
     config.putIfAbsent("max.in.flight.requests.per.connection", 1);
     producer = new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
     reader = new ReplyReader(settings, pending);

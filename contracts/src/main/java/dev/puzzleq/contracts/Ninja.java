@@ -47,7 +47,7 @@ public record Ninja(int n, List<Guard> guards) implements Request<Ninja.Outcome>
     }
   }
 
-  /** From column {@code entry}, one of {@code B F L R W} for each two-second step. */
+  /** The route starts in column {@code entry}. Each move, one of {@code B F L R W}, takes 2 s. */
   public record Succeeds(int seconds, int entry, String moves) implements Outcome {
     @Override
     public void write(JsonOut out) {

@@ -8,9 +8,12 @@ info:
     A job is one committed record. It gets exactly one reply, as a `read_committed` consumer sees
     it. Jobs with one key on one partition are answered in order, and a job that fails changes
     nothing. Produce with idempotence on, and know your position in the reply topic before you send.
+    A change to a grid that is sent again with its `puzzleq_idempotency-key` header runs only once.
 
     The request schemas give the plain spelling of each request. Workers also read `null` as
-    absent, an integer written as a string, and `op` and `facing` in either case.
+    absent, an integer written as a string, and `op` and `facing` in either case. They take one
+    wrapping off a request: Schema Registry's JSON framing, a JSON string, Kafka Connect's envelope
+    or a structured CloudEvent.
 defaultContentType: application/json
 
 servers:
@@ -64,8 +67,9 @@ channels:
     address: null
     description: |
       An existing topic that a job names. It must be the puzzle's response topic or match the
-      workers' `--reply-topics`, by default `{prefix}.replies.*` and `{prefix}.*.requests-replies`.
-      Otherwise the job is not run, and `REPLY_TOPIC_REFUSED` goes to the puzzle's response topic.
+      workers' `--reply-topics`, by default `{prefix}.replies.*`, `{prefix}.*.requests-replies` and
+      `{prefix}.*.requests.reply`. Otherwise the job is not run, and `REPLY_TOPIC_REFUSED` goes to
+      the puzzle's response topic.
     messages:
       wallgrid: { $ref: '#/components/messages/wallgridReply' }
       saper: { $ref: '#/components/messages/saperReply' }
@@ -146,12 +150,12 @@ components:
 
   replyAddresses:
     replyTopic:
-      description: SmallRye's `REPLY_TOPIC` header does the same.
+      description: SmallRye's `REPLY_TOPIC` header and FastStream's `reply_to` do the same.
       location: $message.header#/kafka_replyTopic
 
   correlationIds:
     header:
-      description: SmallRye's `REPLY_CORRELATION_ID` header, or `id` in the payload, serves as well.
+      description: SmallRye's `REPLY_CORRELATION_ID`, FastStream's `correlation_id`, or `id` in the payload, serves as well.
       location: $message.header#/kafka_correlationId
 
   messages:
@@ -212,29 +216,65 @@ components:
         kafka:
           key: { type: string, description: 'Optional, up to 1,024 bytes. It keeps jobs in order.' }
     reply:
-      headers: { $ref: '#/components/schemas/echoedHeaders' }
+      headers: { $ref: '#/components/schemas/replyHeaders' }
       correlationId: { $ref: '#/components/correlationIds/header' }
       bindings: { kafka: { key: { type: string, description: The request's key. } } }
 
   schemas:
     echoedHeaders:
-      description: Copied from the request untouched, the last of each name, up to 1,024 bytes each.
+      description: |
+        Copied from the request untouched, the last of each name. A job is refused if one has over
+        1,024 bytes, except `correlation_id` and `baggage`, which are left out beyond 8,192 bytes.
       type: object
       properties:
         kafka_correlationId: { type: string, format: binary }
         REPLY_CORRELATION_ID: { type: string, format: binary }
         traceparent: { type: string }
         tracestate: { type: string }
+        baggage: { type: string }
+        correlation_id: { type: string, format: binary }
     requestHeaders:
       type: object
       allOf: [{ $ref: '#/components/schemas/echoedHeaders' }]
-      description: All are optional. Where both names for one thing are sent, they must agree.
+      description: All are optional. Where Spring's and SmallRye's names are both sent, they must agree.
       properties:
         kafka_replyTopic: { type: string, description: 'The topic for the reply, in UTF-8.' }
         REPLY_TOPIC: { type: string, description: The same as kafka_replyTopic. }
-        kafka_replyPartition: { $ref: '#/components/schemas/int32' }
-        REPLY_PARTITION: { $ref: '#/components/schemas/int32' }
+        reply_to:
+          type: string
+          description: The topic for the reply, if it is allowed and no other header names one. Otherwise ignored.
+        kafka_replyPartition: { $ref: '#/components/schemas/partition' }
+        REPLY_PARTITION: { $ref: '#/components/schemas/partition' }
+        puzzleq_idempotency-key:
+          type: string
+          format: binary
+          minLength: 1
+          maxLength: 255
+          description: |
+            Names one change to a grid, in up to 255 bytes. Once the change has succeeded, and for
+            the workers' `--idempotency-window`, a job with the same record key and idempotency key
+            is not run. It gets the first reply if its value has the same bytes, and otherwise
+            `IDEMPOTENCY_KEY_REUSED`.
+        puzzleq_deadline:
+          type: string
+          description: |
+            Milliseconds since 1970, or an RFC 3339 time. A worker that reaches the job later does
+            not run it, and answers `DEADLINE_EXCEEDED`.
+          examples: ['1900000000000', '2030-01-31T12:00:00Z']
+    replyHeaders:
+      type: object
+      allOf: [{ $ref: '#/components/schemas/echoedHeaders' }]
+      properties:
+        puzzleq_replayed:
+          type: string
+          const: 'true'
+          description: The job was not run; this is the reply to an earlier job with its idempotency key.
+        kafka_nest-is-disposed:
+          type: string
+          format: binary
+          description: On every reply in a topic whose name ends in `.requests.reply`. NestJS ends a call when it sees this header.
     deadLetterHeaders:
+      description: The job's own headers are kept too, up to 32 KiB and as far as the topic has room.
       type: object
       allOf: [{ $ref: '#/components/schemas/echoedHeaders' }]
       required:
@@ -250,4 +290,5 @@ components:
         puzzleq_dlt-cut-from:
           allOf: [{ $ref: '#/components/schemas/int32' }]
           description: Only where the value was cut to fit the topic; its size before the cut.
+    partition: { type: string, format: binary, description: 'The partition for the reply: 4 bytes, big-endian, or decimal text.' }
     int32: { type: string, format: binary, description: 'An integer as 4 bytes, big-endian.' }

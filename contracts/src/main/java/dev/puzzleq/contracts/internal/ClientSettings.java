@@ -38,7 +38,7 @@ public final class ClientSettings {
 
   private final Map<String, String> given;
 
-  /** Refuses, by name, a property that would break a guarantee. */
+  /** Refuses a property that would break a guarantee, and names it in the error. */
   public ClientSettings(Map<String, String> given) {
     this.given = Map.copyOf(given);
     given.forEach(ClientSettings::check);
@@ -107,7 +107,7 @@ public final class ClientSettings {
     }
   }
 
-  /** Kafka's own complaint quotes the words it stumbled on, which can be a password. */
+  /** Hides Kafka's own error message, which quotes the faulty text and so can show a password. */
   private static void checkJaas(String value) {
     try {
       JaasContext.loadClientContext(Map.of("sasl.jaas.config", new Password(value)));

@@ -8,7 +8,7 @@ import java.util.concurrent.Future;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InterruptException;
 
-/** Kafka wraps its errors, often twice, so they are told apart by cause (KIP-1050). */
+/** Finds the cause inside an exception, since Kafka wraps its errors, often twice (KIP-1050). */
 public final class Failures {
   private Failures() {}
 

@@ -27,7 +27,7 @@ public final class Envelope {
         });
   }
 
-  /** All that is kept of a request that is too large to pass on. */
+  /** An object with only the id. It stands in for a request that is too large to forward. */
   public static byte[] stub(@Nullable Id id) {
     return JsonOut.bytes(out -> out.putId(id));
   }

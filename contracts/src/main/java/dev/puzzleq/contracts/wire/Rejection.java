@@ -33,7 +33,7 @@ public final class Rejection extends RuntimeException {
         ErrorCode.INVALID_REQUEST, fault.path(), String.valueOf(fault.getMessage()), 0, 0);
   }
 
-  /** For a request of so many bytes, which is over the limit or its topic's. */
+  /** Rejects a request that is over the size limit, or too large for its topic. */
   public static Rejection tooLarge(long bytes, long limit) {
     return new Rejection(
         ErrorCode.LIMIT_EXCEEDED,

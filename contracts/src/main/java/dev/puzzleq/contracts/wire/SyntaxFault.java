@@ -6,15 +6,15 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.core.exc.UnexpectedEndOfInputException;
 
-/** Words a parser's complaint for someone who has never heard of Jackson. */
+/** Rewrites Jackson's syntax errors for callers, who do not know Jackson or its settings. */
 final class SyntaxFault {
-  /** Where Jackson turns from the fault to advice about its own settings. */
+  /** Matches where a message stops describing the fault and starts advising on settings. */
   private static final Pattern ADVICE =
       Pattern.compile("(: enable `| \\(not recognized as| \\(for | \\(consider).*", Pattern.DOTALL);
 
   private SyntaxFault() {}
 
-  /** For a value whose byte at this index is zero, or is not UTF-8. */
+  /** Describes a value whose byte at this index is zero, or is not UTF-8. */
   static String describeUnreadable(byte[] value, int index) {
     if (value[index] != 0) {
       return "the value is not UTF-8 at byte " + (index + 1);
