@@ -1,11 +1,14 @@
+import dev.puzzleq.client.CallOptions;
 import dev.puzzleq.client.Grid;
 import dev.puzzleq.client.JobFailedException;
 import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.contracts.Dice;
+import dev.puzzleq.contracts.Wallgrid;
+import java.util.UUID;
 import java.util.concurrent.CompletionException;
 
 /**
- * Builds a grid and rolls a die. The client is always idempotent and reads committed replies.
+ * Builds a grid, repeats a change safely, and rolls a die.
  *
  * <pre>java -cp workers/cli/target/puzzleq.jar examples/JavaClient.java [HOST:PORT]</pre>
  */
@@ -29,6 +32,12 @@ public class JavaClient {
         }
         System.out.println("refused: " + refused.error().field());
       }
+
+      // A change that is sent again with its idempotency key, as after a timeout, runs only once.
+      var once = CallOptions.NONE.withIdempotencyKey(UUID.randomUUID().toString());
+      var dig = new Wallgrid.Remove(3, 2);
+      System.out.println(client.send("tower", dig, once).join());
+      System.out.println(client.send("tower", dig, once).join());
 
       System.out.println(client.send(new Dice("3X-Y")).join());
     }

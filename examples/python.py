@@ -13,7 +13,7 @@ producer = Producer({"bootstrap.servers": server, "enable.idempotence": True})
 consumer = Consumer({
     "bootstrap.servers": server,
     "isolation.level": "read_committed",
-    "group.id": "puzzles.callers",  # the library wants a name; the group is never joined
+    "group.id": "puzzles.callers",  # never joined, but librdkafka needs it, and an ACL for it
     "enable.auto.commit": False,
     "fetch.wait.max.ms": 50,
 })

@@ -81,6 +81,25 @@ class SubmitIT {
   }
 
   @Test
+  void sendsHeadersAndKeysOfAnyBytes() {
+    String create = "{'puzzle':'wallgrid','keyBase64':'/wA=','op':'create','n':5,'headers':";
+    String jobs =
+        create
+            + "{'puzzleq_idempotency-key':'k'}}\n"
+            + create
+            + "{'puzzleq_idempotency-key':'k','puzzleq_deadline':'1'}}\n"
+            + create
+            + "{'puzzleq_deadline':'1'}}\n"
+            + create
+            + "{}}\n";
+    assertThat(KAFKA.run(Json.quoted(jobs), "submit").out().lines())
+        .extracting(line -> Json.parse(line).at("/error/code").asString("ok"))
+        .containsExactly("ok", "ok", "DEADLINE_EXCEEDED", "ALREADY_EXISTS");
+    assertThat(KAFKA.tail(KAFKA.topics.requests("wallgrid")).all())
+        .anySatisfy(job -> assertThat(job.key()).containsExactly(0xFF, 0));
+  }
+
+  @Test
   void answersEachJobAsItIsTyped() {
     Program typing = KAFKA.closing(Program.start(KAFKA.arguments("submit")));
     for (long lines = 1; lines <= 2; lines++) {

@@ -1,24 +1,35 @@
 package dev.puzzleq.contract;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.puzzleq.client.CallOptions;
 import dev.puzzleq.client.Grid;
 import dev.puzzleq.client.JobFailedException;
+import dev.puzzleq.client.MissingTopicException;
 import dev.puzzleq.client.NoReplyException;
+import dev.puzzleq.client.NotSentException;
 import dev.puzzleq.client.PuzzleClient;
+import dev.puzzleq.client.Reply;
 import dev.puzzleq.contracts.ContestText;
 import dev.puzzleq.contracts.Diagonals;
 import dev.puzzleq.contracts.Dice;
 import dev.puzzleq.contracts.Ninja;
 import dev.puzzleq.contracts.Saper;
+import dev.puzzleq.contracts.Wallgrid;
+import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.testing.Deployment;
 import dev.puzzleq.testing.Wait;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -118,12 +129,80 @@ class ClientIT {
   }
 
   @Test
+  void aMissingReplyTopicIsReportedAsThatAndWorksOnceItExists() {
+    String topic = KAFKA.topics.prefix() + ".replies.late";
+    PuzzleClient early = KAFKA.closing(KAFKA.client().replyTopic(topic).build());
+    assertThatThrownBy(early.grid("unsent").create(5)::join)
+        .cause()
+        .hasMessageContaining(topic + " does not exist")
+        .isInstanceOfSatisfying(
+            MissingTopicException.class, missing -> assertThat(missing.wasSent()).isFalse());
+    KAFKA.createTopic(topic, 1, Map.of());
+    assertThat(early.grid("unsent").create(5).join().n()).isEqualTo(5);
+  }
+
+  @Test
+  void aReplyTopicThatIsDeletedUnderAJobIsReportedAsMissing() {
+    String topic = KAFKA.createTopic(KAFKA.topics.prefix() + ".replies.gone", 3, Map.of());
+    KAFKA.createTopic(KAFKA.topics.requests("orphan"), 1, Map.of());
+    PuzzleClient orphaned = KAFKA.closing(KAFKA.client().replyTopic(topic).build());
+    var waiting = orphaned.send(new ContestText("orphan", ""));
+    Failures.await(KAFKA.admin.deleteTopics(List.of(topic)).all());
+    assertThatThrownBy(waiting::join)
+        .cause()
+        .isInstanceOfSatisfying(
+            MissingTopicException.class, missing -> assertThat(missing.wasSent()).isTrue());
+    KAFKA.createTopic(topic, 1, Map.of());
+    assertThat(orphaned.send(new Dice("X")).join().x()).isEqualTo(1);
+  }
+
+  @Test
+  void aPuzzleWithNoTopicsHoldsUpNeitherTheCallerNorAnotherPuzzle() {
+    PuzzleClient trying = KAFKA.closing(KAFKA.client().build());
+    byte[] roll = "{\"route\":\"X\"}".getBytes(UTF_8);
+    var stuck = trying.trySendJson("absent", null, roll, CallOptions.NONE);
+    var answered = trying.trySendJson("dice", new byte[] {-1}, roll, CallOptions.NONE);
+    assertThat(answered.join().value()).asString().contains("\"ok\"");
+    assertThat(stuck).isNotDone();
+  }
+
+  @Test
+  void withNoKafkaAPingFailsAndAJobIsCertainlyNotSent() throws IOException {
+    client.ping(Duration.ofMinutes(1)).join();
+    try (var silent = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+        PuzzleClient cutOff =
+            PuzzleClient.builder("127.0.0.1:" + silent.getLocalPort())
+                .timeout(Duration.ofMillis(300))
+                .build()) {
+      assertThatThrownBy(cutOff.ping(Duration.ofMillis(300))::join)
+          .hasCauseInstanceOf(TimeoutException.class);
+      assertThatThrownBy(cutOff.send(new Dice("X"))::join)
+          .hasCauseInstanceOf(NotSentException.class);
+    }
+  }
+
+  @Test
+  void aChangeThatTimesOutWhileTheWorkersAreAwayIsRetriedAndRunsOnce() throws Exception {
+    try (var paused = new Deployment()) {
+      paused.startWorkers().close();
+      PuzzleClient retrying =
+          paused.closing(paused.client().timeout(Duration.ofSeconds(2)).retries(60).build());
+      var created = retrying.send("tower", new Wallgrid.Create(5, false), CallOptions.NONE);
+      paused.tail(paused.topics.requests("wallgrid")).awaitCount(2);
+      paused.startWorkers();
+      // Run twice, the create would have failed with ALREADY_EXISTS.
+      assertThat(created.join()).isEqualTo(new Reply<>(new Wallgrid.Created(5, 0), true));
+    }
+  }
+
+  @Test
   void closingFailsWhatIsPendingAndWhatFollows() {
     KAFKA.createTopic(KAFKA.topics.requests("closed"), 1, Map.of());
     KAFKA.createTopic(KAFKA.topics.responses("closed"), 1, Map.of());
     PuzzleClient closing = KAFKA.client().build();
     var pending = closing.send(new ContestText("closed", ""));
     closing.close();
+    assertThat(closing.isOpen()).isFalse();
     assertThatThrownBy(pending::join).hasMessageContaining("closed");
     assertThatThrownBy(closing.send(new Dice("X"))::join)
         .hasMessageContaining("the client is closed");

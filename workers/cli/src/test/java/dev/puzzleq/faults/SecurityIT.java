@@ -8,6 +8,7 @@ import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.testing.Deployment;
 import dev.puzzleq.testing.Json;
 import dev.puzzleq.testing.Program;
+import dev.puzzleq.testing.Tools;
 import dev.puzzleq.testing.Wait;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -51,40 +52,35 @@ class SecurityIT {
   @BeforeAll
   static void start() throws IOException {
     Path store = directory.resolve("store.p12");
-    String keytool = Path.of(Program.JAVA).resolveSibling("keytool").toString();
-    assertThat(
-            Program.run(
-                    "",
-                    List.of(
-                        keytool,
-                        "-genkeypair",
-                        "-keyalg",
-                        "EC",
-                        "-dname",
-                        "CN=test",
-                        "-ext",
-                        "san=ip:127.0.0.1",
-                        "-keystore",
-                        store.toString(),
-                        "-storepass",
-                        SECRET))
-                .status())
-        .isZero();
+    keytool("-genkeypair", "-keyalg", "EC", "-dname", "CN=test", "-ext", "san=ip:127.0.0.1");
     secured = "127.0.0.1:" + Broker.freePort();
     Broker broker =
         Broker.single(
             directory,
             Map.of(
-                "listeners", "SASL_SSL://" + secured,
-                "advertised.listeners", "SASL_SSL://" + secured,
-                "listener.security.protocol.map", "SASL_SSL:SASL_SSL",
-                "sasl.enabled.mechanisms", "SCRAM-SHA-512",
+                "listeners",
+                "SASL_SSL://" + secured,
+                "advertised.listeners",
+                "SASL_SSL://" + secured,
+                "listener.security.protocol.map",
+                "SASL_SSL:SASL_SSL",
+                "sasl.enabled.mechanisms",
+                "SCRAM-SHA-512,PLAIN",
+                // For librdkafka, whose SCRAM before 2.6.1 is refused by Kafka 4.
+                "listener.name.sasl_ssl.plain.sasl.jaas.config",
+                "org.apache.kafka.common.security.plain.PlainLoginModule required user_client=\""
+                    + SECRET
+                    + "\";",
                 "listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config",
-                    "org.apache.kafka.common.security.scram.ScramLoginModule required;",
-                "ssl.keystore.location", store.toString(),
-                "ssl.keystore.password", SECRET,
-                "authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
-                "super.users", "User:ANONYMOUS"));
+                "org.apache.kafka.common.security.scram.ScramLoginModule required;",
+                "ssl.keystore.location",
+                store.toString(),
+                "ssl.keystore.password",
+                SECRET,
+                "authorizer.class.name",
+                "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+                "super.users",
+                "User:ANONYMOUS"));
     superUser = new Deployment(Map.of("bootstrap.servers", broker.address()), "puzzles");
     superUser.closing(broker).start();
     config =
@@ -107,6 +103,14 @@ class SecurityIT {
     apply(listedAcls());
     worker = superUser.closing(as("worker", SECRET, "worker", "--instance-id", "w", "--verbose"));
     worker.awaitLog("ready for jobs");
+  }
+
+  private static void keytool(String... arguments) {
+    var command = new ArrayList<>(List.of(arguments));
+    command.add(0, Path.of(Program.JAVA).resolveSibling("keytool").toString());
+    command.addAll(
+        List.of("-keystore", directory.resolve("store.p12").toString(), "-storepass", SECRET));
+    assertThat(Program.run("", command).status()).isZero();
   }
 
   private static List<AclBinding> listedAcls() {
@@ -177,6 +181,33 @@ class SecurityIT {
     assertThat(as("operator", SECRET, "grids").finish().out()).contains("castle");
     assertThat(as("operator", SECRET, "topics", "--create").finish().status()).isZero();
     assertThat(worker.err() + jobs.err()).contains("sasl.jaas.config").doesNotContain(SECRET);
+  }
+
+  @Test
+  void librdkafkaGetsItsRepliesWithTheClientsAcls() {
+    String python = Tools.pythonWith("confluent_kafka");
+    String withCredentials =
+        """
+        import runpy, sys
+        import confluent_kafka as kafka
+        _, example, server, store, secret = sys.argv
+        security = {
+            "security.protocol": "SASL_SSL", "sasl.mechanism": "PLAIN",
+            "sasl.username": "client", "sasl.password": secret, "ssl.ca.location": store}
+        producer, consumer = kafka.Producer, kafka.Consumer
+        kafka.Producer = lambda config: producer(config | security)
+        kafka.Consumer = lambda config: consumer(config | security)
+        sys.argv = [example, server]
+        runpy.run_path(example)
+        """;
+    String certificate = directory.resolve("broker.pem").toString();
+    keytool("-exportcert", "-rfc", "-file", certificate);
+    String example = Program.ROOT.resolve("examples/python.py").toString();
+    Program.Result result =
+        Program.run(
+            "", List.of(python, "-c", withCredentials, example, secured, certificate, SECRET));
+    assertThat(result.status()).as(result.err()).isZero();
+    assertThat(result.out()).contains("{'rooms': 2}", "'dots': 5");
   }
 
   @Test

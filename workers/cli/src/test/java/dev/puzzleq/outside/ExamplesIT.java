@@ -2,29 +2,33 @@ package dev.puzzleq.outside;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.testing.Deployment;
 import dev.puzzleq.testing.Json;
 import dev.puzzleq.testing.Program;
+import dev.puzzleq.testing.Tools;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** Runs the programs in {@code examples/} against {@code puzzleq dev}. */
+@Tag("own-broker")
 class ExamplesIT {
   private static Program dev;
   private static Deployment deployment;
 
   @BeforeAll
   static void start() {
-    dev = Program.start("dev", "--port", "0");
+    dev = Program.start("dev", "--port", "0", "--gateway-port", "0");
     String address = dev.awaitLog("ready for jobs at (\\S+)\\s").group(1);
     deployment = new Deployment(Map.of("bootstrap.servers", address), Topics.DEFAULT_PREFIX);
   }
@@ -40,7 +44,7 @@ class ExamplesIT {
 
   @Test
   void kcatGetsItsReplies() {
-    installed("-V", "kcat");
+    Tools.installed("-V", "kcat");
 
     assertPrints(
         List.of(example("kcat.sh")),
@@ -53,8 +57,7 @@ class ExamplesIT {
 
   @Test
   void pythonGetsItsReplies() {
-    // A distribution's package serves its own Python, which need not be first on the PATH.
-    String python = installed("-c 'import confluent_kafka'", "python3", "/usr/bin/python3");
+    String python = Tools.pythonWith("confluent_kafka");
 
     assertPrints(
         List.of(python, example("python.py")),
@@ -66,12 +69,67 @@ class ExamplesIT {
   }
 
   @Test
+  void kafkaPythonGetsItsReplies() {
+    String python = Tools.pythonWith("kafka");
+
+    assertPrints(
+        List.of(python, example("kafka_python.py")),
+        """
+        {'rooms': 2}
+        #.#.#
+        {'x': 3, 'y': -1, 'dots': 5}
+        """);
+  }
+
+  @Test
+  void kafkaJsGetsItsReplies() {
+    assertPrints(
+        node("kafkajs.js"),
+        """
+        { rooms: 1 }
+        { x: 3, y: -1, dots: 5 }
+        """);
+  }
+
+  @Test
+  void nestGetsItsReplies() {
+    assertPrints(
+        node("nest.js"),
+        """
+        { x: 3, y: -1, dots: 5 }
+        INVALID_REQUEST
+        """);
+  }
+
+  @Test
+  void curlGetsItsReplies() {
+    Tools.installed("--version", "curl");
+
+    assertPrints(
+        List.of(example("curl.sh"), dev.awaitLog("gateway on (\\S+?)/?\\s").group(1)),
+        """
+        {"puzzle":"wallgrid","status":"ok","result":{"n":5,"rooms":0}}
+        {"puzzle":"wallgrid","status":"ok","result":{"rooms":2}}
+        {"puzzle":"dice","status":"ok","result":{"x":3,"y":-1,"dots":5}}
+        """);
+  }
+
+  @Test
+  void springGetsItsReply() {
+    assertPrints(
+        java(System.getProperty("java.class.path"), "SpringClient.java"),
+        "Reply[status=ok, result={x=3, y=-1, dots=5}, error=null]\n");
+  }
+
+  @Test
   void javaGetsItsReplies() {
     assertPrints(
-        List.of(Program.JAVA, "-cp", Program.JAR.toString(), example("JavaClient.java")),
+        java(Program.JAR.toString(), "JavaClient.java"),
         """
         rooms: 1, then 2
         refused: x
+        Reply[value=RoomCount[rooms=1], replayed=false]
+        Reply[value=RoomCount[rooms=1], replayed=true]
         Position[x=3, y=-1, dots=5]
         """);
   }
@@ -79,7 +137,7 @@ class ExamplesIT {
   @ParameterizedTest
   @ValueSource(strings = {"barn", "crypt", "żółć"})
   void kcatAndJavaReachOneGridFromDifferentPartitions(String key) {
-    installed("-V", "kcat");
+    Tools.installed("-V", "kcat");
     deployment.ask("wallgrid", key, "{'op':'create','n':5}");
 
     // An error's source tells where its producer put the job.
@@ -122,19 +180,19 @@ class ExamplesIT {
     }
   }
 
-  private static String example(String file) {
-    return Program.ROOT.resolve("examples").resolve(file).toString();
+  private static List<String> java(String classPath, String file) {
+    return List.of(Program.JAVA, "-XX:TieredStopAtLevel=1", "-cp", classPath, example(file));
   }
 
-  /** The first program that succeeds with these arguments. With none, only CI fails the test. */
-  private static String installed(String arguments, String... programs) {
-    for (String program : programs) {
-      if (Program.run("", List.of("sh", "-c", program + " " + arguments)).status() == 0) {
-        return program;
-      }
+  private static List<String> node(String file) {
+    Tools.installed("--version", "node");
+    if (!Files.isDirectory(Path.of(example("node/node_modules")))) {
+      Tools.missing("run `npm install` in examples/node");
     }
-    String missing = "not installed: " + programs[0] + " " + arguments + " fails";
-    assertThat(System.getenv("CI")).withFailMessage(missing).isNull();
-    return abort(missing);
+    return List.of("node", example("node/" + file));
+  }
+
+  private static String example(String file) {
+    return Program.ROOT.resolve("examples").resolve(file).toString();
   }
 }

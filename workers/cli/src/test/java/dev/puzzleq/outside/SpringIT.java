@@ -85,6 +85,7 @@ class SpringIT {
       return template.sendAndReceive(job, Duration.ofMinutes(2)).join();
     } finally {
       template.stop();
+      template.destroy();
       producers.destroy();
     }
   }
