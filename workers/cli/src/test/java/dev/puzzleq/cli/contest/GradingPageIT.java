@@ -4,7 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.puzzleq.testing.Deployment;
 import dev.puzzleq.testing.Program;
+import dev.puzzleq.testing.Wait;
 import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +38,11 @@ class GradingPageIT {
         deployment.closing(Program.start(deployment.arguments("gateway", "--http-port=0")));
     deployment.startWorkers();
     gatewayAddress = gateway.awaitLog("http://([\\d.]+:\\d+)").group(1);
-    gateway.awaitLog("taking calls");
+    var ready = HttpRequest.newBuilder(URI.create("http://" + gatewayAddress + "/health/ready"));
+    var http = HttpClient.newHttpClient();
+    Wait.until(
+        "the gateway is ready",
+        () -> http.send(ready.build(), BodyHandlers.discarding()).statusCode() == 200);
   }
 
   @AfterAll
