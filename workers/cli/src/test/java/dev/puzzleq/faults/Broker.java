@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.embedded.EmbeddedBroker;
+import dev.puzzleq.testing.ClassArchive;
 import dev.puzzleq.testing.Program;
 import dev.puzzleq.testing.Wait;
 import java.io.File;
@@ -206,7 +207,7 @@ final class Broker implements AutoCloseable {
 
   private static List<String> java(String classPath, String... main) {
     return Stream.concat(
-            Stream.of(Program.JAVA, "-Xmx512m", "-XX:TieredStopAtLevel=1", "-cp", classPath),
+            Stream.of(Program.JAVA, "-Xmx512m", "-XX:TieredStopAtLevel=1", classPath.equals(CLASS_PATH) ? ClassArchive.OPTION : "-Xshare:auto", "-cp", classPath),
             Stream.of(main))
         .toList();
   }

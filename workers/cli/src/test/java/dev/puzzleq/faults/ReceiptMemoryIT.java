@@ -51,7 +51,7 @@ class ReceiptMemoryIT {
     assertThat(run(0, 2000, i -> job("full" + i, cells))).containsEntry(OK, made.get(OK));
 
     assertThat(run(0, 500_000, this::change)).isEqualTo(Map.of(OK, 500_000));
-    assertThat(rig.monitor(worker).sum("puzzleq_receipts")).isEqualTo(500_000);
+    Wait.until("all are live", () -> rig.monitor(worker).sum("puzzleq_receipts") == 500_000);
     System.out.printf(
         "Receipts: 500,000 beside %d full grids, in %d MB of live heap%n",
         made.get(OK), rig.monitor(worker).liveHeapBytes() >> 20);
@@ -70,28 +70,29 @@ class ReceiptMemoryIT {
     createSmallGrids();
     Monitor monitor = rig.monitor(worker);
 
-    streamWindows(0, 2, perWindow);
+    streamWindows(0, 3, perWindow);
     long heapAtFirst = monitor.liveHeapBytes();
-    streamWindows(2, 12, perWindow);
-    assertThat(monitor.sum("puzzleq_receipts")).isBetween(1.0, 2.0 * perWindow);
+    streamWindows(3, 13, perWindow);
+    // A worker takes a few seconds to learn that no retry is still waiting.
+    assertThat(monitor.sum("puzzleq_receipts")).isBetween(1.0, 3.0 * perWindow);
     long heapAtLast = monitor.liveHeapBytes();
-    // Keeping all would take over 20 MB more. A slow start can leave the first window part full.
+    // Keeping all would take over 20 MB more. A slow start can leave the first windows part full.
     assertThat(heapAtLast - heapAtFirst).as("growth of the live heap").isLessThan(6L << 20);
 
     var records = new AtomicInteger();
-    Wait.forCondition("compaction leaves two windows' records at most, tombstones included")
+    Wait.forCondition("compaction leaves three windows' records at most, tombstones included")
         .pollInterval(Duration.ofSeconds(2))
         .until(
             () -> {
               createSmallGrids(); // the cleaner never touches the newest segment
               try (Tail state = rig.newTail(rig.topics.state("wallgrid"))) {
                 records.set(state.all().size());
-                return records.get() < 2 * perWindow;
+                return records.get() < 3 * perWindow;
               }
             });
     System.out.printf(
-        "Receipts: %d KB of live heap after 2 windows, %d KB after 12; %s records for %d changes%n",
-        heapAtFirst >> 10, heapAtLast >> 10, records, 12 * perWindow);
+        "Receipts: %d KB of live heap after 3 windows, %d KB after 13; %s records for %d changes%n",
+        heapAtFirst >> 10, heapAtLast >> 10, records, 13 * perWindow);
   }
 
   /** The pace is an upper bound, so a slow machine holds fewer receipts, never more. */

@@ -55,6 +55,7 @@ public final class Program implements AutoCloseable {
                 JAVA,
                 "-Xmx" + heapMegabytes + "m",
                 "-XX:TieredStopAtLevel=1",
+                jar.equals(JAR) ? ClassArchive.OPTION : "-Xshare:auto",
                 "-XX:+IgnoreUnrecognizedVMOptions",
                 "--sun-misc-unsafe-memory-access=allow",
                 "-jar",
