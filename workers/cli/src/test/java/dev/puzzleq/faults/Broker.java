@@ -207,7 +207,13 @@ final class Broker implements AutoCloseable {
 
   private static List<String> java(String classPath, String... main) {
     return Stream.concat(
-            Stream.of(Program.JAVA, "-Xmx512m", "-XX:TieredStopAtLevel=1", classPath.equals(CLASS_PATH) ? ClassArchive.OPTION : "-Xshare:auto", "-cp", classPath),
+            Stream.of(
+                Program.JAVA,
+                "-Xmx512m",
+                "-XX:TieredStopAtLevel=1",
+                classPath.equals(CLASS_PATH) ? ClassArchive.OPTION : "-Xshare:auto",
+                "-cp",
+                classPath),
             Stream.of(main))
         .toList();
   }

@@ -109,5 +109,6 @@ final class Caller implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
+    work.exceptionally(reportedElsewhere -> null).join(); // before the route's clients close
   }
 }

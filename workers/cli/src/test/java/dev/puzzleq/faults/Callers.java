@@ -15,6 +15,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,39 +23,35 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.producer.RoundRobinPartitioner;
 
 /** Impatient {@link Caller}s, over Kafka and over HTTP, who give up on a reply after a second. */
 final class Callers {
-  private static final int ON_EACH_ROUTE = 3;
+  private static final int ON_EACH_ROUTE = 2;
+  private static final Duration TIMEOUT = Duration.ofSeconds(1);
 
   private final Rig rig;
   private final int gatewayPort = Broker.freePort();
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-  private final List<Caller> overKafka;
-  private final List<Caller> overHttp;
+  private final List<Caller> overKafka = new ArrayList<>();
+  private final List<Caller> overHttp = new ArrayList<>();
   private Program gateway;
 
   Callers(Rig rig) throws IOException {
     this.rig = rig;
     startGateway();
-    // A retry takes another partition than its first copy, so either can reach the grid first.
-    Map<String, String> scattering =
-        Map.of("partitioner.class", RoundRobinPartitioner.class.getName());
-    PuzzleClient client =
-        rig.closing(rig.client().properties(scattering).timeout(Duration.ofSeconds(1)).build());
-    overKafka = callers("kafka", (grid, key, json) -> send(client, grid, key, json));
-    overHttp = callers("http", this::post);
+    PuzzleClient client = rig.closing(rig.client().timeout(TIMEOUT).build());
+    for (int i = 0; i < ON_EACH_ROUTE; i++) {
+      overKafka.add(start("java" + i, (grid, key, json) -> send(client, grid, key, json)));
+      overKafka.add(start("plain" + i, new ScatteringRoute(rig, "plain" + i, TIMEOUT)));
+      overHttp.add(start("http" + i, this::post));
+    }
     awaitProgress();
   }
 
-  private List<Caller> callers(String name, Caller.Route route) {
-    return IntStream.range(0, ON_EACH_ROUTE)
-        .mapToObj(i -> rig.closing(new Caller(name + i, route)))
-        .toList();
+  private Caller start(String grid, Caller.Route route) {
+    return rig.closing(new Caller(grid, route));
   }
 
   private static Optional<Reply<byte[]>> send(
@@ -101,7 +98,8 @@ final class Callers {
     gateway =
         rig.closing(
             Program.start(
-                rig.arguments("gateway", "--http-port=" + gatewayPort, "--timeout", "1")));
+                rig.arguments(
+                    "gateway", "--http-port=" + gatewayPort, "--timeout=" + TIMEOUT.toSeconds())));
   }
 
   void killAndRestartTheGateway() {

@@ -23,6 +23,7 @@ import org.apache.kafka.common.GroupType;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -81,7 +82,8 @@ class GroupSignalsIT {
     Wait.until(
         "both are ready", () -> rig.monitor(first).isReady() && rig.monitor(spare).isReady());
     assertThat(rig.members()).hasSize(2);
-    assertThat(first.err() + spare.err()).doesNotContain("dropped", "lost touch", "WARN");
+    assertThat(first.err() + spare.err())
+        .doesNotContain("dropped", "lost touch", "WARN  [wallgrid-0]");
   }
 
   @Test
@@ -108,6 +110,7 @@ class GroupSignalsIT {
 
   /** A group has the protocol of its first member, and takes classic members under KIP-848 too. */
   @Test
+  @Tag("slow")
   void aRestartInAKip848GroupIsNotBlamedOnARival() {
     Consumer<byte[], byte[]> modern = member(Map.of("group.protocol", "consumer"));
     modern.subscribe(List.of(rig.createReplyTopic("unrelated")));

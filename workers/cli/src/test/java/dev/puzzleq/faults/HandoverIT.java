@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.NullSource;
@@ -59,6 +60,7 @@ class HandoverIT {
   }
 
   @Test
+  @Tag("slow")
   void onlyPartitionsThatMoveAreReadAgainWhenAWorkerJoinsOrLeavesUnderLoad() {
     Program stayer = rig.worker("a");
     rig.startTraffic();

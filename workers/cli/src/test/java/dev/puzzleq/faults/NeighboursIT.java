@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 /** One caller's slow jobs or bad reply topic cost that caller alone. */
 class NeighboursIT {
   private static final String REFUSED = "REPLY_TOPIC_REFUSED";
+  private static final String REMOVE = "{'op':'remove','x':2,'y':2}";
   private static final Rig RIG = new Rig();
   private static final Neighbours NEIGHBOURS = new Neighbours(RIG);
   private static Program worker;
@@ -87,7 +88,7 @@ class NeighboursIT {
     double restored = RIG.monitor(worker).sum("puzzleq_restored_records_total");
 
     String deleted = NEIGHBOURS.deleteAReplyTopicInUse();
-    var reply = RIG.ask(NEIGHBOURS.command(deleted, "{'op':'remove','x':2,'y':2}"));
+    var reply = RIG.ask(NEIGHBOURS.command(deleted, REMOVE));
 
     assertThat(Ledger.outcomeOf(reply)).isEqualTo(REFUSED);
     assertThat(roomsOfTheNeighbour()).isZero();
@@ -109,10 +110,11 @@ class NeighboursIT {
             RIG.topics.deadLetters(),
             RIG.topics.requests("wallgrid"),
             RIG.topics.state("wallgrid"))) {
-      var job = NEIGHBOURS.command(own, "{'op':'remove','x':2,'y':2}");
-      RIG.send(job);
+      RIG.send(NEIGHBOURS.command(own, REMOVE));
       assertThat(roomsOfTheNeighbour()).as("rooms after a job that named %s", own).isZero();
-      assertThat(Ledger.outcomeOf(RIG.ask(job))).as(own).isEqualTo(REFUSED);
+      assertThat(Ledger.outcomeOf(RIG.ask(NEIGHBOURS.command(own, REMOVE))))
+          .as(own)
+          .isEqualTo(REFUSED);
     }
     assertThat(RIG.tail(RIG.topics.deadLetters()).all()).hasSize(1);
   }

@@ -43,11 +43,11 @@ class SlowBrokerIT {
     try (var rig = new Rig()) {
       rig.monitorWorkers();
       rig.useHeap(512);
-      rig.faults.throttle(250e3);
+      rig.faults.throttle(400e3);
       Program worker =
           rig.worker(
               null, Rig.clientProperties(rig.faults.throttledClientId(), "compression.type=none"));
-      new Neighbours(rig).askForLargeReplies(300);
+      new Neighbours(rig).askForLargeReplies(700);
       assertThat(rig.monitor(worker).isThrottled()).isTrue();
       assertThat(rig.tail(rig.topics.responses("wallgrid")).all()).as("refusals").isEmpty();
     }
