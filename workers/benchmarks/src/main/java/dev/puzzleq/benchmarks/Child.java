@@ -82,10 +82,12 @@ final class Child implements AutoCloseable {
     }
   }
 
-  /** Stops every thread for that long, as a long collector pause or a stalled disk would. */
-  void freeze(Duration length) {
+  /** Stops every thread until {@link #thaw}, as a long collector pause would. */
+  void freeze() {
     signal("STOP");
-    Bench.pause(length);
+  }
+
+  void thaw() {
     signal("CONT");
   }
 

@@ -21,7 +21,7 @@ final class Neighbours {
   private static final IntFunction<Request<?>> ROLLS = job -> new Dice(job + "X");
 
   /** Ten halls of the largest size, which is all that one job may hold. */
-  static final String SLOW_TEXT =
+  private static final String SLOW_TEXT =
       "{\"input\":\"10" + " 1000 2 1 1 R 1999 1999 L".repeat(10) + "\"}";
 
   private static final int SLOW_TEXTS = 100;

@@ -59,10 +59,7 @@ final class Rebalances {
     for (int grid = 0; grid < MILLION; grid++) {
       Bench.send(scene.producer, requests, null, Scene.key(grid), "{\"op\":\"create\",\"n\":10}");
     }
-    scene.producer.flush();
-    for (int partition = 0; partition < Bench.PARTITIONS; partition++) {
-      scene.awaitAnswered(worker, Wallgrid.PUZZLE, partition);
-    }
+    scene.awaitAnswered(worker, Wallgrid.PUZZLE);
     // The last grids would be missing if the quota had run out.
     for (int grid = MILLION - 50; grid < MILLION; grid++) {
       scene.client.grid(Scene.key(grid)).count().join();

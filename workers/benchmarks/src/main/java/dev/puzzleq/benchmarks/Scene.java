@@ -111,6 +111,12 @@ final class Scene implements AutoCloseable {
     return bench.ends(requests.topic()).getOrDefault(requests, 0L) - committed(puzzle, requests);
   }
 
+  /** Waits until the workers have committed every job that the puzzle's topic holds now. */
+  void awaitAnswered(Child worker, String puzzle) {
+    IntStream.range(0, Bench.PARTITIONS)
+        .forEach(partition -> awaitAnswered(worker, puzzle, partition));
+  }
+
   /** Waits until the workers have committed every job that the partition holds now. */
   void awaitAnswered(Child worker, String puzzle, int partition) {
     producer.flush();

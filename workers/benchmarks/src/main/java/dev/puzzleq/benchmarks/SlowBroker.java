@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -28,7 +27,7 @@ final class SlowBroker {
   private static final String REFUSED = "jobs refused";
   private static final int FREEZES = 3;
   private static final Duration FROZEN = Duration.ofSeconds(8);
-  private static final Duration THAWED = Duration.ofSeconds(5);
+  private static final Duration THAWED = Duration.ofSeconds(3);
   private static final double QUOTA_BYTES = 1e6;
   private static final int SHOWS = 1500;
 
@@ -41,36 +40,36 @@ final class SlowBroker {
   static void frozen(Scene scene) {
     Child worker = scene.worker().awaitReady();
     String replies = scene.createReplyTopic("steady");
-    int jobs = (int) FROZEN.plus(THAWED).multipliedBy(FREEZES).toMillis();
-    CompletableFuture<Void> freezing =
-        CompletableFuture.runAsync(
-            () -> {
-              for (int freeze = 0; freeze < FREEZES; freeze++) {
-                Bench.pause(THAWED);
-                freezeAtWorst(scene, replies);
-              }
-            });
+    int jobs = sendSteadily(scene, replies, THAWED);
+    for (int freeze = 0; freeze < FREEZES; freeze++) {
+      // The worst moment to freeze is between the worker's fetch and its send. To meet it every
+      // time, the worker is held while its waiting fetch brings a few jobs.
+      scene.awaitAnswered(worker, Ninja.PUZZLE);
+      worker.freeze();
+      jobs += sendSteadily(scene, replies, Duration.ofMillis(100));
+      scene.producer.flush();
+      scene.bench.broker.freeze();
+      worker.thaw();
+      jobs += sendSteadily(scene, replies, FROZEN);
+      scene.bench.broker.thaw();
+      jobs += sendSteadily(scene, replies, THAWED);
+    }
+    Tally tally = collect(scene, worker, Ninja.PUZZLE, replies, jobs);
+
+    Figures figures = figuresOf(tally);
+    figures.print("1,000 jobs a second, with the broker frozen three times for 8 s");
+    figures.printLimit(REFUSED, 0);
+  }
+
+  /** Sends a tiny job every millisecond, and returns how many it sent. */
+  private static int sendSteadily(Scene scene, String replies, Duration length) {
+    int jobs = (int) length.toMillis();
     long start = System.nanoTime();
     for (int job = 0; job < jobs; job++) {
       Bench.pauseUntil(start + job * 1_000_000L);
       send(scene.producer, Ninja.PUZZLE, Scene.key(job), "{\"n\":2,\"guards\":[]}", replies);
     }
-    freezing.join();
-    long thawed = System.nanoTime();
-    Tally tally = collect(scene, worker, Ninja.PUZZLE, replies, jobs + FREEZES);
-
-    Figures figures = figuresOf(tally);
-    figures.add("from the last thaw to the last reply, s", Bench.secondsSince(thawed));
-    figures.print("1,000 jobs a second, with the broker frozen three times for 8 s");
-    figures.printLimit(REFUSED, 0);
-  }
-
-  /** A slow job keeps the worker computing, so that its next send meets the frozen broker. */
-  private static void freezeAtWorst(Scene scene, String replies) {
-    send(scene.producer, Ninja.PUZZLE, "slow", Neighbours.SLOW_TEXT, replies);
-    scene.producer.flush();
-    Bench.pause(Duration.ofMillis(80));
-    scene.bench.broker.freeze(FROZEN);
+    return jobs;
   }
 
   /** The worker does not compress here, so that the quota counts the bytes that the caller gets. */
