@@ -1,8 +1,11 @@
 // Rolls a die with NestJS's ClientKafka. Usage: node nest.js [HOST:PORT]
 import { argv, env } from "node:process";
+import { Logger } from "@nestjs/common";
 import { ClientKafka } from "@nestjs/microservices";
 import kafkajs from "kafkajs";
 import { lastValueFrom, timeout } from "rxjs";
+
+Logger.overrideLogger(["error"]); // Nest would print KafkaJS's notices among the results
 
 const server = argv[2] ?? env.PUZZLEQ_BOOTSTRAP_SERVER ?? "localhost:9092";
 const connection = { brokers: [server], logLevel: kafkajs.logLevel.WARN };
