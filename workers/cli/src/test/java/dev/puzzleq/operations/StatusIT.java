@@ -64,7 +64,8 @@ class StatusIT {
   @Test
   void jobsBehindAnOpenTransactionAreBlockedUntilItEnds() throws IOException {
     String id = "forgetful-" + kafka.topics.prefix();
-    Producer<byte[], byte[]> producer = kafka.producer(Map.of("transactional.id", id));
+    Producer<byte[], byte[]> producer =
+        kafka.producer(Map.of("transactional.id", id, "transaction.timeout.ms", 600_000));
     producer.initTransactions();
     producer.beginTransaction();
     long minuteAgo = System.currentTimeMillis() - 60_000;
