@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -108,6 +109,21 @@ class SubmitIT {
       Wait.until("the reply shows", () -> typing.out().lines().count() == expected);
     }
     assertThat(typing.finish().status()).isZero();
+  }
+
+  @Test
+  void aSignalIsNotReportedAsAFault() throws Exception {
+    try (var unserved = new Deployment()) {
+      String requests = unserved.createTopic(unserved.topics.requests("dice"), 1, Map.of());
+      unserved.createTopic(unserved.topics.responses("dice"), 1, Map.of());
+      Program waiting = unserved.closing(Program.start(unserved.arguments("submit")));
+      waiting.type(ROLL);
+      unserved.tail(requests).awaitCount(1);
+      waiting.signal("TERM");
+      // The JVM may end before the message is printed.
+      assertThat(waiting.finish().err().strip())
+          .isIn("", "puzzleq: stopped; jobs that were sent will still run");
+    }
   }
 
   @Test

@@ -28,7 +28,7 @@ public final class Tools {
   }
 
   /** Ends the test, and so never returns. */
-  public static <T> T missing(String why) {
+  public static String missing(String why) {
     assertThat(System.getenv("REQUIRE_TOOLS")).withFailMessage(why).isNull();
     return abort(why);
   }
