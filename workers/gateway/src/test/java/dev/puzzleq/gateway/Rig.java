@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.puzzleq.gateway.Wire.Answer;
 import dev.puzzleq.gateway.openapi.Described;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,7 +29,7 @@ final class Rig implements AutoCloseable, Metrics {
   Rig(int maxInFlight, int heapMegabytes, String... tokens) throws IOException {
     var settings =
         new GatewaySettings(
-            new InetSocketAddress("127.0.0.1", 0),
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
             Described.PUZZLES,
             List.of(tokens),
             Duration.ofMinutes(2),

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.gateway.GatewaySettings;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -34,7 +33,7 @@ class GatewayCommandTest {
   void theDefaultsAreLoopbackThirtySecondsAndAThousandCalls() {
     GatewaySettings settings = settings();
 
-    assertThat(settings.address()).isEqualTo(new InetSocketAddress("127.0.0.1", 8080));
+    assertThat(settings.address()).hasToString("/127.0.0.1:8080");
     assertThat(settings.timeout()).isEqualTo(Duration.ofSeconds(30));
     assertThat(settings.maxInFlight()).isEqualTo(1000);
     assertThat(settings.tokens()).isEmpty();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.puzzleq.gateway.Wire;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -20,7 +21,7 @@ class WebServerTest {
   private final HealthRoutes routes = new HealthRoutes(live::get, ready::get, () -> "jobs 1\n");
 
   @AutoClose
-  private final WebServer server = WebServer.listen(new InetSocketAddress("127.0.0.1", 0), routes);
+  private final WebServer server = WebServer.listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), routes);
 
   WebServerTest() throws IOException {}
 
@@ -63,7 +64,7 @@ class WebServerTest {
 
   @Test
   void aPortThatIsTakenIsReported() {
-    var taken = new InetSocketAddress("127.0.0.1", server.port());
+    var taken = new InetSocketAddress(InetAddress.getLoopbackAddress(), server.port());
 
     assertThatThrownBy(() -> WebServer.listen(taken, routes))
         .isInstanceOf(IOException.class)
