@@ -21,7 +21,8 @@ class WebServerTest {
   private final HealthRoutes routes = new HealthRoutes(live::get, ready::get, () -> "jobs 1\n");
 
   @AutoClose
-  private final WebServer server = WebServer.listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), routes);
+  private final WebServer server =
+      WebServer.listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), routes);
 
   WebServerTest() throws IOException {}
 
