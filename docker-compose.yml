@@ -1,11 +1,15 @@
-# Kafka on localhost:9092, and workers: docker compose up --build --wait --scale worker=2
+# Kafka on localhost:9092, workers, and the HTTP gateway on localhost:8080:
+#   docker compose up --build --wait --scale worker=2
+# KAFKA_PORT and GATEWAY_PORT choose other ports.
 # Topics and grids outlive `docker compose down`, but not `down --volumes`.
 services:
   kafka:
     image: apache/kafka:4.4.0
+    command: [bash, /opt/puzzleq/start-kafka.sh]
     ports:
-      - 127.0.0.1:9092:9092
+      - 127.0.0.1:${KAFKA_PORT:-9092}:9092
     volumes:
+      - ./deploy/start-kafka.sh:/opt/puzzleq/start-kafka.sh:ro,z
       # The image's user is not root. It owns this path, and a new volume inherits that.
       - kafka-data:/var/lib/kafka/data
     environment:
@@ -17,7 +21,7 @@ services:
       KAFKA_CONTROLLER_LISTENER_NAMES: CONTROLLER
       KAFKA_INTER_BROKER_LISTENER_NAME: INSIDE
       KAFKA_LISTENERS: HOST://:9092,INSIDE://:19092,CONTROLLER://localhost:9093
-      KAFKA_ADVERTISED_LISTENERS: HOST://localhost:9092,INSIDE://kafka:19092
+      KAFKA_ADVERTISED_LISTENERS: HOST://localhost:${KAFKA_PORT:-9092},INSIDE://kafka:19092
       KAFKA_LISTENER_SECURITY_PROTOCOL_MAP: HOST:PLAINTEXT,INSIDE:PLAINTEXT,CONTROLLER:PLAINTEXT
       KAFKA_AUTO_CREATE_TOPICS_ENABLE: "false"
       # One node, and quick to start.
@@ -27,6 +31,9 @@ services:
       KAFKA_TRANSACTION_STATE_LOG_MIN_ISR: 1
       KAFKA_TRANSACTION_STATE_LOG_NUM_PARTITIONS: 1
       KAFKA_GROUP_INITIAL_REBALANCE_DELAY_MS: 0
+      # With no other node to take over, neither a stop nor a pause may cost partitions their leader.
+      KAFKA_CONTROLLED_SHUTDOWN_ENABLE: "false"
+      KAFKA_BROKER_SESSION_TIMEOUT_MS: 2147483647
     healthcheck:
       test: [CMD, /opt/kafka/bin/kafka-broker-api-versions.sh, --bootstrap-server, "kafka:19092"]
       interval: 10s
@@ -51,6 +58,22 @@ services:
     restart: unless-stopped
     # A worker takes up to 10 s to finish its batch and leave its groups.
     stop_grace_period: 15s
+
+  # It asks for no token, so its port is published on loopback only.
+  gateway:
+    image: puzzleq
+    pull_policy: never
+    command: [gateway, --no-auth]
+    ports:
+      - 127.0.0.1:${GATEWAY_PORT:-8080}:8080
+    environment:
+      PUZZLEQ_BOOTSTRAP_SERVER: kafka:19092
+      JAVA_TOOL_OPTIONS: -Xmx256m
+    depends_on:
+      - worker
+    restart: unless-stopped
+    # Calls in flight get up to 30 s for their replies.
+    stop_grace_period: 45s
 
 volumes:
   kafka-data:

@@ -1,0 +1,127 @@
+package dev.puzzleq.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.puzzleq.testing.Json;
+import dev.puzzleq.testing.Program;
+import dev.puzzleq.testing.Wait;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.testcontainers.DockerClientFactory;
+
+/** The services of docker-compose.yml, under a project name and ports of the test's own. */
+@Tag("slow")
+class ComposeIT {
+  private static final int KILLS = Integer.getInteger("kills", 20);
+
+  private final int kafkaPort = Broker.freePort();
+  private final int gatewayPort = Broker.freePort();
+  private final String kafka = "localhost:" + kafkaPort;
+  private Path file = Program.ROOT.resolve("docker-compose.yml");
+
+  ComposeIT() throws IOException {}
+
+  @BeforeAll
+  static void needsDocker() {
+    Assumptions.assumeTrue(DockerClientFactory.instance().isDockerAvailable(), "needs Docker");
+  }
+
+  @AfterEach
+  void removeEverything() {
+    compose("down", "--volumes", "--timeout=0");
+  }
+
+  @Test
+  void theBrokerSurvivesKillsUnderLoad() throws Exception {
+    compose("up", "--wait", "kafka");
+    try (var rig = new Rig(kafka)) {
+      rig.worker();
+      rig.startTraffic();
+      for (int kill = 0; kill < KILLS; kill++) {
+        compose("kill", "kafka");
+        // What is sent to an absent broker would only lengthen the test.
+        rig.traffic().flow(0);
+        compose("start", "kafka");
+        Wait.forCondition("the broker is back")
+            .ignoreExceptions()
+            .until(() -> rig.lag("dice") >= 0);
+        rig.startTraffic();
+      }
+      rig.checkGuarantees();
+    }
+    assertThat(compose("logs", "kafka"))
+        .as("what the broker logs when it skips a commit marker")
+        .doesNotContain("likely deleted already");
+  }
+
+  @Test
+  void aVolumeOfTheFirstReleaseOpensWhole(@TempDir Path scratch) throws Exception {
+    Path current = file;
+    var released = List.of("git", "show", ReleaseOne.COMMIT + ":docker-compose.yml");
+    String onOurPort =
+        Program.run("", released)
+            .out()
+            .replace("127.0.0.1:9092", "127.0.0.1:" + kafkaPort)
+            .replace("localhost:9092", kafka);
+    file = Files.writeString(scratch.resolve("old.yml"), onOurPort);
+    compose("up", "--wait", "kafka");
+    try (var rig = new Rig(kafka)) {
+      Program old = rig.launchFrom(ReleaseOne.jar(scratch), null);
+      old.awaitLog("ready for jobs");
+      rig.traffic().send(5000);
+      rig.checkGuarantees();
+      rig.terminate(old);
+      compose("down");
+
+      file = current;
+      compose("up", "--wait", "kafka");
+      rig.worker();
+      rig.checkGuarantees();
+    }
+  }
+
+  @Test
+  void theGatewayAnswersAndIsPublishedOnLoopbackOnly() throws Exception {
+    compose("up", "--build", "--wait");
+    var job =
+        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + gatewayPort + "/v1/wallgrid/g"))
+            .POST(HttpRequest.BodyPublishers.ofString(Json.quoted("{'op':'create','n':5}")));
+
+    var reply = HttpClient.newHttpClient().send(job.build(), HttpResponse.BodyHandlers.ofString());
+
+    assertThat(reply.statusCode()).as(reply.body()).isEqualTo(200);
+    assertThat(Program.run("", "grids", "--bootstrap-server", kafka).out()).containsPattern("g +5");
+    assertThat(compose("port", "gateway", "8080").strip()).isEqualTo("127.0.0.1:" + gatewayPort);
+  }
+
+  private String compose(String... arguments) {
+    var command =
+        new ArrayList<>(
+            List.of("docker", "compose", "-f", file.toString(), "-p", "puzzleq-test-" + kafkaPort));
+    command.addAll(List.of(arguments));
+    var ports = Map.of("KAFKA_PORT", "" + kafkaPort, "GATEWAY_PORT", "" + gatewayPort);
+    try (var docker = new Program(command, ports)) {
+      // A first build downloads two images and every dependency.
+      Wait.forCondition(command + " ends")
+          .atMost(Duration.ofMinutes(20))
+          .until(() -> !docker.isAlive());
+      assertThat(docker.finish().status()).as(docker.out() + docker.err()).isZero();
+      return docker.out();
+    }
+  }
+}
