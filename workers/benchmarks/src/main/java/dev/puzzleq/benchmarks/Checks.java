@@ -33,7 +33,7 @@ final class Checks {
   private static final Duration TURN = Duration.ofMillis(80);
   private static final JsonMapper JSON = JsonMapper.shared();
 
-  private record Pair(String name, Handler handler, byte[] solve, byte[] check) {}
+  private record Pair(String name, Handler handler, Object solve, Object check) {}
 
   private Checks() {}
 
@@ -94,7 +94,7 @@ final class Checks {
     var check = Map.of("check", claim);
     JsonNode verdict = result(handler, check);
     Bench.check(verdict.get("correct").asBoolean(), name + " fails its own answer: " + verdict);
-    return new Pair(name, handler, JSON.writeValueAsBytes(solve), JSON.writeValueAsBytes(check));
+    return new Pair(name, handler, solve, check);
   }
 
   /** Saper has no check, so its referee follows the game that the player plays on that board. */
@@ -112,11 +112,11 @@ final class Checks {
     var referee = Map.of("referee", Map.of("moves", moves, "bomb", bomb));
     JsonNode verdict = result(handler, referee);
     Bench.check(verdict.get("verdict").asString().equals("accepted"), "saper lost: " + verdict);
-    return new Pair(
-        "saper referee", handler, JSON.writeValueAsBytes(play), JSON.writeValueAsBytes(referee));
+    return new Pair("saper referee", handler, play, referee);
   }
 
-  private static double micros(Handler handler, byte[] request) {
+  private static double micros(Handler handler, Object message) {
+    byte[] request = JSON.writeValueAsBytes(message);
     int length = answer(handler, request).length;
     int calls = 0;
     long start = System.nanoTime();

@@ -12,8 +12,6 @@ import org.apache.kafka.common.errors.InterruptException;
 
 /** The HTTP port of a worker or gateway that a benchmark starts on loopback. */
 record Endpoint(int port) {
-  static final String HOST = "127.0.0.1";
-
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -48,7 +46,7 @@ record Endpoint(int port) {
   }
 
   private HttpRequest.Builder request(String path) {
-    return HttpRequest.newBuilder(URI.create("http://" + HOST + ":" + port + path));
+    return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path));
   }
 
   private static HttpResponse<String> send(HttpRequest.Builder request) throws IOException {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.time.Duration;
 
@@ -40,7 +41,7 @@ final class HalfSent {
       worker.await(() -> endpoint.answersOk(LIVE));
       return 1000 * Bench.secondsSince(start);
     }
-    try (var stalled = new Socket(Endpoint.HOST, endpoint.port())) {
+    try (var stalled = new Socket(InetAddress.getLoopbackAddress(), endpoint.port())) {
       stalled.getOutputStream().write(("GET " + LIVE + " HTTP/1.1\r\nHost: ").getBytes(US_ASCII));
       return probeMillis(worker, endpoint, toStall - 1);
     } catch (IOException e) {
