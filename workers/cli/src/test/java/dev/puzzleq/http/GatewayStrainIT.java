@@ -42,7 +42,8 @@ class GatewayStrainIT {
       // G1 gives an array of just over half a region the whole region, which is 1 MB here.
       for (int bytes : new int[] {100, 60_000, 530_000, 899_000}) {
         workers.close();
-        var calls = burst(caller, "/v1/dice", paddedRoll(bytes));
+        // New connections, because the gateway may be closing those of the last round as idle.
+        var calls = burst(new Caller(gateway), "/v1/dice", paddedRoll(bytes));
         Wait.until(
             "each call is in flight or refused",
             () ->
