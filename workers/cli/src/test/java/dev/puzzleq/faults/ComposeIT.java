@@ -54,13 +54,11 @@ class ComposeIT {
       rig.startTraffic();
       for (int kill = 0; kill < KILLS; kill++) {
         compose("kill", "kafka");
-        // What is sent to an absent broker would only lengthen the test.
-        rig.traffic().flow(0);
         compose("start", "kafka");
         Wait.forCondition("the broker is back")
             .ignoreExceptions()
             .until(() -> rig.lag("dice") >= 0);
-        rig.startTraffic();
+        rig.awaitProgress();
       }
       rig.checkGuarantees();
     }
