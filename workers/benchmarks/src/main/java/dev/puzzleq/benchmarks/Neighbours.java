@@ -9,7 +9,6 @@ import dev.puzzleq.contracts.Request;
 import dev.puzzleq.contracts.internal.Failures;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.IntFunction;
 import org.apache.kafka.common.header.internals.RecordHeader;
 
 /** How long tiny jobs wait while another caller makes trouble on a partition of the same thread. */
@@ -18,7 +17,6 @@ final class Neighbours {
   private static final String WAIT = "longest wait, s";
   private static final List<String> QUIET_KEYS =
       Scene.keys(30).stream().filter(key -> Scene.partitionOf(key) != NOISY).toList();
-  private static final IntFunction<Request<?>> ROLLS = job -> new Dice(job + "X");
 
   /** Ten halls of the largest size, which is all that one job may hold. */
   private static final String SLOW_TEXT =
@@ -49,7 +47,7 @@ final class Neighbours {
   static void missingReplyTopics(Scene scene) {
     var figures = new Figures();
     Child worker = scene.worker().awaitReady();
-    var pulse = new Pulse(scene.client, QUIET_KEYS, 50, ROLLS).warmUp();
+    var pulse = new Pulse(scene.client, QUIET_KEYS, 50, Neighbours::roll).warmUp();
     for (int round = 0; round < Figures.ROUNDS; round++) {
       String missing = Scene.replyTopic("missing-" + round + "-");
       Pulse.Calls calls =
@@ -70,7 +68,7 @@ final class Neighbours {
   static void deletedReplyTopic(Scene scene) {
     var figures = new Figures();
     Child worker = scene.worker().awaitReady();
-    var pulse = new Pulse(scene.client, Scene.keys(30), 50, ROLLS).warmUp();
+    var pulse = new Pulse(scene.client, Scene.keys(30), 50, Neighbours::roll).warmUp();
     for (int round = 0; round < Figures.ROUNDS; round++) {
       String doomed = scene.createReplyTopic("doomed-" + round);
       figures.add(WAIT, pulse.around(() -> useAndDelete(scene, worker, doomed)).longestWait());
@@ -97,6 +95,10 @@ final class Neighbours {
         "noisy",
         "{\"route\":\"X\"}",
         new RecordHeader(HeaderNames.REPLY_TOPIC, topic.getBytes(UTF_8)));
+  }
+
+  private static Request<?> roll(int job) {
+    return new Dice(job + "X");
   }
 
   private static void report(Figures figures, String title) {

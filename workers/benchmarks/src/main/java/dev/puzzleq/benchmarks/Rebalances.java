@@ -1,5 +1,7 @@
 package dev.puzzleq.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.puzzleq.contracts.Wallgrid;
 import java.util.List;
 import java.util.Set;
@@ -20,11 +22,11 @@ final class Rebalances {
     var figures = new Figures();
     Child first = scene.worker().awaitReady();
     Pulse pulse = scene.removes(scene.createGrids(50), 100).warmUp();
-    var second = new AtomicReference<Child>(first);
+    var second = new AtomicReference<Child>();
     for (int round = 0; round < Figures.ROUNDS; round++) {
       Pulse.Calls calls = pulse.around(() -> second.set(join(scene, Bench.HEAP)));
       figures.add("longest wait, s", calls.longestWait());
-      second.get().close();
+      requireNonNull(second.get()).close();
       scene.awaitShared(first, 1);
     }
     figures.print("A worker joins, with 50 grids");
@@ -36,7 +38,7 @@ final class Rebalances {
     Child first = scene.workerWithHeap(HEAP_FOR_A_MILLION, "--instance-id=first").awaitReady();
     createMillion(scene, first);
     Pulse pulse = scene.removes(Scene.keys(200), 10).warmUp();
-    var second = new AtomicReference<Child>(first);
+    var second = new AtomicReference<Child>();
     for (int round = 0; round < Figures.ROUNDS; round++) {
       int beforeJoin = first.log().length();
       Pulse.Calls joining = pulse.around(() -> second.set(join(scene, HEAP_FOR_A_MILLION)));
@@ -44,7 +46,7 @@ final class Rebalances {
       add(figures, "join", joining, kept, restored(first.log().substring(beforeJoin)));
 
       int beforeLeave = first.log().length();
-      Pulse.Calls leaving = pulse.around(second.get()::close);
+      Pulse.Calls leaving = pulse.around(requireNonNull(second.get())::close);
       List<Integer> restored = restored(first.log().substring(beforeLeave));
       Bench.check(!kept.containsAll(restored), "no restore shows in " + first.logFile());
       add(figures, "leave", leaving, kept, restored);
@@ -93,7 +95,8 @@ final class Rebalances {
   private static void add(
       Figures figures, String event, Pulse.Calls calls, Set<Integer> kept, List<Integer> restored) {
     figures.add(
-        event + ", kept partitions read again", restored.stream().filter(kept::contains).count());
+        event + ", kept partitions read again",
+        (double) restored.stream().filter(kept::contains).count());
     figures.add(
         event + ", longest wait on a kept partition, s",
         calls.longestWait(key -> kept.contains(Scene.partitionOf(key))));
