@@ -26,6 +26,9 @@ import org.junit.jupiter.api.io.TempDir;
 class SoakIT {
   private static final int COMMANDS = 1_000_000;
 
+  /** Callers send old changes again, and the soak outlasts the default window. */
+  private static final String LONG_WINDOW = "--idempotency-window=2h";
+
   /** Those that start a JVM, and still more those that wait out a timeout, come less often. */
   enum Fault {
     PRODUCER_FENCED(28),
@@ -101,7 +104,7 @@ class SoakIT {
   }
 
   private void start(String name) {
-    workers.put(name, rig.worker(name, clientId));
+    workers.put(name, rig.worker(name, clientId, LONG_WINDOW));
   }
 
   private void strike(Fault fault, String name) {
@@ -113,7 +116,7 @@ class SoakIT {
       case KILL_AND_RESTART -> rig.kill(victim);
       case TERMINATE_AND_RESTART -> rig.terminate(victim);
       case JOIN_AND_LEAVE -> {
-        Program guest = rig.launch(null);
+        Program guest = rig.launch(null, LONG_WINDOW);
         rig.awaitSharing(3);
         rig.terminate(guest);
       }

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 /** Workers of release 1 and of this build, on the same topics and in the same groups. */
 @Tag("slow")
@@ -50,8 +51,7 @@ class UpgradeIT {
   @Test
   void releaseOneRefusesStateThatHasReceipts() {
     Program current = rig.worker();
-    var job = rig.change(null, "tower", "once", "{'op':'create','n':5}");
-    assertThat(rig.ask(job).has("result")).isTrue();
+    assertThat(createOnce().has("result")).isTrue();
     rig.terminate(current);
 
     Program.Result exit = rig.awaitExit(rig.launchFrom(releaseOne, null));
@@ -59,7 +59,11 @@ class UpgradeIT {
     assertThat(exit.err()).contains(rig.topics.state("wallgrid"), "has state format version 2");
 
     rig.worker();
-    assertThat(rig.ask(job).has("result")).as("the receipt, not ALREADY_EXISTS").isTrue();
+    assertThat(createOnce().has("result")).as("the receipt, not ALREADY_EXISTS").isTrue();
+  }
+
+  private JsonNode createOnce() {
+    return rig.ask(rig.change(null, "tower", "once", "{'op':'create','n':5}"));
   }
 
   private void start(String name, Path jar) {
