@@ -67,8 +67,6 @@ public final class Main {
   }
 
   public static void main(String[] args) {
-    // Kafka folds case and formats numbers in the default locale, and all messages are English.
-    Locale.setDefault(Locale.ROOT);
     // Output is for scripts too, and Kafka formats numbers and folds case in the default locale.
     Locale.setDefault(Locale.ROOT);
     var puzzleq =
