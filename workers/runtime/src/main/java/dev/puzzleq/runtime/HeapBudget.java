@@ -26,10 +26,6 @@ record HeapBudget(long heapBytes, int threads, int statefulPuzzles) {
         / homes.count();
   }
 
-  long derivedCacheBytes() {
-    return heapBytes / 8 / statefulPuzzles / threads;
-  }
-
   long batchBytes() {
     return Math.min(16L << 20, heapBytes / 48 / threads);
   }

@@ -10,7 +10,6 @@ import dev.puzzleq.runtime.loop.Loop;
 import dev.puzzleq.runtime.loop.Meters;
 import dev.puzzleq.runtime.loop.Puzzle;
 import dev.puzzleq.runtime.loop.Wiring;
-import dev.puzzleq.runtime.state.DerivedCache;
 import dev.puzzleq.runtime.state.Receipts;
 import dev.puzzleq.runtime.state.StateTopic;
 import dev.puzzleq.runtime.state.Store;
@@ -90,14 +89,13 @@ final class Loops {
     }
     StateTopic topic = requireNonNull(states.get(handler.puzzle()));
     WorkerSettings.StateLimits limits = settings.stateLimits();
-    var cache = new DerivedCache(budget.derivedCacheBytes());
     long quota = requireNonNullElse(limits.quotaBytes(), budget.quota(topic.homes()));
     long receiptQuota =
         requireNonNullElse(limits.receiptQuotaBytes(), budget.receiptQuota(topic.homes()));
     return new Puzzle.Stateful(
         stateful,
         topic,
-        () -> new Store(cache, stateful::footprint, quota),
+        () -> new Store(stateful::footprint, quota),
         () -> new Receipts(receiptQuota, limits.idempotencyWindow()),
         clients.stateReader());
   }

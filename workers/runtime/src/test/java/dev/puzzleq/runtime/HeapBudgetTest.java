@@ -15,6 +15,5 @@ class HeapBudgetTest {
     var two = new HeapBudget(HEAP, 1, 2);
     assertThat(two.quota(HOMES)).isEqualTo(one.quota(HOMES) / 2);
     assertThat(two.receiptQuota(HOMES)).isEqualTo(one.receiptQuota(HOMES) / 2);
-    assertThat(two.derivedCacheBytes()).isEqualTo(one.derivedCacheBytes() / 2);
   }
 }

@@ -1,7 +1,6 @@
 package dev.puzzleq.handlers.wallgrid;
 
 import dev.puzzleq.contracts.Wallgrid;
-import dev.puzzleq.solvers.wallgrid.WallGrid;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Iterator;
@@ -10,24 +9,22 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A grid as its stored entries show it, for the commands that read the state topic. */
+/** A whole grid at one moment, as its stored entries show it. */
 public final class GridSnapshot {
-  /** Fixed by docs/state-format.md. */
-  private static final int TILE_CELLS = 512 * 8;
-
   /** A cell takes at most 10 bytes of JSON, so a request stays far below the limit. */
   private static final int CELLS_PER_REQUEST = 20_000;
 
   private final int n;
-  private final BitSet floor = new BitSet();
+  private final BitSet floor;
 
   /** The tiles are keyed by their entry's index, which starts at 1. */
   public GridSnapshot(byte[] header, Map<Integer, byte[]> tiles) {
-    n = StoredGrid.size(header);
-    tiles.forEach(
-        (index, tile) ->
-            BitSet.valueOf(tile).stream()
-                .forEach(bit -> floor.set((index - 1) * TILE_CELLS + bit)));
+    this(StoredGrid.size(header), StoredGrid.floor(StoredGrid.size(header), tiles::get));
+  }
+
+  GridSnapshot(int n, BitSet floor) {
+    this.n = n;
+    this.floor = floor;
   }
 
   public int n() {
@@ -39,9 +36,7 @@ public final class GridSnapshot {
   }
 
   public int rooms() {
-    var grid = new WallGrid(n);
-    cells().forEach(cell -> grid.remove(cell.x(), cell.y()));
-    return grid.count();
+    return Runs.countRooms(n, floor);
   }
 
   /** As {@code show} gives them. */

@@ -1,19 +1,22 @@
 package dev.puzzleq.handlers.wallgrid;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.puzzleq.contracts.ErrorCode;
+import dev.puzzleq.contracts.Wallgrid;
 import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.runtime.state.Entries;
-import dev.puzzleq.solvers.wallgrid.Rooms;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A grid as its key's entries: the size in the header, then the floor as a bitset cut into tiles,
- * so that a removal rewrites one tile. A tile with no floor is not stored.
+ * so that a removal rewrites one tile. A tile with no floor is not stored. The entries' memo
+ * is the number of rooms, so a grid needs no more memory in use than at rest.
  */
 public final class StoredGrid {
   private static final int TILE_BYTES = 512;
@@ -36,6 +39,7 @@ public final class StoredGrid {
     }
     entries.clear();
     entries.put(0, ByteBuffer.allocate(4).putInt(n).array());
+    entries.memo(0);
   }
 
   static StoredGrid open(Entries entries) {
@@ -65,34 +69,59 @@ public final class StoredGrid {
     return bitsetBytes(n) + (long) HEAP_BYTES_PER_TILE * tiles(n);
   }
 
-  Rooms rooms() {
-    return entries.derived(Rooms.class, Rooms.bytes(n), this::derive);
+  /** Counts them all only if the count is not in memory, as after a restore. */
+  int rooms() {
+    int rooms = entries.memo().orElseGet(() -> snapshot().rooms());
+    entries.memo(rooms);
+    return rooms;
   }
 
-  void remove(int x, int y) {
-    if (rooms().remove(x, y)) {
-      int cell = (y - 1) * n + (x - 1);
-      int tile = cell / TILE_CELLS;
-      byte[] old = entries.get(1 + tile);
-      byte[] bits =
-          old != null
-              ? old.clone()
-              : new byte[Math.min(TILE_BYTES, bitsetBytes(n) - tile * TILE_BYTES)];
-      bits[cell % TILE_CELLS / 8] |= (byte) (1 << (cell % 8));
-      entries.put(1 + tile, bits);
-    }
-  }
-
-  private Rooms derive() {
-    var rooms = new Rooms(n);
-    for (int tile = 0; tile < tiles(n); tile++) {
-      BitSet floor = BitSet.valueOf(requireNonNullElse(entries.get(1 + tile), new byte[0]));
-      for (int bit = floor.nextSetBit(0); bit >= 0; bit = floor.nextSetBit(bit + 1)) {
-        int cell = tile * TILE_CELLS + bit;
-        rooms.remove(cell % n + 1, cell / n + 1);
+  /** The cells must have been checked. */
+  void remove(List<Wallgrid.Cell> cells) {
+    var outlines = new Outlines(n, this::isFloor);
+    int rooms = entries.memo().orElse(Outlines.UNKNOWN);
+    for (Wallgrid.Cell place : cells) {
+      int cell = (place.y() - 1) * n + (place.x() - 1);
+      if (!isFloor(cell)) {
+        rooms = outlines.roomsWithout(cell, rooms);
+        makeFloor(cell);
       }
     }
-    return rooms;
+    if (rooms != Outlines.UNKNOWN) {
+      entries.memo(rooms);
+    }
+  }
+
+  private boolean isFloor(int cell) {
+    byte[] bits = entries.get(1 + cell / TILE_CELLS);
+    return bits != null && (bits[cell % TILE_CELLS / 8] & (1 << (cell % 8))) != 0;
+  }
+
+  private void makeFloor(int cell) {
+    int tile = cell / TILE_CELLS;
+    byte[] old = entries.get(1 + tile);
+    byte[] bits =
+        old != null
+            ? old.clone()
+            : new byte[Math.min(TILE_BYTES, bitsetBytes(n) - tile * TILE_BYTES)];
+    bits[cell % TILE_CELLS / 8] |= (byte) (1 << (cell % 8));
+    entries.put(1 + tile, bits);
+  }
+
+  GridSnapshot snapshot() {
+    return new GridSnapshot(n, floor(n, entries::get));
+  }
+
+  /** Joins the tiles, which are given by their entry's index, into one bitset. */
+  static BitSet floor(int n, IntFunction<byte @Nullable []> entries) {
+    ByteBuffer bits = ByteBuffer.allocate(bitsetBytes(n));
+    for (int tile = 0; tile < tiles(n); tile++) {
+      byte[] stored = entries.apply(1 + tile);
+      if (stored != null) {
+        bits.put(tile * TILE_BYTES, stored);
+      }
+    }
+    return BitSet.valueOf(bits);
   }
 
   private static int bitsetBytes(int n) {

@@ -8,6 +8,7 @@ import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.runtime.state.Entries;
 import dev.puzzleq.solvers.wallgrid.Rooms;
 import dev.puzzleq.solvers.wallgrid.WallgridText;
+import java.util.List;
 import java.util.function.Supplier;
 
 public final class WallgridHandler implements Handler.Stateful {
@@ -45,18 +46,18 @@ public final class WallgridHandler implements Handler.Stateful {
     }
     if (command instanceof Wallgrid.Remove remove) {
       Rooms.checkCell(grid.n, remove.x(), remove.y());
-      grid.remove(remove.x(), remove.y());
+      grid.remove(List.of(new Wallgrid.Cell(remove.x(), remove.y())));
     } else if (command instanceof Wallgrid.RemoveAll all) {
       for (int i = 0; i < all.cells().size(); i++) {
         Rooms.checkCell(grid.n, all.cells().get(i).x(), all.cells().get(i).y(), i);
       }
-      all.cells().forEach(cell -> grid.remove(cell.x(), cell.y()));
+      grid.remove(all.cells());
     } else if (command instanceof Wallgrid.Show) {
-      return new Wallgrid.Shown(grid.n, grid.rooms().count(), grid.rooms().rows());
+      return new Wallgrid.Shown(grid.n, grid.rooms(), grid.snapshot().rows());
     } else if (command instanceof Wallgrid.Delete) {
       entries.get().clear();
       return new Wallgrid.Deleted(true);
     }
-    return new Wallgrid.RoomCount(grid.rooms().count());
+    return new Wallgrid.RoomCount(grid.rooms());
   }
 }

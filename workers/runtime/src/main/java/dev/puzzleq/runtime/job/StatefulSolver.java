@@ -107,10 +107,7 @@ public final class StatefulSolver extends Solver {
 
   @Override
   void discard() {
-    if (staged != null) {
-      staged.discard();
-      staged = null;
-    }
+    staged = null;
   }
 
   /**

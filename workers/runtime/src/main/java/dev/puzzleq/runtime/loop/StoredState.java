@@ -65,13 +65,11 @@ final class StoredState implements LaneState {
     partition = new TopicPartition(topic.name(), topic.homes().statePartitionOf(requestPartition));
     positionHeaders =
         List.of(new RecordHeader(StateAudit.STATE_TOPIC_ID, topic.id().toString().getBytes(UTF_8)));
-    store = puzzle.stores().get();
     clear();
   }
 
   /** Forgets everything, so that the next restore reads the partition from its start. */
   void clear() {
-    store.release();
     store = puzzle.stores().get();
     receipts = puzzle.receipts().get();
     solver = new StatefulSolver(puzzle.handler(), puzzle.topic(), store, receipts, calendar);

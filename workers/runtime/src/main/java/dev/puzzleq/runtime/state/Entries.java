@@ -1,6 +1,6 @@
 package dev.puzzleq.runtime.state;
 
-import java.util.function.Supplier;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,8 +28,11 @@ public interface Entries {
   void countAsChange();
 
   /**
-   * Something costly that is worked out from the entries, and cached until memory is short. A job
-   * that changes the entries must change this to match.
+   * A number that is costly to work out from the entries, if a job has noted it since they last
+   * changed. It is kept in memory only, so a restore or a failed batch loses it.
    */
-  <T> T derived(Class<T> type, long bytes, Supplier<T> derive);
+  OptionalInt memo();
+
+  /** Notes the number for the entries as they are now. */
+  void memo(int value);
 }

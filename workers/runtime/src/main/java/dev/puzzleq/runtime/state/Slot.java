@@ -1,5 +1,6 @@
 package dev.puzzleq.runtime.state;
 
+import java.util.OptionalInt;
 import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
 
@@ -16,8 +17,8 @@ final class Slot {
   /** What this key counts against the quota. */
   long charge;
 
-  @Nullable Object derived;
-  long derivedBytes;
+  /** See {@link Entries#memo()}. */
+  OptionalInt memo = OptionalInt.empty();
 
   Slot(Bytes name) {
     this.name = name;

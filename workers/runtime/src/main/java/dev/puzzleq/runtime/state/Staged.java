@@ -2,24 +2,23 @@ package dev.puzzleq.runtime.state;
 
 import java.util.Arrays;
 import java.util.Objects;
-import java.util.function.Supplier;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** One job's view of its key's entries. Nothing reaches the store until {@link #keep}. */
 public final class Staged implements Entries {
   private final Store store;
-  private final DerivedCache cache;
   private final Slot slot;
   private byte[][] entries;
+  private OptionalInt memo;
   private int largestPut;
   private boolean change;
-  private boolean usedDerived;
 
-  Staged(Store store, DerivedCache cache, Slot slot) {
+  Staged(Store store, Slot slot) {
     this.store = store;
-    this.cache = cache;
     this.slot = slot;
     this.entries = slot.entries;
+    this.memo = slot.memo;
   }
 
   @Override
@@ -39,6 +38,7 @@ public final class Staged implements Entries {
       entries = Arrays.copyOf(entries, Math.max(entries.length, index + 1));
     }
     entries[index] = value;
+    memo = OptionalInt.empty();
     largestPut = Math.max(largestPut, value.length);
     change = true;
   }
@@ -46,7 +46,7 @@ public final class Staged implements Entries {
   @Override
   public void clear() {
     entries = Slot.NONE;
-    cache.drop(slot);
+    memo = OptionalInt.empty();
     change = true;
   }
 
@@ -56,9 +56,16 @@ public final class Staged implements Entries {
   }
 
   @Override
-  public <T> T derived(Class<T> type, long bytes, Supplier<T> derive) {
-    usedDerived = true;
-    return type.cast(cache.get(slot, bytes, derive));
+  public OptionalInt memo() {
+    return memo;
+  }
+
+  @Override
+  public void memo(int value) {
+    memo = OptionalInt.of(value);
+    if (entries == slot.entries) {
+      slot.memo = memo; // true of the store's entries, whatever becomes of this job
+    }
   }
 
   public boolean isChange() {
@@ -73,13 +80,7 @@ public final class Staged implements Entries {
     if (entries != slot.entries) {
       StateFormat.checkFits(slot.name.get().length + largestPut, maxRecordBytes);
       store.change(slot, entries);
-    }
-  }
-
-  /** Forgets the derived value, which the job may have changed along with its dropped writes. */
-  public void discard() {
-    if (usedDerived) {
-      cache.drop(slot);
+      slot.memo = memo;
     }
   }
 }

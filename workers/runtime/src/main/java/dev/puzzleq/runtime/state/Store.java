@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.function.BiConsumer;
 import java.util.function.ToLongFunction;
 import org.apache.kafka.common.utils.Bytes;
@@ -27,15 +28,13 @@ public final class Store {
 
   private final Map<Bytes, Slot> slots = new HashMap<>();
   private final List<Slot> changed = new ArrayList<>();
-  private final DerivedCache cache;
   private final ToLongFunction<byte[]> footprint;
   private final long quota;
   private long used;
   private long changedBytes;
 
   /** The footprint tells, from a key's header, how much room to reserve for its entries. */
-  public Store(DerivedCache cache, ToLongFunction<byte[]> footprint, long quota) {
-    this.cache = cache;
+  public Store(ToLongFunction<byte[]> footprint, long quota) {
     this.footprint = footprint;
     this.quota = quota;
   }
@@ -43,7 +42,7 @@ public final class Store {
   public Staged stage(byte[] key) {
     Bytes name = Bytes.wrap(key);
     Slot slot = slots.get(name);
-    return new Staged(this, cache, slot == null ? new Slot(name) : slot);
+    return new Staged(this, slot == null ? new Slot(name) : slot);
   }
 
   void change(Slot slot, byte[][] entries) {
@@ -92,7 +91,7 @@ public final class Store {
     for (Slot slot : changed) {
       slot.entries = slot.committed;
       recharge(slot, charge(slot.name, slot.entries));
-      cache.drop(slot);
+      slot.memo = OptionalInt.empty();
     }
     endBatch();
   }
@@ -110,7 +109,7 @@ public final class Store {
   /** Folds in a record of the topic. After compaction a header can come later than the rest. */
   public void restore(StateFormat.Entry entry) {
     Slot slot = slots.computeIfAbsent(entry.name(), Slot::new);
-    cache.drop(slot);
+    slot.memo = OptionalInt.empty();
     if (entry.index() >= slot.entries.length) {
       slot.entries = Arrays.copyOf(slot.entries, entry.index() + 1);
       slot.committed = slot.entries;
@@ -125,11 +124,6 @@ public final class Store {
   /** Charges the restored keys. It never refuses: what was stored under a larger quota stays. */
   public void finishRestore() {
     slots.values().forEach(slot -> recharge(slot, charge(slot.name, slot.entries)));
-  }
-
-  /** Gives back this store's share of the cache. */
-  public void release() {
-    slots.values().forEach(cache::drop);
   }
 
   public int keys() {

@@ -3,7 +3,6 @@ package dev.puzzleq.runtime.loop;
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.runtime.cluster.ThreadIds;
 import dev.puzzleq.runtime.job.ReplyTopics;
-import dev.puzzleq.runtime.state.DerivedCache;
 import dev.puzzleq.runtime.state.Homes;
 import dev.puzzleq.runtime.state.Receipts;
 import dev.puzzleq.runtime.state.StateTopic;
@@ -93,11 +92,10 @@ final class Simulation {
     if (!stateful) {
       return new Puzzle.Stateless(tally.withoutState());
     }
-    var cache = new DerivedCache(2);
     return new Puzzle.Stateful(
         tally,
         new StateTopic(STATE, kafka.topics.get(STATE), HOMES),
-        () -> new Store(cache, tally::footprint, 8 << 20),
+        () -> new Store(tally::footprint, 8 << 20),
         () -> new Receipts(1 << 20, WINDOW),
         new FakeConsumer(kafka, worker));
   }

@@ -9,12 +9,11 @@ import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.runtime.state.Entries;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
 /**
- * A puzzle that the runtime has never heard of. It counts a key's jobs, in its entries and in a
- * derived copy, and then does as the job says. It keeps no entry 0.
+ * A puzzle that the runtime has never heard of. It counts a key's jobs, in its entries and in its
+ * memo, and then does as the job says. It keeps no entry 0.
  */
 record Tally(FakeKafka kafka) implements Handler.Stateful {
   static final String PUZZLE = "tally";
@@ -38,9 +37,9 @@ record Tally(FakeKafka kafka) implements Handler.Stateful {
   public Message handle(Value request, Supplier<Entries> source) {
     Entries entries = source.get();
     int stored = entries.get(1) == null ? 0 : ByteBuffer.wrap(entries.get(1)).getInt();
-    int tally =
-        entries.derived(AtomicInteger.class, 1, () -> new AtomicInteger(stored)).incrementAndGet();
+    int tally = entries.memo().orElse(stored) + 1;
     entries.put(1, ByteBuffer.allocate(4).putInt(tally).array());
+    entries.memo(tally);
     String op = request.get("op").asString();
     switch (op) {
       case "clear" -> entries.clear();

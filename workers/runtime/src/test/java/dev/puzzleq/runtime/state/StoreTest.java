@@ -18,7 +18,7 @@ class StoreTest {
 
   /** A header's first byte reserves that many thousand bytes. */
   private static Store store(long quota) {
-    return new Store(new DerivedCache(100), header -> header[0] * 1000L, quota);
+    return new Store(header -> header[0] * 1000L, quota);
   }
 
   private final Store store = store(10_000);
@@ -55,7 +55,6 @@ class StoreTest {
     Staged staged = store.stage("a".getBytes(UTF_8));
     staged.put(1, bytes(7));
     assertThat(staged.get(1)).containsExactly(7);
-    staged.discard();
     assertThat(get(store, "a", 1)).isNull();
     assertThat(store.keys()).isZero();
   }
@@ -82,12 +81,13 @@ class StoreTest {
   }
 
   @Test
-  void rollingBackRestoresEntriesKeysAndChargesAndDropsDerivedValues() {
+  void rollingBackRestoresEntriesKeysAndChargesAndForgetsMemos() {
     change("kept", entries -> entries.put(0, bytes(2)));
     change("cleared", entries -> entries.put(0, bytes(3)));
     commit();
     long used = store.usedBytes();
-    change("kept", entries -> entries.put(1, entries.derived(byte[].class, 1, () -> bytes(9))));
+    change("kept", entries -> entries.put(1, bytes(9)));
+    change("kept", entries -> entries.memo(9));
     change("cleared", Entries::clear);
     change("new", entries -> entries.put(0, bytes(4)));
     store.rollBack();
@@ -95,9 +95,24 @@ class StoreTest {
     assertThat(get(store, "cleared", 0)).containsExactly(3);
     assertThat(store.keys()).isEqualTo(2);
     assertThat(store.usedBytes()).isEqualTo(used);
-    assertThat(store.stage("kept".getBytes(UTF_8)).derived(byte[].class, 1, () -> bytes(5)))
-        .containsExactly(5);
+    assertThat(store.stage("kept".getBytes(UTF_8)).memo()).isEmpty();
     assertThat(commit()).isEmpty();
+  }
+
+  @Test
+  void aMemoLastsOnlyAsLongAsTheEntriesThatItDescribes() {
+    byte[] key = bytes('a');
+    change("a", entries -> entries.put(0, bytes(1)));
+    store.stage(key).memo(1);
+    Staged failing = store.stage(key);
+    failing.put(1, bytes(2));
+    failing.memo(2);
+    assertThat(store.stage(key).memo()).hasValue(1);
+    change("a", entries -> entries.put(1, bytes(3)));
+    assertThat(store.stage(key).memo()).isEmpty();
+    store.stage(key).memo(3);
+    commit().forEach(store::restore);
+    assertThat(store.stage(key).memo()).isEmpty();
   }
 
   @Test
