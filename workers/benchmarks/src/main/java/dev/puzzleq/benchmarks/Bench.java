@@ -53,11 +53,23 @@ final class Bench implements AutoCloseable {
 
   static final String UNCOMPRESSED = "--command-config=workers/benchmarks/uncompressed.properties";
 
-  final Child broker = Child.java("-Xmx1g", BrokerMain.class).awaitReady();
-  final String address = broker.log().replaceFirst("(?s).*ready for jobs at (\\S+).*", "$1");
-  final Admin admin = Admin.create(Map.of("bootstrap.servers", address));
+  final Child broker;
+  final String address;
+  final Admin admin;
 
   private final List<Entrant> entrants = new ArrayList<>();
+
+  /** Stops the broker when it closes. */
+  Bench(Child broker, String address) {
+    this.broker = broker;
+    this.address = address;
+    admin = Admin.create(Map.of("bootstrap.servers", address));
+  }
+
+  static Bench onOneBroker() {
+    Child broker = Child.java("-Xmx1g", BrokerMain.class).awaitReady();
+    return new Bench(broker, broker.log().replaceFirst("(?s).*ready for jobs at (\\S+).*", "$1"));
+  }
 
   Child worker(String... options) {
     return workerOf(WORKER_JAR, HEAP, options);

@@ -21,11 +21,14 @@ public final class Benchmarks {
     if (Bench.BASELINE_JAR != null) {
       all.put("stateless-baseline", Throughput::statelessBesideBaseline);
       all.put("wallgrid-baseline", Throughput::wallgridBesideBaseline);
+      all.put("start-baseline", unused -> Starts.run());
     }
     all.put("idempotency", Throughput::idempotency);
     all.put("latency", Latency::sideBySide);
     all.put("http", HttpCalls::run);
     all.put("isolation", Latency::besideNinja);
+    all.put("replicated", unused -> Replicated.run());
+    all.put("large-grids", LargeGrids::run);
     all.put("backlog", Backlog::run);
     all.put("restore", Restoring::run);
     all.put("recovery", Recovery::run);
@@ -41,7 +44,7 @@ public final class Benchmarks {
           "The benchmarks are "
               + String.join(", ", all.keySet())
               + ". The name waits stands for those from slow-neighbour to half-sent."
-              + " With -Dbaseline.jar there are also stateless-baseline and wallgrid-baseline.");
+              + " With -Dbaseline.jar there are also stateless-baseline, wallgrid-baseline and start-baseline.");
     }
     for (String jar : new String[] {Bench.WORKER_JAR, Bench.BASELINE_JAR}) {
       if (jar != null && !Files.isRegularFile(Path.of(jar))) {
@@ -49,7 +52,7 @@ public final class Benchmarks {
       }
     }
     Runtime.getRuntime().addShutdownHook(new Thread(Child::stopAll));
-    try (var bench = new Bench()) {
+    try (var bench = Bench.onOneBroker()) {
       for (String name : names.isEmpty() ? all.keySet() : names) {
         long start = System.nanoTime();
         requireNonNull(all.get(name)).accept(bench);

@@ -72,6 +72,10 @@ final class Child implements AutoCloseable {
     return this;
   }
 
+  void awaitSuccess() {
+    Bench.check(process.onExit().join().exitValue() == 0, "a command failed; see " + log);
+  }
+
   /** Fails if this child exits first, or five minutes pass. */
   void await(BooleanSupplier condition) {
     long start = System.nanoTime();

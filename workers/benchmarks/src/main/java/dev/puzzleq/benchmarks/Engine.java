@@ -12,8 +12,10 @@ enum Engine {
   STREAMS_DEFAULT("Streams, default"),
   STREAMS_TUNED("Streams, tuned"),
   STREAMS_ROCKSDB("Streams, tuned, RocksDB"),
+  STREAMS_TUNED_SAME_CODEC("Streams, tuned, same codec"),
   STREAMS_QUICK("Streams, tuned for latency"),
   SPRING("Spring, tuned"),
+  SPRING_SAME_CODEC("Spring, tuned, same codec"),
   COPY("byte copy");
 
   final String label;

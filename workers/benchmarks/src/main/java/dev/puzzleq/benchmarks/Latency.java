@@ -17,7 +17,7 @@ import org.apache.kafka.clients.producer.Producer;
 
 /** Round trips, from the producer's send to a read-committed consumer's poll. */
 final class Latency {
-  private static final Duration IDLE = Duration.ofSeconds(15);
+  static final Duration IDLE = Duration.ofSeconds(15);
   private static final Duration STEADY = Duration.ofSeconds(5);
 
   private Latency() {}
@@ -30,10 +30,7 @@ final class Latency {
       entrant.child().awaitReady();
       probes.put(engine.label, new Probe(bench, entrant.topics(), new Workload.OneValue()));
     }
-    probes.values().stream()
-        .map(probe -> CompletableFuture.runAsync(probe::warmUp, work -> new Thread(work).start()))
-        .toList()
-        .forEach(CompletableFuture::join);
+    Probe.warmUp(probes.values());
     for (int round = 0; round < Figures.ROUNDS; round++) {
       probes.forEach((label, probe) -> add(figures, label + ", idle", probe.idle(IDLE)));
       probes.forEach(
@@ -83,7 +80,7 @@ final class Latency {
         - bench.committed(Bench.TOPICS.group(Ninja.PUZZLE));
   }
 
-  private static void add(Figures figures, String name, Histogram micros) {
+  static void add(Figures figures, String name, Histogram micros) {
     figures.add(name + ", p50", micros.getValueAtPercentile(50) / 1000.0);
     figures.add(name + ", p99", micros.getValueAtPercentile(99) / 1000.0);
   }

@@ -39,7 +39,7 @@ final class Micro {
       throw new IllegalStateException(e);
     }
     figures.print("Nanoseconds for one call");
-    for (String halls : List.of("random", "solvable")) {
+    for (String halls : List.of("random", "solvable", "winding")) {
       figures.printRatio("plainSearch, " + halls, "ninja, " + halls);
     }
   }

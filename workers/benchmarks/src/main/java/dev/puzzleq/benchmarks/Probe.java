@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.puzzleq.contracts.Topics;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -39,6 +40,14 @@ final class Probe implements AutoCloseable {
   void warmUp() {
     steady(5000, Duration.ofSeconds(5));
     oneAtATime(Duration.ofMillis(3), Duration.ofSeconds(150));
+  }
+
+  /** All at once, to save time. */
+  static void warmUp(Collection<Probe> probes) {
+    probes.stream()
+        .map(probe -> CompletableFuture.runAsync(() -> probe.warmUp(), work -> new Thread(work).start()))
+        .toList()
+        .forEach(CompletableFuture::join);
   }
 
   Histogram idle(Duration length) {

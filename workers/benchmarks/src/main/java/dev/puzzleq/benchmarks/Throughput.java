@@ -31,9 +31,11 @@ final class Throughput {
         List.of(
             Engine.STREAMS_DEFAULT,
             Engine.STREAMS_TUNED,
+            Engine.STREAMS_TUNED_SAME_CODEC,
             Engine.PUZZLEQ,
             Engine.COPY,
-            Engine.SPRING)) {
+            Engine.SPRING,
+            Engine.SPRING_SAME_CODEC)) {
       field.put(bench.enter(engine.label, engine, Diagonals.PUZZLE), new Workload.OneValue());
     }
     report("Stateless jobs/s", "stateless-rate", race(bench, field, STATELESS_JOBS));
@@ -45,7 +47,7 @@ final class Throughput {
     var field = new LinkedHashMap<Entrant, Workload>();
     for (Engine engine :
         List.of(
-            Engine.STREAMS_DEFAULT, Engine.STREAMS_TUNED, Engine.STREAMS_ROCKSDB, Engine.PUZZLEQ)) {
+            Engine.STREAMS_DEFAULT, Engine.STREAMS_TUNED, Engine.STREAMS_ROCKSDB, Engine.STREAMS_TUNED_SAME_CODEC, Engine.PUZZLEQ)) {
       field.put(bench.enter(engine.label, engine, Wallgrid.PUZZLE), direct);
     }
     field.put(

@@ -16,7 +16,7 @@ import java.util.Map;
  * JVMs, and loading classes is much of the work of each.
  */
 public final class ClassArchive {
-  private static final Path FILE = Program.JAR.resolveSibling("puzzleq.jsa");
+  private static final Path FILE = Program.JAR.resolveSibling("tests.jsa");
 
   /** For a JVM whose class path starts with {@link Program#JAR}. */
   public static final String OPTION = "-XX:SharedArchiveFile=" + upToDate();

@@ -13,7 +13,7 @@ import org.openjdk.jmh.annotations.State;
 /** Ten halls in turn, from their guards to their route. */
 @State(Scope.Thread)
 public class NinjaBenchmark {
-  @Param({"random", "solvable"})
+  @Param({"random", "solvable", "winding"})
   public String halls = "";
 
   private List<Ninja> jobs = List.of();
@@ -23,7 +23,12 @@ public class NinjaBenchmark {
   public void makeHallsOnWhichBothAgree() {
     jobs =
         LongStream.range(0, 10)
-            .mapToObj(halls.equals("random") ? Halls::random : Halls::solvable)
+            .mapToObj(
+                switch (halls) {
+                  case "random" -> Halls::random;
+                  case "solvable" -> Halls::solvable;
+                  default -> Halls::winding;
+                })
             .toList();
     for (Ninja job : jobs) {
       int seconds = NinjaHandler.solve(job) instanceof Ninja.Succeeds route ? route.seconds() : 0;

@@ -19,12 +19,17 @@ import org.jspecify.annotations.Nullable;
  * cache writes each grid once a commit, and the union-find stays on the heap, so a count reads no
  * store.
  */
-final class GridProcessor implements FixedKeyProcessor<String, byte[], byte[]> {
+final class GridProcessor implements FixedKeyProcessor<String, byte[], byte[]>, Codec.Grids {
   static final String STORE = "grids";
 
+  private final Codec codec;
   private final Map<String, Rooms> derived = new HashMap<>();
   private @Nullable FixedKeyProcessorContext<String, byte[]> context;
   private @Nullable KeyValueStore<String, byte[]> store;
+
+  GridProcessor(Codec codec) {
+    this.codec = codec;
+  }
 
   @Override
   public void init(FixedKeyProcessorContext<String, byte[]> given) {
@@ -35,28 +40,34 @@ final class GridProcessor implements FixedKeyProcessor<String, byte[], byte[]> {
 
   @Override
   public void process(FixedKeyRecord<String, byte[]> job) {
-    Databind.Command command = Databind.command(job.value());
-    Object result = run(job.key(), command, requireNonNull(store));
-    requireNonNull(context)
-        .forward(job.withValue(Databind.reply(command.id(), Wallgrid.PUZZLE, result)));
+    requireNonNull(context).forward(job.withValue(codec.wallgrid(job.key(), job.value(), this)));
   }
 
-  private Object run(String name, Databind.Command command, KeyValueStore<String, byte[]> grids) {
-    if (command.op().equals("create")) {
-      int n = requireNonNull(command.n());
-      grids.put(name, ByteBuffer.allocate(4 + (n * n + 7) / 8).putInt(n).array());
-      derived.remove(name);
-      return new Databind.Created(n, 0);
-    }
-    Rooms rooms = derived.computeIfAbsent(name, unused -> derive(grids.get(name)));
-    if (command.op().equals("remove")
-        && rooms.remove(requireNonNull(command.x()), requireNonNull(command.y()))) {
-      byte[] stored = grids.get(name).clone();
-      int cell = (command.y() - 1) * rooms.size() + command.x() - 1;
+  @Override
+  public void create(String name, int n) {
+    requireNonNull(store).put(name, ByteBuffer.allocate(4 + (n * n + 7) / 8).putInt(n).array());
+    derived.remove(name);
+  }
+
+  @Override
+  public int remove(String name, int x, int y) {
+    Rooms rooms = rooms(name);
+    if (rooms.remove(x, y)) {
+      byte[] stored = requireNonNull(store).get(name).clone();
+      int cell = (y - 1) * rooms.size() + x - 1;
       stored[4 + cell / 8] |= (byte) (1 << (cell % 8));
-      grids.put(name, stored);
+      store.put(name, stored);
     }
-    return new Databind.Count(rooms.count());
+    return rooms.count();
+  }
+
+  @Override
+  public int count(String name) {
+    return rooms(name).count();
+  }
+
+  private Rooms rooms(String name) {
+    return derived.computeIfAbsent(name, unused -> derive(requireNonNull(store).get(name)));
   }
 
   private static Rooms derive(byte[] stored) {

@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** Where a peer reads and writes, and the client settings of one that is tuned for throughput. */
-record Peer(String address, Topics topics, String puzzle) {
+record Peer(String address, Topics topics, String puzzle, Codec codec) {
   static final Map<String, Object> LARGE_POLLS = Map.of("max.poll.records", 20_000);
   static final Map<String, Object> LARGE_BATCHES =
       Map.of(

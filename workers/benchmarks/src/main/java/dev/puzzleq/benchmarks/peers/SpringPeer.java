@@ -25,7 +25,7 @@ final class SpringPeer {
     BatchMessageListener<byte[], byte[]> listener =
         jobs ->
             jobs.forEach(
-                job -> template.send(responses, job.key(), Databind.diagonals(job.value())));
+                job -> template.send(responses, job.key(), peer.codec().diagonals(job.value())));
     var properties = new ContainerProperties(peer.requests());
     properties.setKafkaAwareTransactionManager(new KafkaTransactionManager<>(producers));
     properties.setMessageListener(listener);

@@ -38,9 +38,9 @@ final class StreamsPeer {
       builder.addStateStore(
           Stores.keyValueStoreBuilder(store, Serdes.String(), Serdes.ByteArray())
               .withCachingEnabled());
-      replies = jobs.processValues(GridProcessor::new, GridProcessor.STORE);
+      replies = jobs.processValues(() -> new GridProcessor(peer.codec()), GridProcessor.STORE);
     } else {
-      replies = jobs.mapValues(request -> Databind.diagonals(request));
+      replies = jobs.mapValues(request -> peer.codec().diagonals(request));
     }
     replies.to(peer.responses(), Produced.with(Serdes.String(), Serdes.ByteArray()));
 

@@ -118,10 +118,14 @@ final class Batch {
     }
     long start = wiring.clock().getAsLong();
     var offsets = new HashMap<TopicPartition, OffsetAndMetadata>();
+    boolean small = members.size() == 1 && !transactions.hasBegun();
     for (Lane lane : members) {
-      sendOutput(lane);
       offsets.put(
           lane.partition(), lane.state().send(transactions, lane.topicId(), lane.nextOffset()));
+      if (small) {
+        transactions.flushIfSeveralLeaders();
+      }
+      sendOutput(lane);
     }
     transactions.prepare(offsets, wiring.consumer().groupMetadata());
     storage.checkBeforeCommit(members, afterFailure);

@@ -1,0 +1,36 @@
+package dev.puzzleq.benchmarks.peers;
+
+import dev.puzzleq.contracts.Diagonals;
+import dev.puzzleq.contracts.Wallgrid;
+import dev.puzzleq.contracts.internal.Message;
+import dev.puzzleq.contracts.wire.Envelope;
+import dev.puzzleq.contracts.wire.JsonIn;
+import dev.puzzleq.handlers.diagonals.DiagonalsHandler;
+
+/** The workers' own reader and writer, so that a peer differs from puzzleq only in its engine. */
+final class PuzzleqCodec implements Codec {
+  private final DiagonalsHandler diagonals = new DiagonalsHandler();
+
+  @Override
+  public byte[] diagonals(byte[] request) {
+    JsonIn json = JsonIn.read(request);
+    return Envelope.ok(json.id(), Diagonals.PUZZLE, diagonals.handle(json.root()));
+  }
+
+  @Override
+  public byte[] wallgrid(String name, byte[] request, Grids grids) {
+    JsonIn json = JsonIn.read(request);
+    return Envelope.ok(json.id(), Wallgrid.PUZZLE, run(name, Wallgrid.read(json.root()), grids));
+  }
+
+  private static Message run(String name, Wallgrid<?> command, Grids grids) {
+    if (command instanceof Wallgrid.Create create) {
+      grids.create(name, create.n());
+      return new Wallgrid.Created(create.n(), 0);
+    }
+    return new Wallgrid.RoomCount(
+        command instanceof Wallgrid.Remove remove
+            ? grids.remove(name, remove.x(), remove.y())
+            : grids.count(name));
+  }
+}
