@@ -76,7 +76,8 @@ final class LargeGrids {
       if (refused == 0) {
         var replies = new ArrayList<CompletableFuture<Integer>>();
         for (int from = 0; from < floor.size(); from += CELLS_PER_JOB) {
-          replies.add(grid.remove(floor.subList(from, Math.min(from + CELLS_PER_JOB, floor.size()))));
+          replies.add(
+              grid.remove(floor.subList(from, Math.min(from + CELLS_PER_JOB, floor.size()))));
         }
         Bench.check(replies.get(replies.size() - 1).join() == model.count(), "a wrong count");
         grids.add(grid);
@@ -114,6 +115,9 @@ final class LargeGrids {
     }
     model.remove(x, y);
     int right = model.count();
-    return grids.get(0).remove(x, y).thenAccept(rooms -> Bench.check(rooms == right, "a wrong count"));
+    return grids
+        .get(0)
+        .remove(x, y)
+        .thenAccept(rooms -> Bench.check(rooms == right, "a wrong count"));
   }
 }

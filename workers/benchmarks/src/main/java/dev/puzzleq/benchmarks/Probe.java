@@ -45,7 +45,9 @@ final class Probe implements AutoCloseable {
   /** All at once, to save time. */
   static void warmUp(Collection<Probe> probes) {
     probes.stream()
-        .map(probe -> CompletableFuture.runAsync(() -> probe.warmUp(), work -> new Thread(work).start()))
+        .map(
+            probe ->
+                CompletableFuture.runAsync(() -> probe.warmUp(), work -> new Thread(work).start()))
         .toList()
         .forEach(CompletableFuture::join);
   }

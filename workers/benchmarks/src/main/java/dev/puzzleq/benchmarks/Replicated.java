@@ -30,7 +30,14 @@ final class Replicated {
         List<String> controllers = freeAddresses();
         for (int node = 0; node < NODES; node++) {
           String settings = settings(data, node, addresses.get(node), controllers).toString();
-          Child.java(Bench.HEAP, kafka.tools.StorageTool.class, "format", "-t", cluster, "-c", settings)
+          Child.java(
+                  Bench.HEAP,
+                  kafka.tools.StorageTool.class,
+                  "format",
+                  "-t",
+                  cluster,
+                  "-c",
+                  settings)
               .awaitSuccess();
           brokers.add(Child.java(Bench.HEAP, kafka.Kafka.class, settings));
         }
@@ -49,7 +56,11 @@ final class Replicated {
   private static void measure(Bench bench) {
     bench.broker.await(
         () ->
-            bench.admin.describeCluster().nodes().toCompletionStage()
+            bench
+                .admin
+                .describeCluster()
+                .nodes()
+                .toCompletionStage()
                 .handle((nodes, failure) -> failure == null && nodes.size() == NODES)
                 .toCompletableFuture()
                 .join());

@@ -47,7 +47,11 @@ final class Throughput {
     var field = new LinkedHashMap<Entrant, Workload>();
     for (Engine engine :
         List.of(
-            Engine.STREAMS_DEFAULT, Engine.STREAMS_TUNED, Engine.STREAMS_ROCKSDB, Engine.STREAMS_TUNED_SAME_CODEC, Engine.PUZZLEQ)) {
+            Engine.STREAMS_DEFAULT,
+            Engine.STREAMS_TUNED,
+            Engine.STREAMS_ROCKSDB,
+            Engine.STREAMS_TUNED_SAME_CODEC,
+            Engine.PUZZLEQ)) {
       field.put(bench.enter(engine.label, engine, Wallgrid.PUZZLE), direct);
     }
     field.put(

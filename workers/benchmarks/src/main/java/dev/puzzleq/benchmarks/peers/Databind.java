@@ -55,7 +55,8 @@ final class Databind implements Codec {
             yield new Created(command.n(), 0);
           }
           case "remove" ->
-              new Count(grids.remove(name, requireNonNull(command.x()), requireNonNull(command.y())));
+              new Count(
+                  grids.remove(name, requireNonNull(command.x()), requireNonNull(command.y())));
           default -> new Count(grids.count(name));
         };
     return reply(command.id(), Wallgrid.PUZZLE, result);

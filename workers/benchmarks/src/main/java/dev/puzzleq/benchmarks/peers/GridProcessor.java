@@ -2,7 +2,6 @@ package dev.puzzleq.benchmarks.peers;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.puzzleq.contracts.Wallgrid;
 import dev.puzzleq.solvers.wallgrid.Rooms;
 import java.nio.ByteBuffer;
 import java.util.BitSet;

@@ -6,9 +6,9 @@ import java.util.function.IntPredicate;
  * Tells how many rooms a removal joins, from the floor's bits alone.
  *
  * <p>A walker starts on each floor cell beside the wall cell, and walks with one hand on the wall.
- * It goes round its room's outline, and so comes back to that wall cell. If it comes back on another
- * side, the two sides are in one room. In a plane the converse holds too: a room has only one
- * outline along one piece of wall, so the walks link all of its sides.
+ * It goes round its room's outline, and so comes back to that wall cell. If it comes back on
+ * another side, the two sides are in one room. In a plane the converse holds too: a room has only
+ * one outline along one piece of wall, so the walks link all of its sides.
  *
  * <p>The walkers take turns, and the last need not finish, since only one side is left for it to
  * reach. A removal therefore costs the second longest walk, which is usually a few steps.
@@ -41,7 +41,9 @@ final class Outlines {
     stepsLeft = n * n / 2;
   }
 
-  /** The number of rooms once this wall cell is floor, given the number now. Either may be unknown. */
+  /**
+   * The number of rooms once this wall cell is floor, given the number now. Either may be unknown.
+   */
   int roomsWithout(int wall, int roomsNow) {
     if (roomsNow == UNKNOWN) {
       return UNKNOWN;

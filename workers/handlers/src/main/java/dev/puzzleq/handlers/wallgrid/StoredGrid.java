@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A grid as its key's entries: the size in the header, then the floor as a bitset cut into tiles,
- * so that a removal rewrites one tile. A tile with no floor is not stored. The entries' memo
- * is the number of rooms, so a grid needs no more memory in use than at rest.
+ * so that a removal rewrites one tile. A tile with no floor is not stored. The entries' memo is the
+ * number of rooms, so a grid needs no more memory in use than at rest.
  */
 public final class StoredGrid {
   private static final int TILE_BYTES = 512;

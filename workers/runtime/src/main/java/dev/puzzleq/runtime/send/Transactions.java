@@ -79,7 +79,8 @@ public final class Transactions {
     if (open != null) {
       call(
           producer -> {
-            var partitions = open.topics().stream().flatMap(to -> producer.partitionsFor(to.name).stream());
+            var partitions =
+                open.topics().stream().flatMap(to -> producer.partitionsFor(to.name).stream());
             if (partitions.map(PartitionInfo::leader).distinct().count() > 1) {
               producer.flush();
             }
