@@ -13,11 +13,7 @@ public final class JsonOut {
   private static final JsonFactory FACTORY = JsonFactory.builder().rootValueSeparator("").build();
   private static final int LARGEST_KEPT_BUFFER = 64 * 1024;
 
-  /**
-   * Each thread writes its messages as one sequence of values. A new generator for each message
-   * takes about 100 ns more, and would bring Jackson's cost to over a tenth of a small job's 1.8
-   * µs.
-   */
+  /** Each thread writes one sequence of values, to save setting up a generator for every job. */
   private static final ThreadLocal<JsonOut> REUSED = ThreadLocal.withInitial(JsonOut::new);
 
   private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
@@ -26,13 +22,18 @@ public final class JsonOut {
   private JsonOut() {}
 
   public static byte[] bytes(Message message) {
+    return bytes(message, JsonOut::add);
+  }
+
+  /** The last argument passes the value to one of the {@code add} methods. */
+  public static <T> byte[] bytes(T value, BiConsumer<JsonOut, T> add) {
     JsonOut out = REUSED.get();
     if (!out.json.streamWriteContext().inRoot()) { // another message failed, or is under way
       REUSED.remove();
       out = REUSED.get();
     }
     out.buffer.reset();
-    out.add(message);
+    add.accept(out, value);
     out.json.flush();
     if (out.buffer.size() > LARGEST_KEPT_BUFFER) {
       REUSED.remove();

@@ -16,6 +16,7 @@ import dev.puzzleq.cli.serve.DevCommand;
 import dev.puzzleq.cli.serve.GatewayCommand;
 import dev.puzzleq.cli.serve.WorkerCommand;
 import dev.puzzleq.cli.submit.SubmitCommand;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.AutoComplete;
@@ -36,23 +37,21 @@ import picocli.CommandLine.Spec;
     sortOptions = false,
     abbreviateSynopsis = true,
     footerHeading = "%nExample:%n",
-    footer = "  puzzleq submit --embedded examples/jobs.jsonl",
-    subcommands = {
-      SubmitCommand.class,
-      SolveCommand.class,
-      CheckCommand.class,
-      JudgeCommand.class,
-      DevCommand.class,
-      WorkerCommand.class,
-      GatewayCommand.class,
-      StatusCommand.class,
-      GridsCommand.class,
-      DeadLettersCommand.class,
-      TopicsCommand.class,
-      Main.Completion.class,
-      CommandLine.HelpCommand.class
-    })
+    footer = "  puzzleq submit --embedded examples/jobs.jsonl")
 public final class Main {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          SubmitCommand.class,
+          SolveCommand.class,
+          CheckCommand.class,
+          JudgeCommand.class,
+          DevCommand.class,
+          WorkerCommand.class,
+          GatewayCommand.class,
+          StatusCommand.class,
+          GridsCommand.class,
+          DeadLettersCommand.class,
+          TopicsCommand.class);
 
   @Option(
       names = "--verbose",
@@ -70,7 +69,7 @@ public final class Main {
     // Output is for scripts too, and Kafka formats numbers and folds case in the default locale.
     Locale.setDefault(Locale.ROOT);
     var puzzleq =
-        new CommandLine(new Main())
+        withCommandsFor(args)
             .setExpandAtFiles(false)
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setDefaultValueProvider(Main::fromEnvironment)
@@ -83,6 +82,18 @@ public final class Main {
       System.exit(Exit.USAGE);
     }
     System.exit(puzzleq.execute(args));
+  }
+
+  /** Setting a command up loads its classes, so one that is named first is set up alone. */
+  private static CommandLine withCommandsFor(String[] args) {
+    var puzzleq = new CommandLine(new Main());
+    for (Class<?> command : COMMANDS) {
+      if (args.length > 0 && args[0].equals(command.getAnnotation(Command.class).name())) {
+        return puzzleq.addSubcommand(command);
+      }
+    }
+    COMMANDS.forEach(puzzleq::addSubcommand);
+    return puzzleq.addSubcommand(Completion.class).addSubcommand(CommandLine.HelpCommand.class);
   }
 
   /** {@code --topic-prefix} can come from {@code PUZZLEQ_TOPIC_PREFIX}, and so on. */

@@ -146,7 +146,7 @@ class OperationsIT {
             List.of("--command-config", config.toString()),
             "--threads",
             List.of("--threads", "0"),
-            "did you mean dice?",
+            "no puzzle 'dise'; use one of wallgrid, saper, diagonals, dice, ninja",
             List.of("--puzzles", "dise"));
     mistakes.forEach(
         (named, options) -> {

@@ -55,7 +55,7 @@ class SubmitIT {
         .extracting(reply -> reply.at("/error/line").asInt(0))
         .containsExactly(0, 2, 3, 0);
     assertThat(replies.get(2).at("/error/message").asString())
-        .contains("line 3", "did you mean ninja?");
+        .contains("line 3", "no puzzle 'nijna'", "wallgrid, saper, diagonals, dice, ninja");
   }
 
   @Test

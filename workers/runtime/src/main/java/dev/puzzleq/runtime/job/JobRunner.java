@@ -5,11 +5,10 @@ import dev.puzzleq.contracts.JobError;
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.internal.Id;
 import dev.puzzleq.contracts.internal.InvalidField;
-import dev.puzzleq.contracts.internal.Message;
+import dev.puzzleq.contracts.internal.JsonOut;
 import dev.puzzleq.contracts.wire.Envelope;
 import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.contracts.wire.Rejection;
-import java.nio.ByteBuffer;
 import java.time.InstantSource;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
@@ -73,11 +72,12 @@ public final class JobRunner {
     RetryTerms terms = RetryTerms.of(job);
     byte[] earlier = solver.earlierResult(job, terms);
     if (earlier != null) {
-      return fitting(address.reply(job, replayed(json.id(), earlier), true), address);
+      // A retry has the first job's bytes, and so its id: only the result has to be remembered.
+      return fitting(address.reply(job, Envelope.ok(json.id(), puzzle, earlier), true), address);
     }
     terms.checkDeadline(clock);
     try {
-      Message result = solver.solve(job, json.root());
+      byte[] result = JsonOut.bytes(solver.solve(job, json.root()));
       var reply =
           fitting(address.reply(job, Envelope.ok(json.id(), puzzle, result), false), address);
       solver.keep(job, result, rules);
@@ -95,17 +95,6 @@ public final class JobRunner {
               + "; report it with the job, which is in "
               + deadLetters);
     }
-  }
-
-  /** A retry has the first job's bytes, and so its id: only the result has to be remembered. */
-  private byte[] replayed(@Nullable Id id, byte[] result) {
-    byte[] empty = Envelope.ok(id, puzzle, fields -> {});
-    int start = empty.length - "{}}".length();
-    return ByteBuffer.allocate(start + result.length + 1)
-        .put(empty, 0, start)
-        .put(result)
-        .put((byte) '}')
-        .array();
   }
 
   private static ProducerRecord<byte[], byte[]> fitting(

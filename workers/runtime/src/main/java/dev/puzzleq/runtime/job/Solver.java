@@ -18,7 +18,7 @@ public abstract sealed class Solver permits StatelessSolver, StatefulSolver {
   abstract Message solve(Job job, Value request);
 
   /** Lets the job's changes take effect, or throws a rejection and keeps none of them. */
-  abstract void keep(Job job, Message result, ReplyRules rules);
+  abstract void keep(Job job, byte[] result, ReplyRules rules);
 
   abstract void discard();
 }

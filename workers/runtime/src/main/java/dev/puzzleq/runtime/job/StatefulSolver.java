@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.HeaderNames;
-import dev.puzzleq.contracts.internal.JsonOut;
 import dev.puzzleq.contracts.internal.Message;
 import dev.puzzleq.contracts.internal.Value;
 import dev.puzzleq.contracts.wire.Rejection;
@@ -90,13 +89,13 @@ public final class StatefulSolver extends Solver {
   }
 
   @Override
-  void keep(Job job, Message result, ReplyRules rules) {
+  void keep(Job job, byte[] result, ReplyRules rules) {
     if (staged != null && staged.isChange()) {
       int maxBytes = rules.maxBytesOfOwn(topic.name());
       if (receiptId == null) {
         staged.keep(maxBytes);
       } else {
-        var receipt = new Receipt(receiptId, valueHash(job), arrival(job), JsonOut.bytes(result));
+        var receipt = new Receipt(receiptId, valueHash(job), arrival(job), result);
         receipts.makeRoomFor(receipt, maxBytes);
         staged.keep(maxBytes);
         receipts.add(receipt);

@@ -28,7 +28,7 @@ public final class StatelessSolver extends Solver {
   }
 
   @Override
-  void keep(Job job, Message result, ReplyRules rules) {}
+  void keep(Job job, byte[] result, ReplyRules rules) {}
 
   @Override
   void discard() {}

@@ -25,6 +25,9 @@ final class Intake {
   private static final long CATCH_UP_NANOS = Duration.ofMillis(500).toNanos();
   private static final Duration CATCH_UP_POLL = Duration.ofMillis(10);
 
+  /** A poll is small, to bound its memory. A backlog goes faster in rounds of several polls. */
+  private static final int POLLS_IN_A_ROW = 8;
+
   private final Wiring wiring;
   private final Consumer<byte[], byte[]> consumer;
   private final Lanes lanes;
@@ -50,7 +53,11 @@ final class Intake {
 
   /** Returns whether jobs came. */
   boolean pollJobs(Duration timeout) {
-    boolean jobsCame = poll(timeout, lane -> true);
+    int jobs = poll(timeout, lane -> true);
+    boolean jobsCame = jobs > 0;
+    for (int i = 1; i < POLLS_IN_A_ROW && jobs == wiring.pollRecords(); i++) {
+      jobs = poll(Duration.ZERO, lane -> true);
+    }
     if (jobsCame && wiring.clock().getAsLong() - emptyPollAt > CATCH_UP_NANOS) {
       catchUp();
     } else if (!jobsCame) {
@@ -68,19 +75,21 @@ final class Intake {
     Predicate<Lane> hasNoJobs = lane -> lane.isRunning() && lane.queuedJobs() == 0;
     boolean jobsCame = true;
     while (jobsCame && lanes.any(hasNoJobs)) {
-      jobsCame = poll(CATCH_UP_POLL, hasNoJobs);
+      jobsCame = poll(CATCH_UP_POLL, hasNoJobs) > 0;
     }
     emptyPollAt = wiring.clock().getAsLong();
   }
 
-  private boolean poll(Duration timeout, Predicate<Lane> wanted) {
+  /** Returns how many jobs came. */
+  private int poll(Duration timeout, Predicate<Lane> wanted) {
     long queuedBytes = 0;
     for (Lane lane : lanes.all()) {
       queuedBytes += lane.queuedBytes();
     }
     for (Lane lane : lanes.all()) {
       boolean hasRoom =
-          lane.queuedJobs() < wiring.pollRecords() && lane.queuedBytes() < FULL_QUEUE_BYTES;
+          lane.queuedJobs() < POLLS_IN_A_ROW * wiring.pollRecords()
+              && lane.queuedBytes() < FULL_QUEUE_BYTES;
       // Many full queues must not add up to the heap, nor shut out a lane that has no jobs.
       long allQueues = FULL_QUEUE_BYTES + wiring.batchBytes() * (lane.queuedJobs() == 0 ? 4 : 1);
       lane.fetch(hasRoom && queuedBytes < allQueues && wanted.test(lane));
@@ -90,7 +99,7 @@ final class Intake {
       records = consumer.poll(timeout);
     } catch (OffsetOutOfRangeException e) {
       e.offsetOutOfRangePartitions().forEach(this::skipGap);
-      return false;
+      return 0;
     } catch (FencedInstanceIdException e) {
       throw new CannotRun(
           "another worker has started with the same instance id, so this older one stops; give each its own",
@@ -106,7 +115,7 @@ final class Intake {
                 lane.receive(records.records(partition), next.offset(), polls);
               }
             });
-    return !records.isEmpty();
+    return records.count();
   }
 
   /** No reset policy is set, because each of them would skip jobs in silence. */
