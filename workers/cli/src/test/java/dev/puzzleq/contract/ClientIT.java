@@ -178,6 +178,7 @@ class ClientIT {
           .hasCauseInstanceOf(TimeoutException.class);
       assertThatThrownBy(cutOff.send(new Dice("X"))::join)
           .hasCauseInstanceOf(NotSentException.class);
+      silent.close(); // or Kafka's producer waits out its request timeout as it closes
     }
   }
 

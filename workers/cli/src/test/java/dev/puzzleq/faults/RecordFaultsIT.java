@@ -38,6 +38,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
@@ -139,6 +140,7 @@ class RecordFaultsIT {
 
   /** Kafka's consumer builds these before any code of ours can stop it. */
   @Test
+  @Tag("slow")
   void recordsOfNothingButAMillionHeadersPassOneAtATime(@TempDir Path directory) throws Exception {
     Path settings = Files.writeString(directory.resolve("client.properties"), "max.poll.records=1");
     List<Header> many = Collections.nCopies(1_000_000, new RecordHeader("", null));

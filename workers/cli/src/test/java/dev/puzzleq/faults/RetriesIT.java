@@ -9,6 +9,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Exactly once as a caller sees it: a change that is sent again after a timeout runs once. */
 @Tag("own-broker")
+@Tag("slow")
 class RetriesIT {
   @Test
   void callersRetryThroughAKillAJoinALeaveAndACrashOfTheBrokerAndOfTheGateway(

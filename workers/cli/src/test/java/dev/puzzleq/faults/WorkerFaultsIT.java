@@ -11,6 +11,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class WorkerFaultsIT {
@@ -61,6 +62,7 @@ class WorkerFaultsIT {
   }
 
   @Test
+  @Tag("slow")
   void aRollingRestartBySigterm() {
     List<Program> old =
         List.of(rig.launch("a", "--threads", "2"), rig.launch("b", "--threads", "2"));
@@ -96,6 +98,7 @@ class WorkerFaultsIT {
   }
 
   @Test
+  @Tag("slow")
   void aJoinDuringABacklogOfSlowNinjaJobs() {
     Program first = rig.worker(null, "--puzzles", "ninja");
     String halls = "{'input':'10" + " 1000 0".repeat(10) + "'}";
