@@ -46,7 +46,7 @@ final class ReleaseOne {
     Program.Result result = Program.run("", List.of(command));
     assertThat(result.status())
         .as(
-            "building release 1, which needs git and a clone with its whole history, or -Drelease1.jar=PATH: %s",
+            "building release 0.1, which needs git and a clone with its whole history, or -Drelease1.jar=PATH: %s",
             result)
         .isZero();
   }

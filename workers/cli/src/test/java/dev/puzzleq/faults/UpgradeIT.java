@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
-/** Workers of release 1 and of this build, on the same topics and in the same groups. */
+/** Workers of release 0.1 and of this build, on the same topics and in the same groups. */
 @Tag("slow")
 class UpgradeIT {
   private static Path releaseOne;
