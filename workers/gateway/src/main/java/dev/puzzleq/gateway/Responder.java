@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.puzzleq.contracts.ErrorCode;
 import java.nio.ByteBuffer;
+import java.util.concurrent.CompletableFuture;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
@@ -37,10 +38,14 @@ final class Responder {
       headers.put(HttpFields.CONNECTION_CLOSE);
       written = Callback.from(() -> UnreadBody.discard(request, connection, done), done::failed);
     }
-    Transfers.Transfer download = connection::close;
-    transfers.hold(download, json.length);
-    response.write(
-        true, ByteBuffer.wrap(json), Callback.from(() -> transfers.release(download), written));
+    var sent = new CompletableFuture<Boolean>();
+    response.write(true, ByteBuffer.wrap(json), Callback.from(() -> sent.complete(true), written));
+    // Only a response that waits for its caller may be given up, not one that is about to be sent.
+    if (!sent.isDone()) {
+      Transfers.Transfer download = connection::close;
+      transfers.hold(download, json.length);
+      var unused = sent.thenRun(() -> transfers.release(download));
+    }
   }
 
   void refuse(Response response, Refusal refusal, Callback done) {
