@@ -38,14 +38,13 @@ final class Responder {
       headers.put(HttpFields.CONNECTION_CLOSE);
       written = Callback.from(() -> UnreadBody.discard(request, connection, done), done::failed);
     }
-    var sent = new CompletableFuture<Boolean>();
-    response.write(true, ByteBuffer.wrap(json), Callback.from(() -> sent.complete(true), written));
-    // Only a response that waits for its caller may be given up, not one that is about to be sent.
-    if (!sent.isDone()) {
-      Transfers.Transfer download = connection::close;
-      transfers.hold(download, json.length);
-      var unused = sent.thenRun(() -> transfers.release(download));
-    }
+    var givenUp = new CompletableFuture<Boolean>();
+    Transfers.Transfer download = () -> givenUp.complete(true);
+    transfers.hold(download, json.length);
+    response.write(
+        true, ByteBuffer.wrap(json), Callback.from(() -> transfers.release(download), written));
+    // Not before the write, which usually sends it all: a busy thread is not a stalled caller.
+    var unused = givenUp.thenRun(connection::close);
   }
 
   void refuse(Response response, Refusal refusal, Callback done) {
