@@ -55,7 +55,6 @@ final class Clients implements AutoCloseable {
     // A fetch returns as soon as there is a job. But a partition that is resumed is not fetched
     // until the last fetch to its broker has returned, so the wait is short.
     config.put("fetch.max.wait.ms", 200);
-    config.put("max.partition.fetch.bytes", 384 * 1024);
     config.put("fetch.max.bytes", 2 * 1024 * 1024);
     config.put("max.poll.records", heap.pollRecords());
     Map<String, Object> merged =

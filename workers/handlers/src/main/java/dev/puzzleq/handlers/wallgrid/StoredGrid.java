@@ -71,9 +71,10 @@ public final class StoredGrid {
 
   /** Counts them all only if the count is not in memory, as after a restore. */
   int rooms() {
-    int rooms = entries.memo().orElseGet(() -> snapshot().rooms());
-    entries.memo(rooms);
-    return rooms;
+    if (entries.memo().isEmpty()) {
+      entries.memo(snapshot().rooms());
+    }
+    return entries.memo().orElseThrow();
   }
 
   /** The cells must have been checked. */
