@@ -19,7 +19,7 @@ final class SpringPeer {
     var producers =
         new DefaultKafkaProducerFactory<>(
             peer.producer(), new ByteArraySerializer(), new ByteArraySerializer());
-    producers.setTransactionIdPrefix("spring-");
+    producers.setTransactionIdPrefix(peer.group() + "-");
     var template = new KafkaTemplate<>(producers);
     String responses = peer.responses();
     BatchMessageListener<byte[], byte[]> listener =
