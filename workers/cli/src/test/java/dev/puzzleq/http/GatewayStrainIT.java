@@ -37,23 +37,24 @@ class GatewayStrainIT {
       var caller = new Caller(gateway);
       assertThat(caller.outcome("/v1/wallgrid/big", "{'op':'create','n':900}")).isEqualTo("200");
       byte[] show = Json.quoted("{'op':'show'}").getBytes(UTF_8);
-      report("replies of 813 kB", caller, burst(caller, "/v1/wallgrid/big", show));
+      report("replies of 813 kB", gateway, burst(caller, "/v1/wallgrid/big", show));
 
       // G1 gives an array of just over half a region the whole region, which is 1 MB here.
       for (int bytes : new int[] {100, 60_000, 530_000, 899_000}) {
         workers.close();
         // New connections, because the gateway may be closing those of the last round as idle.
+        var monitor = new Caller(gateway);
         var calls = burst(new Caller(gateway), "/v1/dice", paddedRoll(bytes));
         Wait.until(
             "each call is in flight or refused",
             () ->
                 calls.stream().filter(CompletableFuture::isDone).count()
-                        + caller.metric("puzzleq_gateway_in_flight")
+                        + monitor.metric("puzzleq_gateway_in_flight")
                     == CALLS);
         System.out.printf("in flight, with %s%n", liveHeap(gateway));
         workers = kafka.startWorkers();
 
-        Map<Integer, Long> statuses = report("requests of " + bytes + " bytes", caller, calls);
+        Map<Integer, Long> statuses = report("requests of " + bytes + " bytes", gateway, calls);
 
         assertThat(statuses.get(200)).isGreaterThanOrEqualTo(bytes > 60_000 ? 30 : CALLS);
       }
@@ -110,11 +111,12 @@ class GatewayStrainIT {
   }
 
   private static Map<Integer, Long> report(
-      String what, Caller caller, List<CompletableFuture<Integer>> calls) {
+      String what, Program gateway, List<CompletableFuture<Integer>> calls) {
     Map<Integer, Long> statuses =
         calls.stream().collect(groupingBy(CompletableFuture::join, counting()));
     System.out.printf(
-        "%s: %s; at most %s threads%n", what, statuses, caller.metric("jvm_threads_peak_threads"));
+        "%s: %s; at most %s threads%n",
+        what, statuses, new Caller(gateway).metric("jvm_threads_peak_threads"));
     assertThat(statuses.keySet()).contains(200).isSubsetOf(200, 503);
     return statuses;
   }
