@@ -46,8 +46,13 @@ class ComposeIT {
     compose("down", "--volumes", "--timeout=0");
   }
 
+  /** {@code -Dcompose.commit=fe37b59} kills the stock broker of release 0.1 instead. */
   @Test
-  void theBrokerSurvivesKillsUnderLoad() throws Exception {
+  void theBrokerSurvivesKillsUnderLoad(@TempDir Path scratch) throws Exception {
+    String commit = System.getProperty("compose.commit");
+    if (commit != null) {
+      file = fileAt(commit, scratch);
+    }
     compose("up", "--wait", "kafka");
     try (var rig = new Rig(kafka)) {
       rig.worker();
@@ -70,13 +75,7 @@ class ComposeIT {
   @Test
   void aVolumeOfTheFirstReleaseOpensWhole(@TempDir Path scratch) throws Exception {
     Path current = file;
-    var released = List.of("git", "show", ReleaseOne.COMMIT + ":docker-compose.yml");
-    String onOurPort =
-        Program.run("", released)
-            .out()
-            .replace("127.0.0.1:9092", "127.0.0.1:" + kafkaPort)
-            .replace("localhost:9092", kafka);
-    file = Files.writeString(scratch.resolve("old.yml"), onOurPort);
+    file = fileAt(ReleaseOne.COMMIT, scratch);
     compose("up", "--wait", "kafka");
     try (var rig = new Rig(kafka)) {
       Program old = rig.launchFrom(ReleaseOne.jar(scratch), null);
@@ -105,6 +104,16 @@ class ComposeIT {
     assertThat(reply.statusCode()).as(reply.body()).isEqualTo(200);
     assertThat(Program.run("", "grids", "--bootstrap-server", kafka).out()).containsPattern("g +5");
     assertThat(compose("port", "gateway", "8080").strip()).isEqualTo("127.0.0.1:" + gatewayPort);
+  }
+
+  /** The Compose file of an earlier commit, moved to the test's port. */
+  private Path fileAt(String commit, Path scratch) throws IOException {
+    String onOurPort =
+        Program.run("", List.of("git", "show", commit + ":docker-compose.yml"))
+            .out()
+            .replace("127.0.0.1:9092", "127.0.0.1:" + kafkaPort)
+            .replace("localhost:9092", kafka);
+    return Files.writeString(scratch.resolve("old.yml"), onOurPort);
   }
 
   private String compose(String... arguments) {

@@ -30,10 +30,6 @@ import org.apache.kafka.common.config.ConfigResource;
 
 /** The fault harness: real worker processes, traffic for them, and the check of the guarantees. */
 final class Rig extends Deployment {
-  /** {@code -Dworker.jar=PATH} runs the scenarios against another build, such as a release. */
-  private static final Path WORKER_JAR =
-      Path.of(System.getProperty("worker.jar", Program.JAR.toString()));
-
   private static final int STEADY = 1000;
 
   final Faults faults = new Faults(this);
@@ -80,7 +76,7 @@ final class Rig extends Deployment {
 
   /** Returns at once. A null instance id makes an anonymous worker. */
   Program launch(String instanceId, String... options) {
-    return launchFrom(WORKER_JAR, instanceId, options);
+    return launchFrom(Program.TESTED_JAR, instanceId, options);
   }
 
   Program launchFrom(Path jar, String instanceId, String... options) {

@@ -35,7 +35,6 @@ class LocalesIT {
           .containsExactly("#####", "#.#.#", "#####", "##.##", "#####");
       client.grid("new").create(3).join();
       client.grid("new").remove(2, 2).join();
-      assertThat(grids("ar", "EG", arabic, "castle")).containsPattern("castle +5 +[01] +3 +3 +20");
       arabic.signal("TERM");
       assertThat(arabic.finish().status()).isZero();
     }
@@ -43,6 +42,7 @@ class LocalesIT {
         PuzzleClient client = PuzzleClient.connect(address(turkish))) {
       assertThat(client.grid("new").count().join()).isEqualTo(1);
       assertThat(client.grid("żółw").count().join()).isEqualTo(2);
+      assertThat(grids("ar", "EG", turkish, "castle")).containsPattern("castle +5 +[01] +3 +3 +20");
       assertThat(grids("tr", "TR", turkish, "--export"))
           .hasLineCount(6)
           .contains("[[2,2],[4,2],[3,4]]", "[[2,2],[99,99]]")

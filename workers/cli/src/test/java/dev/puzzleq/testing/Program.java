@@ -16,6 +16,10 @@ import java.util.stream.Stream;
 /** A child process whose output goes to files under {@code target/processes}. */
 public final class Program implements AutoCloseable {
   public static final Path JAR = Path.of("target/puzzleq.jar").toAbsolutePath();
+
+  /** {@code -Dworker.jar=PATH} runs the tests against another build, such as a release. */
+  public static final Path TESTED_JAR = Path.of(System.getProperty("worker.jar", JAR.toString()));
+
   public static final Path ROOT = Path.of("../..").toAbsolutePath().normalize();
   public static final String JAVA =
       Path.of(System.getProperty("java.home"), "bin", "java").toString();
@@ -46,7 +50,7 @@ public final class Program implements AutoCloseable {
 
   /** The command line that runs the jar with a 256 MB heap. */
   public static List<String> puzzleq(String... arguments) {
-    return puzzleq(JAR, 256, arguments);
+    return puzzleq(TESTED_JAR, 256, arguments);
   }
 
   public static List<String> puzzleq(Path jar, int heapMegabytes, String... arguments) {
