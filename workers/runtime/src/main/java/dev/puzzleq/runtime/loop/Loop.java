@@ -70,7 +70,7 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
             wiring,
             lanes,
             new ReplyRules(wiring.replyTopics(), facts, failing, wiring.responses()));
-    limit = new BatchLimit(wiring.batchBytes());
+    limit = new BatchLimit(wiring.batchBytes(), clock);
     batch = new Batch(wiring, lanes, storage, transactions, facts, limit);
     retries = new Retries(clock);
     membership = new Membership(wiring, lanes, this);
