@@ -1,22 +1,21 @@
 package dev.puzzleq.contracts.internal;
 
-import java.io.ByteArrayOutputStream;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.util.ByteArrayBuilder;
 
 /** Writes a message's fields as compact UTF-8, through Jackson's generator. */
 public final class JsonOut {
   private static final JsonFactory FACTORY = JsonFactory.builder().rootValueSeparator("").build();
-  private static final int LARGEST_KEPT_BUFFER = 64 * 1024;
 
   /** Each thread writes one sequence of values, to save setting up a generator for every job. */
   private static final ThreadLocal<JsonOut> REUSED = ThreadLocal.withInitial(JsonOut::new);
 
-  private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
+  private final ByteArrayBuilder buffer = new ByteArrayBuilder();
   private final JsonGenerator json = FACTORY.createGenerator(ObjectWriteContext.empty(), buffer);
 
   private JsonOut() {}
@@ -35,9 +34,6 @@ public final class JsonOut {
     out.buffer.reset();
     add.accept(out, value);
     out.json.flush();
-    if (out.buffer.size() > LARGEST_KEPT_BUFFER) {
-      REUSED.remove();
-    }
     return out.buffer.toByteArray();
   }
 

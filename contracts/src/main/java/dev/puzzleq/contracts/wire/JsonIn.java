@@ -48,7 +48,11 @@ public final class JsonIn {
 
   /** Takes no wrapping off. */
   public static JsonIn readAsWritten(byte @Nullable [] bytes) {
-    return new JsonIn(false).parse(bytes);
+    var clean = new JsonIn(false);
+    boolean isText = bytes != null && bytes.length > 0 && readableBytes(bytes) == bytes.length;
+    return isText && RunningParser.reads(bytes, clean::readsWithoutFault)
+        ? clean
+        : new JsonIn(false).parse(bytes);
   }
 
   /** Looks for the id and builds nothing else, which suits a value that is over the size limit. */
@@ -129,6 +133,16 @@ public final class JsonIn {
       id = new JsonIn(true).parse(bytes).id;
     }
     return this;
+  }
+
+  private boolean readsWithoutFault(JsonParser parser) {
+    try {
+      parser.nextToken();
+      fields = readObject(parser, 1);
+      return fault == null;
+    } catch (Rejection tooDeep) {
+      return false;
+    }
   }
 
   private void readDocument(JsonParser parser) {

@@ -1,5 +1,6 @@
 package dev.puzzleq.contracts.wire;
 
+import java.io.InputStream;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.StreamReadConstraints;
@@ -13,7 +14,7 @@ final class Parsers {
    * A factory remembers thousands of the field names that it has met, however long. A value longer
    * than this gets a factory of its own, so that callers cannot fill the heap with names.
    */
-  private static final int SHARED_UP_TO_BYTES = 512;
+  static final int SHARED_UP_TO_BYTES = 512;
 
   private static final JsonFactory SHARED = newFactory();
 
@@ -23,6 +24,11 @@ final class Parsers {
   static JsonParser of(byte[] bytes, int length) {
     JsonFactory factory = length <= SHARED_UP_TO_BYTES ? SHARED : newFactory();
     return factory.createParser(ObjectReadContext.empty(), bytes, 0, length);
+  }
+
+  /** A parser of a stream of small values. */
+  static JsonParser of(InputStream values) {
+    return SHARED.createParser(ObjectReadContext.empty(), values);
   }
 
   /** The record's size bounds all lengths; Jackson's own caps would call big numbers bad syntax. */

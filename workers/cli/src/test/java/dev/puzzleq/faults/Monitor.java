@@ -24,6 +24,14 @@ final class Monitor {
     return get("/health/ready").statusCode() == 200;
   }
 
+  boolean isLive() {
+    return get("/health/live").statusCode() == 200;
+  }
+
+  URI address() {
+    return URI.create(worker.awaitLog("http://127\\.0\\.0\\.1:\\d+").group());
+  }
+
   /** The sum of a metric over all its labels. */
   double sum(String metric) {
     return get("/metrics")
@@ -51,7 +59,7 @@ final class Monitor {
   }
 
   private HttpResponse<String> get(String route) {
-    URI uri = URI.create(worker.awaitLog("http://127\\.0\\.0\\.1:\\d+").group() + route);
+    URI uri = address().resolve(route);
     return Failures.await(
         HTTP.sendAsync(HttpRequest.newBuilder(uri).build(), HttpResponse.BodyHandlers.ofString()));
   }

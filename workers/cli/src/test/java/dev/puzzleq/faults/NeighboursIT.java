@@ -9,6 +9,8 @@ import dev.puzzleq.testing.Program;
 import dev.puzzleq.testing.Tail;
 import dev.puzzleq.testing.Wait;
 import java.io.IOException;
+import java.net.Socket;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -117,6 +119,26 @@ class NeighboursIT {
           .isEqualTo(REFUSED);
     }
     assertThat(RIG.tail(RIG.topics.deadLetters()).all()).hasSize(1);
+  }
+
+  /** A server that had to drop the half-sent requests to find a thread could not finish them. */
+  @Test
+  void livenessIsAnsweredWhileHalfSentRequestsStillWait() throws IOException {
+    Monitor monitor = RIG.monitor(worker);
+    var halfSent = new ArrayList<Socket>();
+    for (int i = 0; i < 4; i++) {
+      var socket =
+          RIG.closing(new Socket(monitor.address().getHost(), monitor.address().getPort()));
+      socket.getOutputStream().write("GET /health/live HTTP/1.1\r\nHost: local".getBytes(UTF_8));
+      halfSent.add(socket);
+    }
+
+    assertThat(monitor.isLive()).isTrue();
+
+    for (Socket socket : halfSent) {
+      socket.getOutputStream().write("host\r\nConnection: close\r\n\r\n".getBytes(UTF_8));
+      assertThat(socket.getInputStream()).asString(UTF_8).startsWith("HTTP/1.1 200");
+    }
   }
 
   private static List<String> keysOf(List<ConsumerRecord<byte[], byte[]>> replies) {

@@ -35,7 +35,7 @@ final class PollBudget implements Deserializer<byte[]> {
         throw new IllegalStateException("this poll is full; the record comes with the next");
       }
       current = headers;
-      for (Header header : headers) {
+      for (Header header : headers.toArray()) {
         spent += Job.heapBytes(header);
       }
     }

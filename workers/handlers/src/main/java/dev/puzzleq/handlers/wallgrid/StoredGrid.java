@@ -100,13 +100,13 @@ public final class StoredGrid {
 
   private void makeFloor(int cell) {
     int tile = cell / TILE_CELLS;
-    byte[] old = entries.get(1 + tile);
-    byte[] bits =
-        old != null
-            ? old.clone()
-            : new byte[Math.min(TILE_BYTES, bitsetBytes(n) - tile * TILE_BYTES)];
-    bits[cell % TILE_CELLS / 8] |= (byte) (1 << (cell % 8));
-    entries.put(1 + tile, bits);
+    byte[] bits = entries.get(1 + tile);
+    if (bits == null) {
+      bits = new byte[Math.min(TILE_BYTES, bitsetBytes(n) - tile * TILE_BYTES)];
+      entries.put(1 + tile, bits);
+    }
+    int offset = cell % TILE_CELLS / 8;
+    entries.set(1 + tile, offset, (byte) (bits[offset] | (1 << (cell % 8))));
   }
 
   GridSnapshot snapshot() {

@@ -153,9 +153,11 @@ class StoredGridTest {
     }
 
     void removeInAJobThatFails(List<Cell> cells) {
-      StoredGrid grid = StoredGrid.open(store.stage(KEY));
+      Staged job = store.stage(KEY);
+      StoredGrid grid = StoredGrid.open(job);
       grid.remove(cells);
       grid.rooms();
+      job.discard();
     }
 
     GridSnapshot snapshot() {

@@ -57,7 +57,7 @@ public final class Job {
     this.record = record;
     this.poll = poll;
     int headerBytes = 0;
-    for (Header header : record.headers()) {
+    for (Header header : record.headers().toArray()) {
       headerBytes += heapBytes(header);
     }
     this.hasHeaders = headerBytes > 0;

@@ -90,7 +90,7 @@ public final class Output {
 
   static int size(byte @Nullable [] key, byte @Nullable [] value, Headers headers) {
     int size = RECORD_OVERHEAD + Job.size(key) + Job.size(value);
-    for (Header header : headers) {
+    for (Header header : headers.toArray()) {
       size += size(header);
     }
     return size;

@@ -106,6 +106,9 @@ public final class StatefulSolver extends Solver {
 
   @Override
   void discard() {
+    if (staged != null) {
+      staged.discard();
+    }
     staged = null;
   }
 

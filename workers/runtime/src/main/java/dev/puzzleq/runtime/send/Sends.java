@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * a topic that fails alone from a cluster that is slow for all.
  *
  * <p>Three threads meet here: the loop sends, the producer's network thread calls back, and {@link
- * SendWatch} looks on. Each count has one writer.
+ * SendWatch} looks on. Each count has one writer, and so needs no atomic increment.
  */
 final class Sends {
   /** The records for one topic. */
@@ -51,7 +51,7 @@ final class Sends {
     @Override
     public void onCompletion(RecordMetadata where, @Nullable Exception failure) {
       if (failure == null) {
-        accepted.incrementAndGet();
+        accepted.setRelease(accepted.getPlain() + 1);
       } else {
         fail(failure);
       }
@@ -113,7 +113,7 @@ final class Sends {
     if (bytes > topic.largestBytes) {
       topic.largestBytes = bytes;
     }
-    topic.sent.incrementAndGet();
+    topic.sent.setRelease(topic.sent.getPlain() + 1);
     return topic;
   }
 

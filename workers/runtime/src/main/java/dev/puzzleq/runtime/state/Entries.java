@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One key's state, as a job sees it: small byte arrays, numbered from 0 to {@link #LAST_INDEX}.
  * Number 0 is the header, from which the handler can reserve room for the rest. Writes take effect
- * only if the job succeeds. An array must not be changed once it has been put here.
+ * only if the job succeeds. An array that has been put here belongs to this entry alone, and only
+ * {@link #set} may change it.
  */
 public interface Entries {
   int LAST_INDEX = 65_535;
@@ -18,6 +19,9 @@ public interface Entries {
 
   /** The job fails, and changes nothing, if the value is too large for the state topic. */
   void put(int index, byte[] value);
+
+  /** Changes one byte of an entry that exists and is not the header, mostly without a copy. */
+  void set(int index, int offset, byte value);
 
   void clear();
 

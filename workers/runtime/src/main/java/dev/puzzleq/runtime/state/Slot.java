@@ -4,7 +4,9 @@ import java.util.OptionalInt;
 import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
 
-/** One key's state in memory. A job replaces the array of entries, and never changes it. */
+/**
+ * One key's state in memory. Nothing changes the committed entries, so a batch can go back to them.
+ */
 final class Slot {
   static final byte[][] NONE = new byte[0][];
 

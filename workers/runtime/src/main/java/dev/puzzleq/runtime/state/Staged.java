@@ -5,14 +5,18 @@ import java.util.Objects;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
-/** One job's view of its key's entries. Nothing reaches the store until {@link #keep}. */
+/** One job's view of its key's entries. It ends in {@link #keep} or in {@link #discard}. */
 public final class Staged implements Entries {
+  /** A byte that this job has changed in one of the store's own arrays, and those before it. */
+  private record Undo(byte[] entry, int offset, byte was, @Nullable Undo earlier) {}
+
   private final Store store;
   private final Slot slot;
   private byte[][] entries;
   private OptionalInt memo;
   private int largestPut;
   private boolean change;
+  private @Nullable Undo undo;
 
   Staged(Store store, Slot slot) {
     this.store = store;
@@ -43,6 +47,26 @@ public final class Staged implements Entries {
     change = true;
   }
 
+  /**
+   * An entry is copied once in a batch, so that a failed batch can go back to the committed one.
+   */
+  @Override
+  public void set(int index, int offset, byte value) {
+    byte[] entry = index == 0 ? null : get(index);
+    if (entry == null) {
+      throw new IllegalArgumentException("entry " + index + " is absent, or is the header");
+    }
+    if (entry == Slot.at(slot.committed, index)) {
+      entry = entry.clone();
+      put(index, entry);
+    } else if (entry == Slot.at(slot.entries, index)) {
+      undo = new Undo(entry, offset, entry[offset], undo);
+    }
+    entry[offset] = value;
+    memo = OptionalInt.empty();
+    change = true;
+  }
+
   @Override
   public void clear() {
     entries = Slot.NONE;
@@ -63,7 +87,7 @@ public final class Staged implements Entries {
   @Override
   public void memo(int value) {
     memo = OptionalInt.of(value);
-    if (entries == slot.entries) {
+    if (entries == slot.entries && undo == null) {
       slot.memo = memo; // true of the store's entries, whatever becomes of this job
     }
   }
@@ -73,14 +97,21 @@ public final class Staged implements Entries {
   }
 
   /**
-   * Hands the writes to the store. Throws a rejection, and keeps nothing, if the partition has no
-   * room or an entry would not fit a record of the state topic.
+   * Hands the writes to the store. Throws a rejection if the partition has no room or an entry
+   * would not fit a record of the state topic; {@link #discard} must then follow.
    */
   public void keep(int maxRecordBytes) {
     if (entries != slot.entries) {
       StateFormat.checkFits(slot.name.get().length + largestPut, maxRecordBytes);
       store.change(slot, entries);
-      slot.memo = memo;
+    }
+    slot.memo = memo;
+  }
+
+  /** Leaves the store as the job found it. */
+  public void discard() {
+    for (; undo != null; undo = undo.earlier()) {
+      undo.entry()[undo.offset()] = undo.was();
     }
   }
 }

@@ -38,7 +38,12 @@ record Tally(FakeKafka kafka) implements Handler.Stateful {
     Entries entries = source.get();
     int stored = entries.get(1) == null ? 0 : ByteBuffer.wrap(entries.get(1)).getInt();
     int tally = entries.memo().orElse(stored) + 1;
-    entries.put(1, ByteBuffer.allocate(4).putInt(tally).array());
+    if (stored == 0) {
+      entries.put(1, new byte[4]);
+    }
+    for (int i = 0; i < 4; i++) {
+      entries.set(1, i, (byte) (tally >> (24 - 8 * i)));
+    }
     entries.memo(tally);
     String op = request.get("op").asString();
     switch (op) {

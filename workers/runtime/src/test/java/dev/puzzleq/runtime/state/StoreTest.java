@@ -60,6 +60,41 @@ class StoreTest {
   }
 
   @Test
+  void bytesThatAreSetAreUndoneByAFailedJobAndByAFailedBatch() {
+    change("a", entries -> entries.put(1, bytes(0, 0)));
+    commit();
+    change("a", entries -> entries.set(1, 0, (byte) 1));
+    change("a", entries -> entries.memo(1));
+
+    Staged failing = store.stage(bytes('a'));
+    failing.set(1, 1, (byte) 2);
+    failing.set(1, 1, (byte) 3);
+    failing.memo(3);
+    assertThat(failing.get(1)).containsExactly(1, 3);
+    failing.discard();
+    assertThat(get(store, "a", 1)).containsExactly(1, 0);
+    assertThat(store.stage(bytes('a')).memo()).hasValue(1);
+
+    store.rollBack();
+    assertThat(get(store, "a", 1)).containsExactly(0, 0);
+  }
+
+  @Test
+  void bytesThatAreSetAreWrittenInEachBatchAndForgetTheMemo() {
+    change("a", entries -> entries.put(1, bytes(0, 0)));
+    for (int batch = 1; batch <= 2; batch++) {
+      byte value = (byte) batch;
+      change("a", entries -> entries.set(1, 0, value));
+      change("a", entries -> entries.memo(7));
+      change("a", entries -> entries.set(1, 1, value));
+      assertThat(store.stage(bytes('a')).memo()).isEmpty();
+      assertThat(commit())
+          .containsExactly(
+              new StateFormat.Entry(Bytes.wrap(bytes('a')), 1, Bytes.wrap(bytes(value, value))));
+    }
+  }
+
+  @Test
   void aBatchWritesEachChangedEntryOnce() {
     change("a", entries -> entries.put(1, bytes(1)));
     change("a", entries -> entries.put(2, bytes(2)));
