@@ -125,7 +125,7 @@ final class Clients implements AutoCloseable {
     defaults.put(
         "compression.type", "none"); // KafkaJS and kafka-python read little else as shipped
     // Each partition in a transaction takes a whole batch of the buffer, however little it gets.
-    defaults.put("batch.size", 128 * 1024);
+    defaults.put("batch.size", 256 * 1024);
     defaults.put("linger.ms", 25); // a commit does not wait for it
     defaults.put("buffer.memory", 8 * 1024 * 1024);
     Map<String, Object> config = clients.producer(defaults);
