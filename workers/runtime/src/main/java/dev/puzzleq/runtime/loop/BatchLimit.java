@@ -19,7 +19,10 @@ final class BatchLimit {
   private final LongSupplier clock;
   private final long most;
 
-  /** One slow commit, as from a broker that stood still, shrinks batches no further than this. */
+  /**
+   * One slow commit, as from a broker that stood still, shrinks batches no further than this. A
+   * smaller batch that is slow, like a cold worker's first, was not slow for its size.
+   */
   private final long floor;
 
   private long bytes;
@@ -40,7 +43,7 @@ final class BatchLimit {
   }
 
   void committed(long batchBytes, Duration took) {
-    if (took.compareTo(AIM) > 0) {
+    if (took.compareTo(AIM) > 0 && batchBytes >= Math.min(floor, bytes)) {
       long inTime = batchBytes * AIM.toMillis() / took.toMillis();
       shrink(Math.min(bytes, Math.max(floor, inTime)));
     } else if (batchBytes >= bytes && took.compareTo(AIM.dividedBy(2)) < 0) {

@@ -29,6 +29,12 @@ class BatchLimitTest {
   }
 
   @Test
+  void aSmallBatchThatIsSlowSaysNothingAboutSize() {
+    limit.committed(300, Duration.ofSeconds(2));
+    assertThat(afterQuickCommits()).isEqualTo(128 * MB);
+  }
+
+  @Test
   void afterAnOutageItIsBackAtItsFloorAtOnce() {
     for (int i = 0; i < 20; i++) {
       limit.failed(limit.bytes());
