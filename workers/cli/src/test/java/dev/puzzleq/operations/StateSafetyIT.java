@@ -98,6 +98,24 @@ class StateSafetyIT {
     assertThat(kafka.ends(state)).isEqualTo(ends);
   }
 
+  /** Half of the grids would lie on a partition that is not their home. */
+  @Test
+  void stateFromSixPartitionsIsRefusedInADeploymentOfTwelve() {
+    kafka.createTopic(requests, 12, Map.of());
+    kafka.createTopic(state, 12, COMPACT);
+    Program first = startWorker();
+    first.awaitLog("ready for jobs");
+    first.signal("TERM");
+    first.finish();
+    var grids = originalState.stream().filter(record -> record.key()[0] == 'E').toList();
+    copy(grids, state, false, ConsumerRecord::partition);
+    var ends = kafka.ends(state);
+
+    assertThat(refusal()).contains("belongs on partition", "of 12", "grids --export");
+
+    assertThat(kafka.ends(state)).isEqualTo(ends);
+  }
+
   @Test
   void aStateTopicThatIsDeletedStopsTheWorkerAndItsRestartUntilOneStartsAfresh() {
     Program worker = startWorker();
