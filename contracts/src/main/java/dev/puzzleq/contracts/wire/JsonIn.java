@@ -48,11 +48,13 @@ public final class JsonIn {
 
   /** Takes no wrapping off. */
   public static JsonIn readAsWritten(byte @Nullable [] bytes) {
-    var clean = new JsonIn(false);
-    boolean isText = bytes != null && bytes.length > 0 && readableBytes(bytes) == bytes.length;
-    return isText && RunningParser.reads(bytes, clean::readsWithoutFault)
-        ? clean
-        : new JsonIn(false).parse(bytes);
+    if (bytes != null && bytes.length > 0 && readableBytes(bytes) == bytes.length) {
+      var clean = new JsonIn(false);
+      if (RunningParser.reads(bytes, clean::readsWithoutFault)) {
+        return clean;
+      }
+    }
+    return new JsonIn(false).parse(bytes);
   }
 
   /** Looks for the id and builds nothing else, which suits a value that is over the size limit. */
