@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** One job's view of its key's entries. It ends in {@link #keep} or in {@link #discard}. */
 public final class Staged implements Entries {
   /** A byte that this job has changed in one of the store's own arrays, and those before it. */
+  @SuppressWarnings("ArrayRecordComponent") // undos are never compared
   private record Undo(byte[] entry, int offset, byte was, @Nullable Undo earlier) {}
 
   private final Store store;
