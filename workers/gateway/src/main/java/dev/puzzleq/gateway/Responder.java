@@ -3,12 +3,12 @@ package dev.puzzleq.gateway;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.puzzleq.contracts.ErrorCode;
+import dev.puzzleq.gateway.server.CallerEndPoint;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
-import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.handler.ErrorHandler;
@@ -32,7 +32,8 @@ final class Responder {
     } else if (status == HttpStatus.SERVICE_UNAVAILABLE_503) {
       headers.put(HttpHeader.RETRY_AFTER, "1");
     }
-    EndPoint connection = request.getConnectionMetaData().getConnection().getEndPoint();
+    CallerEndPoint connection = CallerEndPoint.of(request);
+    connection.restartIdleClock();
     Callback written = done;
     if (UnreadBody.remainsOf(request)) {
       headers.put(HttpFields.CONNECTION_CLOSE);

@@ -5,8 +5,11 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.puzzleq.contracts.internal.Failures;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import org.eclipse.jetty.http.UriCompliance;
+import org.eclipse.jetty.io.ManagedSelector;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
@@ -43,7 +46,7 @@ public final class WebServer implements AutoCloseable {
     threads.setName("http");
     threads.setDaemon(true);
     server = new Server(threads);
-    connector = new ServerConnector(server, 1, 1, new HttpConnectionFactory(configuration()));
+    connector = connector(server);
     connector.setHost(address.getHostString());
     connector.setPort(address.getPort());
     connector.setAcceptQueueSize(ACCEPT_QUEUE);
@@ -83,6 +86,18 @@ public final class WebServer implements AutoCloseable {
     }
     LifeCycle.start(web.server);
     return web;
+  }
+
+  private static ServerConnector connector(Server server) {
+    return new ServerConnector(server, 1, 1, new HttpConnectionFactory(configuration())) {
+      @Override
+      protected CallerEndPoint newEndPoint(
+          SocketChannel channel, ManagedSelector selector, SelectionKey key) {
+        var caller = new CallerEndPoint(channel, selector, key, getScheduler());
+        caller.setIdleTimeout(getIdleTimeout());
+        return caller;
+      }
+    };
   }
 
   private static HttpConfiguration configuration() {
