@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 @Tag("slow")
 class ReceiptMemoryIT {
   private static final int GRIDS = 600;
+  private static final int RECEIPT_BYTES = 50;
   private static final String OK = "ok";
   private static final String REPLAYED = "replayed";
 
@@ -80,19 +81,22 @@ class ReceiptMemoryIT {
     assertThat(heapAtLast - heapAtFirst).as("growth of the live heap").isLessThan(6L << 20);
 
     var records = new AtomicInteger();
+    var bytes = new AtomicInteger();
     Wait.forCondition("compaction leaves three windows' records at most, tombstones included")
         .pollInterval(Duration.ofSeconds(2))
         .until(
             () -> {
               createSmallGrids(); // the cleaner never touches the newest segment
               try (Tail state = rig.newTail(rig.topics.state("wallgrid"))) {
-                records.set(state.all().size());
-                return records.get() < 3 * perWindow;
+                var all = state.all();
+                records.set(all.size());
+                bytes.set(all.stream().mapToInt(r -> Math.max(0, r.serializedValueSize())).sum());
+                return records.get() < 3 * perWindow && bytes.get() < 3 * perWindow * RECEIPT_BYTES;
               }
             });
     System.out.printf(
-        "Receipts: %d KB of live heap after 3 windows, %d KB after 13; %s records for %d changes%n",
-        heapAtFirst >> 10, heapAtLast >> 10, records, 13 * perWindow);
+        "Receipts: %d KB of live heap after 3 windows, %d KB after 13; %s records of %s bytes for %d changes%n",
+        heapAtFirst >> 10, heapAtLast >> 10, records, bytes, 13 * perWindow);
   }
 
   /** The pace is an upper bound, so a slow machine holds fewer receipts, never more. */

@@ -56,7 +56,7 @@ class UpgradeIT {
 
     Program.Result exit = rig.awaitExit(rig.launchFrom(releaseOne, null));
     assertThat(exit.status()).isEqualTo(2);
-    assertThat(exit.err()).contains(rig.topics.state("wallgrid"), "has state format version 2");
+    assertThat(exit.err()).contains(rig.topics.state("wallgrid"), "has state format version 3");
 
     rig.worker();
     assertThat(createOnce().has("result")).as("the receipt, not ALREADY_EXISTS").isTrue();

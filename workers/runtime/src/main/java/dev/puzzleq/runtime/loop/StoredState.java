@@ -113,8 +113,8 @@ final class StoredState implements LaneState {
               "is not on its key's home partition, so it was copied here. Save what is there with `puzzleq grids --export`, and `puzzleq submit` that to new request and state topics");
         }
         store.restore(entry);
-      } else if (stored instanceof StateFormat.NumberedReceipt receipt && isHome) {
-        receipts.restore(receipt);
+      } else if (stored instanceof StateFormat.Bundle bundle && isHome) {
+        receipts.restore(bundle);
       }
     }
     knownTo = nextOffset;

@@ -13,6 +13,9 @@ import java.security.NoSuchAlgorithmException;
  */
 @SuppressWarnings("ArrayRecordComponent") // receipts are never compared, and each byte counts
 public record Receipt(Id id, long valueHash, long timeMillis, byte[] result) {
+  private static final ThreadLocal<MessageDigest> SHA_256 =
+      ThreadLocal.withInitial(Receipt::newDigest);
+
   /** The first half of a SHA-256 of the record key and the idempotency key. */
   public record Id(long high, long low) {
     public static Id of(byte[] key, byte[] idempotencyKey) {
@@ -28,8 +31,12 @@ public record Receipt(Id id, long valueHash, long timeMillis, byte[] result) {
   }
 
   private static ByteBuffer sha256(byte[] bytes) {
+    return ByteBuffer.wrap(SHA_256.get().digest(bytes));
+  }
+
+  private static MessageDigest newDigest() {
     try {
-      return ByteBuffer.wrap(MessageDigest.getInstance("SHA-256").digest(bytes));
+      return MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException("every JDK has SHA-256", e);
     }

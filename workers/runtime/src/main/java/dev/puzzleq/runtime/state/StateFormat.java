@@ -7,6 +7,8 @@ import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.runtime.cluster.CannotRun;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Bytes;
@@ -16,8 +18,11 @@ import org.jspecify.annotations.Nullable;
 public final class StateFormat {
   private static final byte VERSION = 1;
 
-  /** Only receipts have this version, so that release 0.1 can read a topic that has none. */
+  /** One receipt, whose result fills the rest of the value. It is read, and never written. */
   private static final byte RECEIPT_VERSION = 2;
+
+  /** Only bundles have this version, so that release 0.1 can read a topic that has none. */
+  private static final byte BUNDLE_VERSION = 3;
 
   /** More than a record takes besides a name and an entry or result: framing, index and hashes. */
   private static final int RECORD_OVERHEAD = 256;
@@ -38,14 +43,18 @@ public final class StateFormat {
   /** One of a key's entries; a null value deletes it. */
   public record Entry(Bytes name, int index, @Nullable Bytes value) implements Stored {}
 
-  /** The receipt that has a number now; null if none has. */
-  public record NumberedReceipt(int number, @Nullable Receipt receipt) implements Stored {}
+  /** The receipts that are kept under a number now; none if the number is free. */
+  public record Bundle(int number, List<Receipt> receipts) implements Stored {}
 
   private StateFormat() {}
 
+  static boolean fits(int contentBytes, int maxRecordBytes) {
+    return contentBytes + RECORD_OVERHEAD <= maxRecordBytes;
+  }
+
   /** A record that its topic turns down would fail each batch that holds it, so its job fails. */
   static void checkFits(int contentBytes, int maxRecordBytes) {
-    if (contentBytes + RECORD_OVERHEAD > maxRecordBytes) {
+    if (!fits(contentBytes, maxRecordBytes)) {
       throw new Rejection(
           ErrorCode.LIMIT_EXCEEDED,
           "this job would store "
@@ -93,22 +102,30 @@ public final class StateFormat {
     return entry == null ? null : value(entry.length).put(entry).array();
   }
 
-  static byte[] receiptKey(int number) {
+  static byte[] bundleKey(int number) {
     return ByteBuffer.allocate(5).put(RECEIPT).putInt(number).array();
   }
 
-  static byte @Nullable [] receiptValue(@Nullable Receipt receipt) {
-    if (receipt == null) {
+  static int bytesOf(Receipt receipt) {
+    return 36 + receipt.result().length;
+  }
+
+  static byte @Nullable [] bundleValue(List<Receipt> receipts) {
+    if (receipts.isEmpty()) {
       return null;
     }
-    return ByteBuffer.allocate(33 + receipt.result().length)
-        .put(RECEIPT_VERSION)
-        .putLong(receipt.id().high())
-        .putLong(receipt.id().low())
-        .putLong(receipt.valueHash())
-        .putLong(receipt.timeMillis())
-        .put(receipt.result())
-        .array();
+    int size = receipts.stream().mapToInt(StateFormat::bytesOf).sum();
+    ByteBuffer value = ByteBuffer.allocate(size + 1).put(BUNDLE_VERSION);
+    for (Receipt receipt : receipts) {
+      value
+          .putLong(receipt.id().high())
+          .putLong(receipt.id().low())
+          .putLong(receipt.valueHash())
+          .putLong(receipt.timeMillis())
+          .putInt(receipt.result().length)
+          .put(receipt.result());
+    }
+    return value.array();
   }
 
   private static ByteBuffer value(int size) {
@@ -118,12 +135,12 @@ public final class StateFormat {
   /** Refuses whatever is not exactly this format: a guess could lose state for good. */
   public static Stored read(ConsumerRecord<byte[], byte[]> record) {
     byte[] bytes = record.value();
-    if (bytes != null && bytes.length > 0 && bytes[0] != VERSION && bytes[0] != RECEIPT_VERSION) {
+    if (bytes != null && bytes.length > 0 && (bytes[0] < VERSION || bytes[0] > BUNDLE_VERSION)) {
       throw refusal(
           record,
           "has state format version "
               + Byte.toUnsignedInt(bytes[0])
-              + ", and this release reads versions 1 and 2; run the release that wrote it");
+              + ", and this release reads versions 1 to 3; run the release that wrote it");
     }
     try {
       ByteBuffer key = ByteBuffer.wrap(requireNonNullElse(record.key(), new byte[0]));
@@ -143,18 +160,18 @@ public final class StateFormat {
                     take(key, key.getChar()),
                     key.getChar(),
                     bytes == null ? null : take(value, value.remaining()));
-            case RECEIPT -> new NumberedReceipt(number(key), bytes == null ? null : receipt(value));
+            case RECEIPT -> new Bundle(number(key), bytes == null ? List.of() : receipts(value));
             default -> throw new IllegalArgumentException("unknown type");
           };
-      byte version = stored instanceof NumberedReceipt ? RECEIPT_VERSION : VERSION;
-      if (!key.hasRemaining() && !value.hasRemaining() && (bytes == null || bytes[0] == version)) {
+      boolean versionFits = bytes == null || (bytes[0] == VERSION) != (stored instanceof Bundle);
+      if (!key.hasRemaining() && !value.hasRemaining() && versionFits) {
         return stored;
       }
     } catch (BufferUnderflowException | IllegalArgumentException e) {
       // Refused below.
     }
     throw refusal(
-        record, "is not in state format version 1 or 2; only workers may write to this topic");
+        record, "is not in state format version 1, 2 or 3; only workers may write to this topic");
   }
 
   private static int number(ByteBuffer key) {
@@ -165,12 +182,22 @@ public final class StateFormat {
     return number;
   }
 
-  private static Receipt receipt(ByteBuffer value) {
-    var id = new Receipt.Id(value.getLong(), value.getLong());
-    return new Receipt(id, value.getLong(), value.getLong(), take(value, value.remaining()).get());
+  private static List<Receipt> receipts(ByteBuffer value) {
+    var receipts = new ArrayList<Receipt>();
+    do {
+      var id = new Receipt.Id(value.getLong(), value.getLong());
+      long valueHash = value.getLong();
+      long timeMillis = value.getLong();
+      int length = value.get(0) == RECEIPT_VERSION ? value.remaining() : value.getInt();
+      receipts.add(new Receipt(id, valueHash, timeMillis, take(value, length).get()));
+    } while (value.hasRemaining());
+    return List.copyOf(receipts);
   }
 
   private static Bytes take(ByteBuffer from, int length) {
+    if (length < 0 || length > from.remaining()) {
+      throw new BufferUnderflowException();
+    }
     var bytes = new byte[length];
     from.get(bytes);
     return Bytes.wrap(bytes);

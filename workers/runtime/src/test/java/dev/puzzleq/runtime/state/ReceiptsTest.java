@@ -15,7 +15,7 @@ class ReceiptsTest {
   private static final long ROOM_FOR_THREE = 600;
 
   private final Receipts receipts = new Receipts(ROOM_FOR_THREE, WINDOW);
-  private final List<StateFormat.NumberedReceipt> log = new ArrayList<>();
+  private final List<StateFormat.Bundle> log = new ArrayList<>();
 
   private static Receipt.Id id(String name) {
     return Receipt.Id.of(new byte[1], name.getBytes(UTF_8));
@@ -31,7 +31,7 @@ class ReceiptsTest {
     receipts.writeChanges(
         (key, value) ->
             log.add(
-                (StateFormat.NumberedReceipt)
+                (StateFormat.Bundle)
                     StateFormat.read(new ConsumerRecord<>("state", 0, 0, key, value))));
     receipts.commit();
   }
@@ -80,10 +80,58 @@ class ReceiptsTest {
       commit();
     }
     assertThat(log).allMatch(record -> record.number() < 2);
+    Receipts restored = restored();
+    assertThat(restored.count()).isEqualTo(2);
+    assertThat(restored.find(id("job48"), 49_000)).isNotNull();
+  }
+
+  @Test
+  void theReceiptsOfABatchShareARecordThatLastsAsLongAsTheNewest() {
+    add("a", 500);
+    add("b", 0);
+    commit();
+    assertThat(log).singleElement().satisfies(only -> assertThat(only.receipts()).hasSize(2));
+    receipts.expire(1500);
+    assertThat(receipts.find(id("a"), 1500)).isNotNull();
+    assertThat(receipts.find(id("b"), 1500)).isNull();
+    receipts.expire(1501);
+    commit();
+    assertThat(restored().count()).isZero();
+    assertThat(receipts.usedShare()).isZero();
+  }
+
+  @Test
+  void aBundleFitsTheTopicsRecords() {
+    var many = new Receipts(1 << 20, WINDOW);
+    for (int i = 0; i < 100; i++) {
+      var receipt = new Receipt(id("job" + i), 0, 0, new byte[64]);
+      many.makeRoomFor(receipt, 1000);
+      many.add(receipt);
+    }
+    var sizes = new ArrayList<Integer>();
+    many.writeChanges((key, value) -> sizes.add(value.length - 1));
+    assertThat(sizes).hasSize(15).allMatch(size -> size <= 700);
+    assertThat(sizes.stream().mapToInt(size -> size).sum()).isEqualTo(100 * 100);
+  }
+
+  @Test
+  void aKeyUsedAgainAfterItsWindowKeepsItsNewReceipt() {
+    add("first", 0);
+    commit();
+    add("a", 100);
+    commit();
+    receipts.expire(1050);
+    add("a", 1200); // it takes number 0, and so is restored before the old one
+    commit();
+    assertThat(restored().find(id("a"), 2000)).isNotNull();
+    receipts.expire(1200);
+    assertThat(receipts.find(id("a"), 2000)).isNotNull();
+  }
+
+  private Receipts restored() {
     var restored = new Receipts(1, WINDOW);
     log.forEach(restored::restore);
     restored.finishRestore();
-    assertThat(restored.count()).isEqualTo(2);
-    assertThat(restored.find(id("job48"), 49_000)).isNotNull();
+    return restored;
   }
 }

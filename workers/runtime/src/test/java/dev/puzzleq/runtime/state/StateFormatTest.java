@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.puzzleq.runtime.cluster.CannotRun;
 import java.util.HexFormat;
+import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Bytes;
@@ -14,6 +15,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class StateFormatTest {
+  private static final Receipt RECEIPT =
+      new Receipt(new Receipt.Id(1, 2), 3, 4, "{}".getBytes(UTF_8));
   private static final HexFormat HEX = HexFormat.of();
 
   private static StateFormat.Stored read(byte[] key, byte[] value) {
@@ -41,15 +44,34 @@ class StateFormatTest {
   }
 
   @Test
-  void aReceiptHasTheDocumentedBytesAndVersion2() {
-    var receipt = new Receipt(new Receipt.Id(1, 2), 3, 4, "{}".getBytes(UTF_8));
-    byte[] key = StateFormat.receiptKey(5);
-    byte[] value = StateFormat.receiptValue(receipt);
+  void aBundleHasTheDocumentedBytesAndVersion3() {
+    var receipts = List.of(RECEIPT, new Receipt(new Receipt.Id(5, 6), 7, 8, new byte[] {9}));
+    byte[] key = StateFormat.bundleKey(5);
+    byte[] value = StateFormat.bundleValue(receipts);
     assertThat(HEX.formatHex(key)).isEqualTo("5200000005");
-    assertThat(HEX.formatHex(value)).isEqualTo("02%016x%016x%016x%016x7b7d", 1, 2, 3, 4);
+    assertThat(HEX.formatHex(value))
+        .isEqualTo("03" + fields(1, 2, 3, 4) + "000000027b7d" + fields(5, 6, 7, 8) + "0000000109");
     assertThat(read(key, value))
         .usingRecursiveComparison()
-        .isEqualTo(new StateFormat.NumberedReceipt(5, receipt));
+        .isEqualTo(new StateFormat.Bundle(5, receipts));
+  }
+
+  @Test
+  void aVersion2ReceiptIsABundleOfOne() {
+    assertThat(read(HEX.parseHex("5200000005"), HEX.parseHex("02" + fields(1, 2, 3, 4) + "7b7d")))
+        .usingRecursiveComparison()
+        .isEqualTo(new StateFormat.Bundle(5, List.of(RECEIPT)));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"01, 00000000", "03, 7fffffff", "03, ffffffff", "03, 000000027b", "03, 000000017b7d"})
+  void aBundleWithAWrongVersionOrLengthIsRefused(String version, String result) {
+    byte[] value = HEX.parseHex(version + fields(1, 2, 3, 4) + result);
+    assertThatThrownBy(() -> read(StateFormat.bundleKey(5), value)).isInstanceOf(CannotRun.class);
+  }
+
+  private static String fields(long high, long low, long hash, long time) {
+    return "%016x%016x%016x%016x".formatted(high, low, hash, time);
   }
 
   @ParameterizedTest
@@ -60,7 +82,8 @@ class StateFormatTest {
     "5000000000, 0100, is not in state format", // a position cut short
     "58, 01, is not in state format",
     "'', '', is not in state format",
-    "450001610000, 03, has state format version 3"
+    "5200000005, 03, is not in state format", // a bundle with no receipt
+    "450001610000, 04, has state format version 4"
   })
   void anythingElseIsRefusedWithItsPlace(String key, String value, String why) {
     assertThatThrownBy(() -> read(HEX.parseHex(key), HEX.parseHex(value)))
