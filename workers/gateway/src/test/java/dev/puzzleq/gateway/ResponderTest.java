@@ -4,6 +4,7 @@ import static dev.puzzleq.gateway.FakeJobs.ROLLED;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.puzzleq.gateway.server.CallerEndPoint;
 import dev.puzzleq.gateway.server.WebServer;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -26,7 +27,7 @@ class ResponderTest {
     var written = new Callback.Completable();
     Request.Handler late =
         (request, response, done) -> {
-          var idle = (IdleTimeout) request.getConnectionMetaData().getConnection().getEndPoint();
+          IdleTimeout idle = CallerEndPoint.of(request);
           request.addHttpStreamWrapper(stream -> checkingAtEachWrite(idle, stream));
           Awaitility.await()
               .atMost(Duration.ofMinutes(2))

@@ -11,7 +11,7 @@ import java.security.NoSuchAlgorithmException;
  * @param timeMillis when the job reached Kafka
  * @param result the {@code result} object of the reply, as JSON
  */
-@SuppressWarnings("ArrayRecordComponent") // receipts are never compared, and each byte counts
+@SuppressWarnings("ArrayRecordComponent") // a receipt need only equal itself, and bytes count
 public record Receipt(Id id, long valueHash, long timeMillis, byte[] result) {
   private static final ThreadLocal<MessageDigest> SHA_256 =
       ThreadLocal.withInitial(Receipt::newDigest);
