@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.handlers.Puzzles;
-import dev.puzzleq.runtime.Worker;
 import dev.puzzleq.runtime.WorkerSettings;
+import dev.puzzleq.runtime.cluster.TopicPlan;
 import dev.puzzleq.runtime.cluster.TopicSetup;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -87,7 +87,7 @@ final class Bench implements AutoCloseable {
   Entrant enter(String label, Engine engine, String puzzle) {
     var topics = new Topics("entrant-" + entrants.size());
     new TopicSetup(admin, PARTITIONS, Optional.empty())
-        .createAndCheck(Worker.topicPlans(topics, Puzzles.all()));
+        .createAndCheck(TopicPlan.all(topics, Puzzles.all()));
     var entrant = new Entrant(label, engine, topics, engine.start(this, topics, puzzle));
     entrants.add(entrant);
     return entrant;

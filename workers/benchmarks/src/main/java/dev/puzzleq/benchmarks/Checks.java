@@ -138,7 +138,7 @@ final class Checks {
             : ((Handler.Stateful) handler)
                 .handle(
                     json.root(),
-                    () -> {
+                    access -> {
                       throw new IllegalStateException("a text needs no grid");
                     });
     return Envelope.ok(json.id(), handler.puzzle(), result);

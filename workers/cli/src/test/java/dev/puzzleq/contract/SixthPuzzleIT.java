@@ -10,13 +10,13 @@ import dev.puzzleq.contracts.internal.Value;
 import dev.puzzleq.handlers.wallgrid.WallgridHandler;
 import dev.puzzleq.runtime.Worker;
 import dev.puzzleq.runtime.WorkerSettings;
+import dev.puzzleq.runtime.job.Entries;
 import dev.puzzleq.runtime.job.Handler;
-import dev.puzzleq.runtime.state.Entries;
 import dev.puzzleq.testing.Deployment;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -25,8 +25,8 @@ class SixthPuzzleIT {
   /** Appends a text, so many times, to a numbered page. It keeps no entry 0. */
   private static final class Notebook implements Handler.Stateful {
     @Override
-    public Message handle(Value request, Supplier<Entries> source) {
-      Entries pages = source.get();
+    public Message handle(Value request, Function<Entries.Access, Entries> open) {
+      Entries pages = open.apply(Entries.Access.UPDATE);
       int page = request.get("page").asInt();
       String text =
           new String(requireNonNullElse(pages.get(page), new byte[0]), UTF_8)

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.embedded.EmbeddedPuzzleq;
-import dev.puzzleq.runtime.cluster.TopicInfo;
+import dev.puzzleq.runtime.cluster.AdminCluster;
 import dev.puzzleq.testing.Deployment;
 import dev.puzzleq.testing.Program;
 import dev.puzzleq.testing.Wait;
@@ -72,7 +72,7 @@ class StateSafetyIT {
     assertThat(refusal()).contains("a copy or a mirror", "grids --export", requests, state);
 
     assertThat(List.of(kafka.ends(requests), kafka.ends(state))).isEqualTo(ends);
-    assertThat(TopicInfo.find(kafka.admin, kafka.topics.responses("wallgrid"))).isEmpty();
+    assertThat(new AdminCluster(kafka.admin).find(kafka.topics.responses("wallgrid"))).isEmpty();
     if (withHeaders) {
       String export = kafka.run("", "grids", "--export").out();
       delete(requests);
@@ -136,7 +136,7 @@ class StateSafetyIT {
 
     delete(state);
     assertThat(refusal()).contains(state + " does not exist", wayOut);
-    assertThat(TopicInfo.find(kafka.admin, state)).isEmpty();
+    assertThat(new AdminCluster(kafka.admin).find(state)).isEmpty();
 
     delete(requests);
     assertThat(kafka.startWorkers().client().grid("old").create(7).join().n()).isEqualTo(7);
@@ -167,7 +167,7 @@ class StateSafetyIT {
 
   private void delete(String topic) {
     Failures.await(kafka.admin.deleteTopics(List.of(topic)).all());
-    Wait.until(topic + " is gone", () -> TopicInfo.find(kafka.admin, topic).isEmpty());
+    Wait.until(topic + " is gone", () -> new AdminCluster(kafka.admin).find(topic).isEmpty());
   }
 
   /** As MirrorMaker 2 does: with keys, values and times, but no transactions. */

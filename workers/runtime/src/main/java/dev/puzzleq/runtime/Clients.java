@@ -29,20 +29,19 @@ final class Clients implements AutoCloseable {
   private static final int LONGEST_BLOCK_MS = 50_000;
 
   private final WorkerSettings settings;
-  private final HeapBudget heap;
+
   private final ThreadIds ids;
   private final @Nullable MeterRegistry registry;
   private final Map<String, KafkaClientMetrics> metrics = new HashMap<>();
 
-  Clients(
-      WorkerSettings settings, HeapBudget heap, ThreadIds ids, @Nullable MeterRegistry registry) {
+  Clients(WorkerSettings settings, ThreadIds ids, @Nullable MeterRegistry registry) {
     this.settings = settings;
-    this.heap = heap;
+
     this.ids = ids;
     this.registry = registry;
   }
 
-  Consumer<byte[], byte[]> consumer() {
+  Consumer<byte[], byte[]> consumer(PollBudget budget, int pollRecords) {
     var config = new HashMap<String, Object>();
     config.put("group.id", ids.group());
     config.put("group.instance.id", settings.instanceId() == null ? null : ids.groupInstanceId());
@@ -56,10 +55,11 @@ final class Clients implements AutoCloseable {
     // until the last fetch to its broker has returned, so the wait is short.
     config.put("fetch.max.wait.ms", 200);
     config.put("fetch.max.bytes", 2 * 1024 * 1024);
-    config.put("max.poll.records", heap.pollRecords());
-    Map<String, Object> merged =
-        named(settings.clients().consumer(config), ids.consumerClientId(Worker.version()));
-    var budget = new PollBudget();
+    config.put("max.poll.records", pollRecords);
+    Map<String, Object> merged = named(settings.clients().consumer(config), ids.consumerClientId());
+    if (pollRecords == 1) {
+      merged.put("max.poll.records", 1); // whatever the client properties say
+    }
     var consumer =
         new KafkaConsumer<byte[], byte[]>(merged, budget, budget) {
           @Override

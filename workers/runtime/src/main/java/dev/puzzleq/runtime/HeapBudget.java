@@ -1,5 +1,6 @@
 package dev.puzzleq.runtime;
 
+import dev.puzzleq.runtime.cluster.CannotRun;
 import dev.puzzleq.runtime.cluster.TopicInfo;
 import dev.puzzleq.runtime.state.Homes;
 
@@ -10,29 +11,53 @@ import dev.puzzleq.runtime.state.Homes;
  * @param threads for each puzzle
  */
 record HeapBudget(long heapBytes, int threads, int statefulPuzzles) {
+  private static final long MB = 1 << 20;
+
+  /** What the Kafka clients, the queues and the batches of a busy worker take. */
+  private static final long WORKING_BYTES = 160 * MB;
+
+  /** Refuses a heap that legal jobs would exhaust, even with no state. */
+  void checkHolds(int puzzles) {
+    if (heapBytes < 96 * MB + 18 * MB * puzzles) {
+      throw tooSmall(0);
+    }
+  }
+
+  /** The refusal, with a size that has room for every thread and for this much state. */
+  CannotRun tooSmall(long stateBytes) {
+    long needed = Math.max(2 * stateBytes + WORKING_BYTES, 192 * MB + 64 * MB * threads);
+    if (needed <= heapBytes) {
+      needed = 2 * heapBytes; // it was the jobs that did not fit
+    }
+    long megabytes = (needed + 64 * MB - 1) / (64 * MB) * 64;
+    return new CannotRun(
+        "the heap of %d MB is too small%s; start with -Xmx%dm or more, and give a container half as much again"
+            .formatted(
+                heapBytes / MB,
+                stateBytes < MB ? "" : " for its jobs and " + stateBytes / MB + " MB of state",
+                megabytes));
+  }
+
   /** A third of the heap holds state, even when one worker has taken over every partition. */
   long quota(Homes homes) {
     return heapBytes / 3 / statefulPuzzles / homes.count();
   }
 
-  /**
-   * Receipts get a quarter of a large heap. A small heap needs most of what state leaves for the
-   * Kafka clients and for jobs, so there they get less, down to a tenth.
-   */
+  /** Receipts get another third. In a small heap they get what is left, but at least a tenth. */
   long receiptQuota(Homes homes) {
-    long spare = (heapBytes - (240L << 20)) / 2;
-    return Math.max(heapBytes / 10, Math.min(heapBytes / 4, spare))
+    long left = heapBytes * 2 / 3 - WORKING_BYTES;
+    return Math.max(heapBytes / 10, Math.min(heapBytes / 3, left))
         / statefulPuzzles
         / homes.count();
   }
 
   long batchBytes() {
-    return Math.min(16L << 20, heapBytes / 48 / threads);
+    return Math.min(16 * MB, heapBytes / 48 / threads);
   }
 
   /**
    * The most records in one poll. {@link PollBudget} never sees a record with no key and no value,
-   * so this count alone bounds the memory that such records' headers take.
+   * so this count alone bounds the bytes of such records' headers.
    */
   int pollRecords() {
     return (int) Math.max(1, Math.min(500, heapBytes / 2 / threads / TopicInfo.MAX_RECORD_BYTES));

@@ -3,15 +3,17 @@ package dev.puzzleq.runtime;
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.runtime.cluster.CannotRun;
 import dev.puzzleq.runtime.cluster.Cluster;
+import dev.puzzleq.runtime.cluster.Group;
+import dev.puzzleq.runtime.cluster.Question;
 import dev.puzzleq.runtime.cluster.ThreadIds;
 import dev.puzzleq.runtime.loop.Loop;
+import dev.puzzleq.runtime.loop.Wiring;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.common.errors.FencedInstanceIdException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,31 +21,38 @@ import org.slf4j.LoggerFactory;
 /** A loop on real clients and a thread of its own, with the signs by which its health is judged. */
 final class LoopThread {
   private static final Logger LOG = LoggerFactory.getLogger(LoopThread.class);
-  private static final Duration RIVAL_ANSWERS_WITHIN = Duration.ofSeconds(30);
 
+  private static final Duration RIVAL_ANSWERS_WITHIN = Duration.ofSeconds(30);
+  private static final int SECONDS_TO_ANSWER = 2;
+
+  private enum Contact {
+    IN_TOUCH,
+    REBALANCING,
+    LOST
+  }
+
+  private final ThreadIds ids;
   private final Clients clients;
-  private final Function<Consumer<byte[], byte[]>, Loop> newLoop;
+  private final Function<Clients, Wiring> wiring;
+  private final CompletableFuture<?> stop;
   private final Thread thread;
-  private final CompletableFuture<?> ended;
-  private final Contact contact;
+  private final Question<Group> coordinator = new Question<>(System::nanoTime);
+
   private volatile Optional<Loop> running = Optional.empty();
   private volatile BooleanSupplier heartbeatsGoOut = () -> true;
+  private volatile Contact contact = Contact.IN_TOUCH;
   private volatile boolean stepped;
   private volatile int stillSeconds;
+  private int secondsUnanswered;
 
-  /** Runs until {@code ended} completes, and completes it if the loop cannot go on. */
+  /** Runs until {@code stop} completes, and completes it if the loop cannot go on. */
   LoopThread(
-      ThreadIds ids,
-      Clients clients,
-      Cluster cluster,
-      Function<Consumer<byte[], byte[]>, Loop> newLoop,
-      CompletableFuture<?> ended) {
+      ThreadIds ids, Clients clients, Function<Clients, Wiring> wiring, CompletableFuture<?> stop) {
+    this.ids = ids;
     this.clients = clients;
-    this.newLoop = newLoop;
-    this.ended = ended;
-    String name = ids.puzzle() + "-" + ids.thread();
-    contact = new Contact(name, () -> cluster.group(ids.group()));
-    thread = new Thread(this::run, name);
+    this.wiring = wiring;
+    this.stop = stop;
+    thread = new Thread(this::run, ids.puzzle() + "-" + ids.thread());
     thread.setDaemon(true);
     thread.start();
   }
@@ -56,9 +65,9 @@ final class LoopThread {
   private void run() {
     try (clients) {
       long fencedAt = System.nanoTime() - RIVAL_ANSWERS_WITHIN.toNanos();
-      while (!ended.isDone()) {
+      while (!stop.isDone()) {
         try {
-          runLoop();
+          runLoop(wiring.apply(clients));
         } catch (CannotRun e) {
           if (!Failures.has(e, FencedInstanceIdException.class)
               || System.nanoTime() - fencedAt < RIVAL_ANSWERS_WITHIN.toNanos()) {
@@ -69,30 +78,62 @@ final class LoopThread {
         }
       }
     } catch (RuntimeException | Error failure) {
-      ended.completeExceptionally(failure);
+      stop.completeExceptionally(failure);
     }
   }
 
-  private void runLoop() {
-    Consumer<byte[], byte[]> consumer = clients.consumer();
-    try (Loop loop = newLoop.apply(consumer)) {
+  private void runLoop(Wiring wired) {
+    try (var loop = new Loop(wired)) {
       running = Optional.of(loop);
-      heartbeatsGoOut = Clients.heartbeatsGoOut(consumer);
-      while (!ended.isDone()) {
+      heartbeatsGoOut = Clients.heartbeatsGoOut(wired.consumer());
+      while (!stop.isDone()) {
         loop.step();
         stepped = true;
       }
       loop.finish();
     } finally {
       running = Optional.empty();
+      heartbeatsGoOut = () -> true;
     }
   }
 
-  /** Called once a second. Counting calls, not time, keeps a frozen process from seeming stuck. */
-  void watch() {
+  /**
+   * Called once a second. Counting calls, not time, keeps a frozen process from seeming stuck.
+   *
+   * <p>Heartbeats stop both when Kafka is away and during a long rebalance. So when they do, this
+   * asks the group's coordinator whether it is there.
+   */
+  void watch(Cluster cluster) {
     stillSeconds = stepped ? 0 : stillSeconds + 1;
     stepped = false;
-    contact.update(heartbeatsGoOut.getAsBoolean());
+    if (heartbeatsGoOut.getAsBoolean()) {
+      coordinator.cancel();
+      secondsUnanswered = 0;
+      enter(Contact.IN_TOUCH);
+      return;
+    }
+    Optional<Group> group = coordinator.poll(() -> cluster.group(ids.group()));
+    secondsUnanswered = group.isPresent() ? 0 : secondsUnanswered + 1;
+    if (secondsUnanswered > SECONDS_TO_ANSWER) {
+      enter(Contact.LOST);
+    } else if (group.isPresent() && !group.get().stable()) {
+      enter(Contact.REBALANCING);
+    }
+  }
+
+  private void enter(Contact next) {
+    if (next == contact) {
+      return;
+    }
+    if (next == Contact.LOST) {
+      LOG.warn("{} has lost touch with Kafka; waiting for it", name());
+    } else if (contact == Contact.LOST) {
+      LOG.info("{} is in touch with Kafka again", name());
+    }
+    if (next == Contact.REBALANCING) {
+      LOG.info("{} is waiting for a rebalance, which needs every member of its group", name());
+    }
+    contact = next;
   }
 
   /** Called ten times a second. */
@@ -105,7 +146,7 @@ final class LoopThread {
   }
 
   boolean isReady() {
-    return running.filter(Loop::isReady).isPresent() && !contact.isLost();
+    return running.filter(Loop::isReady).isPresent() && contact != Contact.LOST;
   }
 
   String name() {

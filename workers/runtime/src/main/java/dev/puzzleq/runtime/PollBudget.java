@@ -2,6 +2,9 @@ package dev.puzzleq.runtime;
 
 import dev.puzzleq.runtime.job.Job;
 import java.nio.ByteBuffer;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.kafka.common.ClusterResource;
+import org.apache.kafka.common.ClusterResourceListener;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.serialization.Deserializer;
@@ -13,12 +16,22 @@ import org.jspecify.annotations.Nullable;
  * hide in one small compressed batch. When a deserializer throws, the consumer returns the records
  * it has and offers the same record again in the next poll. No deserializer sees a record that has
  * neither key nor value.
+ *
+ * <p>It also counts the consumer's metadata updates, of which only its plug-ins are told.
  */
-final class PollBudget implements Deserializer<byte[]> {
+final class PollBudget implements Deserializer<byte[]>, ClusterResourceListener {
   private static final int BYTES = 512 * 1024;
 
   private @Nullable Headers current;
   private long spent;
+
+  /** The consumer's heartbeat thread can take in metadata too. */
+  final AtomicLong metadataUpdates = new AtomicLong();
+
+  @Override
+  public void onUpdate(ClusterResource cluster) {
+    metadataUpdates.incrementAndGet();
+  }
 
   /** Must come before each poll. */
   void refill() {

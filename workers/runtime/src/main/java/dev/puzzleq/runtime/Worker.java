@@ -1,63 +1,112 @@
 package dev.puzzleq.runtime;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.puzzleq.contracts.Topics;
+import dev.puzzleq.contracts.internal.Failures;
+import dev.puzzleq.runtime.cluster.AdminCluster;
 import dev.puzzleq.runtime.cluster.CannotRun;
+import dev.puzzleq.runtime.cluster.Cluster;
+import dev.puzzleq.runtime.cluster.ThreadIds;
+import dev.puzzleq.runtime.cluster.TopicInfo;
 import dev.puzzleq.runtime.cluster.TopicPlan;
+import dev.puzzleq.runtime.cluster.TopicSetup;
 import dev.puzzleq.runtime.job.Handler;
+import dev.puzzleq.runtime.loop.Meters;
+import dev.puzzleq.runtime.loop.Wiring;
+import dev.puzzleq.runtime.state.Homes;
+import dev.puzzleq.runtime.state.LaneState;
+import dev.puzzleq.runtime.state.StateAudit;
+import dev.puzzleq.runtime.state.StateLimits;
+import dev.puzzleq.runtime.state.StateReader;
 import dev.puzzleq.runtime.state.StateTopic;
+import dev.puzzleq.runtime.state.StoredState;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The loops of one process, from start to stop. {@link Startup} prepares the topics, {@link Loops}
- * starts the loops, and {@link Supervisor} watches them. If one part cannot go on, all stop.
+ * One process's loops, from start to stop. The worker's own thread reaches Kafka, audits the stored
+ * state, sets up the topics, starts a {@link LoopThread} for each puzzle and thread, and then runs
+ * the {@link Monitor}. If one part cannot go on, all stop.
  */
 public final class Worker implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
 
+  private static final Duration ADMIN_TIMEOUT = Duration.ofSeconds(10);
+  private static final Duration RETRY_AFTER = Duration.ofMillis(500);
+  private static final Duration WARN_EVERY = Duration.ofSeconds(10);
+
+  /** {@code Consumer.close} can outlast its own timeout (KAFKA-17734). */
+  private static final Duration SHUTDOWN_DEADLINE = Duration.ofSeconds(7);
+
+  /** How long polls take one record at a time after the heap has run out. */
+  private static final Duration WARY_FOR = Duration.ofMinutes(10);
+
   private final WorkerSettings settings;
   private final List<Handler> handlers;
-  private final Loops loops;
-  private final Lifetime lifetime = new Lifetime();
-  private final Supervisor supervisor = new Supervisor(lifetime);
-  private final Startup startup;
-  private final RequestWatch requestWatch;
+  private final List<Handler.Stateful> stateful;
+  private final @Nullable MeterRegistry registry;
+  private final HeapBudget heap;
+  private final Map<ThreadIds, Meters> meters = new HashMap<>();
+  private final String name;
+
+  /** Completes when the worker is closed, or with the failure that ends it. */
+  private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+
+  private volatile @Nullable Admin admin;
+  private volatile List<LoopThread> loops = List.of();
+  private volatile Optional<Monitor> monitor = Optional.empty();
 
   private Worker(
       WorkerSettings settings, List<Handler> handlers, @Nullable MeterRegistry registry) {
     this.settings = settings;
     this.handlers = List.copyOf(handlers);
-    this.loops = new Loops(settings, this.handlers, registry);
-    this.startup = new Startup(settings, this.handlers, loops, lifetime);
+    this.registry = registry;
+    stateful =
+        handlers.stream()
+            .filter(Handler.Stateful.class::isInstance)
+            .map(Handler.Stateful.class::cast)
+            .toList();
+    name = requireNonNullElse(settings.instanceId(), UUID.randomUUID().toString());
+    heap = new HeapBudget(Runtime.getRuntime().maxMemory(), settings.threads(), stateful.size());
+    heap.checkHolds(handlers.size());
     Clients.producerConfig(settings.clients()); // refuses timeouts that do not go together
-    MeterRegistry meters = requireNonNullElseGet(registry, CompositeMeterRegistry::new);
-    this.requestWatch = new RequestWatch(settings.topics(), puzzles(), meters);
-    Gauge.builder("puzzleq.build.info", () -> 1)
-        .description("Always 1; the label is the release that is running")
-        .tag("version", version())
-        .register(meters);
-    Gauge.builder("puzzleq.ready", () -> supervisor.isReady() ? 1 : 0)
-        .description("1 while /health/ready answers 200")
-        .register(meters);
+    register(requireNonNullElseGet(registry, CompositeMeterRegistry::new));
   }
 
   /** Returns at once; the worker waits for Kafka for as long as it takes. */
   public static Worker start(
       WorkerSettings settings, List<Handler> handlers, @Nullable MeterRegistry registry) {
     var worker = new Worker(settings, handlers, registry);
-    worker.lifetime.fork("worker", worker::run);
+    var thread = new Thread(worker::run, "worker");
+    thread.setDaemon(true);
+    thread.setUncaughtExceptionHandler((unused, why) -> worker.ended.completeExceptionally(why));
+    thread.start();
     return worker;
   }
 
@@ -66,47 +115,231 @@ public final class Worker implements AutoCloseable {
     return requireNonNullElse(Worker.class.getPackage().getImplementationVersion(), "dev");
   }
 
-  public static List<TopicPlan> topicPlans(Topics topics, List<Handler> handlers) {
-    var plans = new ArrayList<TopicPlan>();
+  private void register(MeterRegistry all) {
+    Gauge.builder("puzzleq.build.info", () -> 1)
+        .description("Always 1; the label is the release that is running")
+        .tag("version", version())
+        .register(all);
+    Gauge.builder("puzzleq.ready", () -> isReady() ? 1 : 0)
+        .description("1 while /health/ready answers 200")
+        .register(all);
     for (Handler handler : handlers) {
-      plans.add(new TopicPlan(topics.requests(handler.puzzle()), TopicPlan.Role.REQUESTS));
-      plans.add(new TopicPlan(topics.responses(handler.puzzle()), TopicPlan.Role.RESPONSES));
-      if (handler instanceof Handler.Stateful) {
-        plans.add(new TopicPlan(topics.state(handler.puzzle()), TopicPlan.Role.STATE));
+      String topic = settings.topics().requests(handler.puzzle());
+      Gauge.builder(
+              "puzzleq.blocked.seconds",
+              () -> monitor.map(it -> it.longestStallSeconds(topic)).orElse(0L))
+          .description("How long an open transaction has held up jobs on any request partition")
+          .tag("puzzle", handler.puzzle())
+          .register(all);
+      for (int thread = 0; thread < settings.threads(); thread++) {
+        meters.put(ids(handler, thread), new Meters(all, handler, thread));
       }
     }
-    plans.add(new TopicPlan(topics.deadLetters(), TopicPlan.Role.DEAD_LETTERS));
-    return plans;
   }
 
-  private List<String> puzzles() {
-    return handlers.stream().map(Handler::puzzle).toList();
+  private ThreadIds ids(Handler handler, int thread) {
+    return new ThreadIds(settings.topics(), name, version(), handler.puzzle(), thread);
   }
 
+  /**
+   * Kafka's consumer builds all of a record's headers before any code of ours sees it, so a poll of
+   * records with very many can exhaust any heap. That may strike any thread, Kafka's own too. So
+   * everything is then started anew, to poll one record at a time until those records are past.
+   */
   private void run() {
     LOG.info(
         "starting {} on {} (puzzleq {})",
-        puzzles(),
+        handlers.stream().map(Handler::puzzle).toList(),
         settings.clients().bootstrapServers(),
         version());
-    startup.run(topicPlans(settings.topics(), handlers), this::serve);
+    boolean wary = false;
+    while (!ended.isDone()) {
+      try {
+        serve(wary);
+        wary = false;
+      } catch (RuntimeException | OutOfMemoryError failure) {
+        if (!Failures.has(failure, OutOfMemoryError.class)) {
+          throw failure;
+        }
+        stopLoops();
+        if (wary) {
+          throw heap.tooSmall(patiently(this::storedBytes).orElse(0L));
+        }
+        LOG.warn(
+            "the heap ran out; starting over, to poll one record at a time for {} minutes",
+            WARY_FOR.toMinutes());
+        wary = true;
+      }
+    }
   }
 
-  private void serve(Admin admin, Map<String, StateTopic> states) {
-    states.forEach(
-        (puzzle, state) ->
-            lifetime.repeat(
-                puzzle + "-state-watch", new StateWatch(admin, settings.topics(), puzzle, state)));
-    lifetime.repeat("request-watch", () -> requestWatch.check(admin));
-    supervisor.watch(loops.start(admin, states, lifetime.ended()));
+  /** Returns when the worker is closed, or has been wary for long enough. */
+  private void serve(boolean wary) {
+    var stop = new CompletableFuture<Boolean>();
+    try {
+      Optional<Monitor> started = patiently(cluster -> startLoops(cluster, wary, stop));
+      monitor = started;
+      long waryUntil = System.nanoTime() + WARY_FOR.toNanos();
+      while (started.isPresent()
+          && !await(stop, Monitor.TICK)
+          && !(wary && System.nanoTime() - waryUntil > 0)) {
+        started.get().tick();
+      }
+    } finally {
+      stop.complete(true);
+    }
+    stopLoops();
+  }
+
+  /** Tries the step until Kafka answers. Empty if the worker is closed first. */
+  private <T> Optional<T> patiently(Function<AdminCluster, T> step) {
+    long warnAt = System.nanoTime();
+    while (!ended.isDone()) {
+      try {
+        return Optional.of(step.apply(connect()));
+      } catch (KafkaException e) {
+        CannotRun.throwIfFinal(e);
+        if (System.nanoTime() - warnAt >= 0 && !ended.isDone()) {
+          warnAt = System.nanoTime() + WARN_EVERY.toNanos();
+          LOG.warn(
+              "waiting for Kafka at {}: {}",
+              settings.clients().bootstrapServers(),
+              CannotRun.isUnresolvedHost(e) ? "no host name resolves yet" : Failures.describe(e));
+        }
+        awaitEnd(RETRY_AFTER);
+      }
+    }
+    stopLoops(); // an admin client may have been made just as the worker was closed
+    return Optional.empty();
+  }
+
+  /** The client's constructor throws while no bootstrap name resolves, as in a new cluster. */
+  private AdminCluster connect() {
+    try {
+      Admin connected =
+          requireNonNullElseGet(admin, () -> Admin.create(settings.clients().admin(ADMIN_TIMEOUT)));
+      admin = connected;
+      return new AdminCluster(connected);
+    } catch (KafkaException e) {
+      // Any other failure here is a wrong setting, such as a trust store that cannot be read.
+      throw CannotRun.isUnresolvedHost(e) ? e : new CannotRun(Failures.describe(e), e);
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // completing a future cannot fail
+  private Monitor startLoops(AdminCluster cluster, boolean wary, CompletableFuture<Boolean> stop) {
+    Map<String, StateTopic> states = prepareTopics(cluster);
+    String clusterId = cluster.id();
+    int pollRecords = wary ? 1 : heap.pollRecords();
+    ended.whenComplete((closed, failure) -> stop.complete(true));
+    var started = new ArrayList<LoopThread>();
+    for (Handler handler : handlers) {
+      IntFunction<LaneState> laneStates = laneStates(handler, states);
+      for (int thread = 0; thread < settings.threads(); thread++) {
+        ThreadIds ids = ids(handler, thread);
+        Function<Clients, Wiring> wiring =
+            clients -> {
+              var budget = new PollBudget();
+              return new Wiring(
+                  handler,
+                  laneStates,
+                  ids,
+                  settings.replyTopics(),
+                  clients.consumer(budget, pollRecords),
+                  budget.metadataUpdates::get,
+                  clients::transactionalProducer,
+                  clients::stateReader,
+                  cluster,
+                  clusterId,
+                  requireNonNull(meters.get(ids)),
+                  heap.batchBytes(),
+                  pollRecords,
+                  System::nanoTime,
+                  InstantSource.system());
+            };
+        started.add(new LoopThread(ids, new Clients(settings, ids, registry), wiring, stop));
+      }
+    }
+    loops = List.copyOf(started);
+    List<String> requests =
+        handlers.stream().map(handler -> settings.topics().requests(handler.puzzle())).toList();
+    return new Monitor(cluster, loops, requests, List.copyOf(states.values()));
+  }
+
+  private IntFunction<LaneState> laneStates(Handler handler, Map<String, StateTopic> states) {
+    if (handler instanceof Handler.Stateless stateless) {
+      return partition -> LaneState.of(stateless);
+    }
+    StateTopic topic = requireNonNull(states.get(handler.puzzle()));
+    WorkerSettings.Quotas quotas = settings.quotas();
+    var limits =
+        new StateLimits(
+            requireNonNullElse(quotas.stateBytes(), heap.quota(topic.homes())),
+            requireNonNullElse(quotas.receiptBytes(), heap.receiptQuota(topic.homes())),
+            quotas.idempotencyWindow());
+    return partition -> new StoredState(topic, limits, partition, InstantSource.system());
+  }
+
+  /**
+   * Returns the state topic of each stateful puzzle. Nothing is written until all pass the audit.
+   */
+  private Map<String, StateTopic> prepareTopics(AdminCluster cluster) {
+    Topics topics = settings.topics();
+    for (Handler.Stateful handler : stateful) {
+      try (Consumer<byte[], byte[]> reader = ownClients(handler).stateReader()) {
+        StateAudit.check(topics, handler, cluster, reader);
+      }
+    }
+    WorkerSettings.NewTopics wanted = settings.newTopics();
+    var setup = new TopicSetup(cluster.admin(), wanted.partitions(), wanted.replicationFactor());
+    if (wanted.create()) {
+      setup.createAndCheck(TopicPlan.all(topics, handlers));
+    } else {
+      setup.checkExisting(TopicPlan.all(topics, handlers));
+    }
+    return stateful.stream()
+        .collect(Collectors.toMap(Handler::puzzle, handler -> settleHomes(cluster, handler)));
+  }
+
+  private StateTopic settleHomes(Cluster cluster, Handler.Stateful handler) {
+    Topics topics = settings.topics();
+    Clients clients = ownClients(handler);
+    try (Consumer<byte[], byte[]> reader = clients.stateReader()) {
+      TopicInfo state = cluster.describe(topics.state(handler.puzzle()));
+      TopicInfo requests = cluster.describe(topics.requests(handler.puzzle()));
+      String wayOut = StateTopic.wayOut(topics, handler);
+      Homes homes =
+          new StateReader(state, cluster, reader)
+              .settleHomes(requests, clients::plainProducer, wayOut);
+      if (requests.partitions() > 1 || settings.newTopics().partitions() > 1) {
+        homes.advice(handler, requests.partitions()).ifPresent(LOG::warn);
+      }
+      return new StateTopic(handler, state.name(), state.id(), homes, wayOut);
+    }
+  }
+
+  private long storedBytes(Cluster cluster) {
+    long bytes = 0;
+    for (Handler.Stateful handler : stateful) {
+      try (Consumer<byte[], byte[]> reader = ownClients(handler).stateReader()) {
+        TopicInfo state = cluster.describe(settings.topics().state(handler.puzzle()));
+        bytes += new StateReader(state, cluster, reader).heapBytes();
+      }
+    }
+    return bytes;
+  }
+
+  /** For the worker's own use. They report no metrics, and so need no closing of their own. */
+  private Clients ownClients(Handler handler) {
+    return new Clients(settings, ids(handler, 0), null);
   }
 
   public boolean isLive() {
-    return supervisor.isLive();
+    return !ended.isDone() && monitor.map(Monitor::isLive).orElse(true);
   }
 
   public boolean isReady() {
-    return supervisor.isReady();
+    return isLive() && monitor.filter(Monitor::isReady).isPresent();
   }
 
   /**
@@ -116,7 +349,27 @@ public final class Worker implements AutoCloseable {
    * @throws IllegalStateException if it ended on a bug
    */
   public boolean awaitEnd(Duration timeout) {
-    return lifetime.awaitEnd(timeout);
+    try {
+      return await(ended, timeout);
+    } catch (CompletionException e) {
+      Throwable cause = requireNonNull(e.getCause());
+      throw Failures.find(cause, CannotRun.class)
+          .<RuntimeException>map(refusal -> refusal)
+          .orElseGet(
+              () -> new IllegalStateException("the worker failed: " + cause.getMessage(), cause));
+    }
+  }
+
+  private static boolean await(CompletableFuture<Boolean> signal, Duration timeout) {
+    try {
+      return signal.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (java.util.concurrent.TimeoutException e) {
+      return false;
+    } catch (ExecutionException e) {
+      throw new CompletionException(e.getCause());
+    } catch (InterruptedException e) {
+      throw new InterruptException(e);
+    }
   }
 
   /** Returns false if the time passes or the worker is closed first; throws what it failed with. */
@@ -133,10 +386,26 @@ public final class Worker implements AutoCloseable {
   /** Lets each loop commit its batch and leave its group, but only until a deadline. */
   @Override
   public void close() {
-    if (lifetime.end()) {
+    if (ended.complete(true)) {
       LOG.info("stopping");
     }
-    supervisor.awaitLoops();
-    startup.close();
+    stopLoops();
+  }
+
+  /** Waits for loops that have been told to stop, and then closes the admin client. */
+  private void stopLoops() {
+    long deadline = System.nanoTime() + SHUTDOWN_DEADLINE.toNanos();
+    try {
+      for (LoopThread loop : loops) {
+        loop.join(deadline);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    Admin connected = admin;
+    admin = null;
+    if (connected != null) {
+      connected.close(Duration.ofMillis(1));
+    }
   }
 }

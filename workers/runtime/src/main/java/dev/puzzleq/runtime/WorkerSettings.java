@@ -2,7 +2,7 @@ package dev.puzzleq.runtime;
 
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.internal.ClientSettings;
-import dev.puzzleq.runtime.job.ReplyTopics;
+import dev.puzzleq.runtime.reply.ReplyTopics;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -21,7 +21,7 @@ public record WorkerSettings(
     int threads,
     @Nullable String instanceId,
     NewTopics newTopics,
-    StateLimits stateLimits) {
+    Quotas quotas) {
   public static final int DEFAULT_PARTITIONS = 6;
 
   /** Whether the worker creates the topics that are missing, and how. */
@@ -35,9 +35,9 @@ public record WorkerSettings(
    * How much a stateful puzzle may keep on each home partition. A quota that is null is derived
    * from the heap.
    */
-  public record StateLimits(
-      @Nullable Long quotaBytes, @Nullable Long receiptQuotaBytes, Duration idempotencyWindow) {
-    public static final StateLimits DEFAULT = new StateLimits(null, null, Duration.ofMinutes(10));
+  public record Quotas(
+      @Nullable Long stateBytes, @Nullable Long receiptBytes, Duration idempotencyWindow) {
+    public static final Quotas DEFAULT = new Quotas(null, null, Duration.ofMinutes(10));
   }
 
   /** The defaults. */
@@ -49,30 +49,27 @@ public record WorkerSettings(
         1,
         null,
         NewTopics.withPartitions(DEFAULT_PARTITIONS),
-        StateLimits.DEFAULT);
+        Quotas.DEFAULT);
   }
 
   public WorkerSettings withReplyTopics(List<String> globs) {
     var allowed = new ReplyTopics(topics, globs);
-    return new WorkerSettings(
-        clients, topics, allowed, threads, instanceId, newTopics, stateLimits);
+    return new WorkerSettings(clients, topics, allowed, threads, instanceId, newTopics, quotas);
   }
 
   public WorkerSettings withThreads(int count) {
-    return new WorkerSettings(
-        clients, topics, replyTopics, count, instanceId, newTopics, stateLimits);
+    return new WorkerSettings(clients, topics, replyTopics, count, instanceId, newTopics, quotas);
   }
 
   public WorkerSettings withInstanceId(@Nullable String id) {
-    return new WorkerSettings(clients, topics, replyTopics, threads, id, newTopics, stateLimits);
+    return new WorkerSettings(clients, topics, replyTopics, threads, id, newTopics, quotas);
   }
 
   public WorkerSettings with(NewTopics creation) {
-    return new WorkerSettings(
-        clients, topics, replyTopics, threads, instanceId, creation, stateLimits);
+    return new WorkerSettings(clients, topics, replyTopics, threads, instanceId, creation, quotas);
   }
 
-  public WorkerSettings with(StateLimits limits) {
+  public WorkerSettings with(Quotas limits) {
     return new WorkerSettings(clients, topics, replyTopics, threads, instanceId, newTopics, limits);
   }
 }

@@ -1,13 +1,24 @@
 package dev.puzzleq.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.puzzleq.runtime.cluster.CannotRun;
 import dev.puzzleq.runtime.state.Homes;
 import org.junit.jupiter.api.Test;
 
 class HeapBudgetTest {
   private static final long HEAP = 512L << 20;
   private static final Homes HOMES = new Homes(6);
+
+  @Test
+  void aHeapThatCannotWorkIsRefusedWithTheSizeThatCan() {
+    assertThatThrownBy(() -> new HeapBudget(128L << 20, 1, 1).checkHolds(5))
+        .isInstanceOf(CannotRun.class)
+        .hasMessageContainingAll("128 MB is too small", "-Xmx256m");
+    assertThat(new HeapBudget(256L << 20, 1, 1).tooSmall(300L << 20))
+        .hasMessageContainingAll("300 MB of state", "-Xmx768m");
+  }
 
   @Test
   void twoStatefulPuzzlesShareWhatOneWouldHave() {

@@ -7,7 +7,9 @@ import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.internal.ClientSettings;
 import dev.puzzleq.contracts.internal.Failures;
+import dev.puzzleq.runtime.cluster.AdminCluster;
 import dev.puzzleq.runtime.cluster.CannotRun;
+import dev.puzzleq.runtime.cluster.PartitionScan;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -17,7 +19,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -98,6 +99,10 @@ public final class Connection {
     return admin;
   }
 
+  public AdminCluster cluster() {
+    return new AdminCluster(admin);
+  }
+
   public Topics topics() {
     return options.topics();
   }
@@ -134,23 +139,9 @@ public final class Connection {
               .toList();
       reader
           .endOffsets(partitions)
-          .forEach((partition, end) -> scan(reader, partition, end, visit));
-    }
-  }
-
-  private void scan(
-      KafkaConsumer<byte[], byte[]> reader,
-      TopicPartition partition,
-      long end,
-      Consumer<ConsumerRecord<byte[], byte[]>> visit) {
-    reader.assign(List.of(partition));
-    reader.seekToBeginning(List.of(partition));
-    while (reader.position(partition) < end) {
-      ConsumerRecords<byte[], byte[]> records = reader.poll(options.timeout());
-      if (records.nextOffsets().isEmpty()) {
-        throw new TimeoutException("timed out reading " + partition);
-      }
-      records.forEach(visit);
+          .forEach(
+              (partition, end) ->
+                  new PartitionScan(reader, partition, 0, end, options.timeout()).forEach(visit));
     }
   }
 }

@@ -16,7 +16,8 @@ public final class TopicOptions {
   @Option(
       names = "--replication-factor",
       paramLabel = "N",
-      description = "Replicas of each topic that is created (default: the broker's).")
+      description =
+          "Replicas of each topic that is created (default: 3, or one on each of fewer brokers, or the brokers' default if that is more).")
   @Nullable Integer replicationFactor;
 
   public int partitions() {

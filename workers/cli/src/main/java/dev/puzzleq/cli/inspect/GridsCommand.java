@@ -12,7 +12,6 @@ import dev.puzzleq.cli.inspect.SortedGrids.Grid;
 import dev.puzzleq.contest.picture.GridPicture;
 import dev.puzzleq.contracts.Wallgrid;
 import dev.puzzleq.contracts.internal.Printable;
-import dev.puzzleq.runtime.cluster.Offsets;
 import dev.puzzleq.runtime.cluster.TopicInfo;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -99,16 +98,21 @@ public final class GridsCommand extends Inspection {
   private Stream<Grid> read(Connection connection, SortedGrids sorted) {
     String topic = connection.topics().state(Wallgrid.PUZZLE);
     Optional<List<TopicPartition>> partitions =
-        TopicInfo.find(connection.admin(), topic).map(TopicInfo::allPartitions);
+        connection.cluster().find(topic).map(TopicInfo::allPartitions);
     if (partitions.isEmpty() && export) {
       // An empty file would pass for a backup.
       throw new Exit(Exit.USAGE, "the topic " + topic + " does not exist; check --topic-prefix");
     }
     try (var reader = connection.reader("read_committed", 2000);
         var progress = new Progress("reading", false)) {
-      var offsets = new Offsets(connection.admin());
+
       var scan =
-          new StateScan(partitions.orElse(List.of()), reader, offsets, kafka.timeout(), progress);
+          new StateScan(
+              partitions.orElse(List.of()),
+              reader,
+              connection.cluster(),
+              kafka.timeout(),
+              progress);
       return sorted.of(() -> nextWanted(scan));
     }
   }

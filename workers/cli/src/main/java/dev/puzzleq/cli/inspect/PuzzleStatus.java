@@ -3,26 +3,56 @@ package dev.puzzleq.cli.inspect;
 import static java.util.Objects.requireNonNull;
 
 import dev.puzzleq.contracts.Topics;
-import dev.puzzleq.runtime.cluster.Offsets;
+import dev.puzzleq.contracts.internal.Failures;
+import dev.puzzleq.runtime.cluster.AdminCluster;
+import dev.puzzleq.runtime.cluster.CannotRun;
+import dev.puzzleq.runtime.cluster.Cluster;
+import dev.puzzleq.runtime.cluster.Group;
 import dev.puzzleq.runtime.cluster.OpenTransaction;
+import dev.puzzleq.runtime.cluster.PartitionScan;
+import dev.puzzleq.runtime.cluster.ThreadIds;
 import dev.puzzleq.runtime.cluster.TopicInfo;
+import dev.puzzleq.runtime.job.Handler;
+import dev.puzzleq.runtime.state.Homes;
+import dev.puzzleq.runtime.state.StateReader;
+import dev.puzzleq.runtime.state.StateTopic;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.kafka.clients.admin.Admin;
+import java.util.Set;
+import java.util.SortedSet;
+import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
 
-/** One puzzle as the cluster sees it. Lag is in offsets, which transaction markers use up too. */
-record PuzzleStatus(String puzzle, List<Member> members, List<Partition> partitions) {
+/**
+ * One puzzle as the cluster sees it. Lag is in offsets, which transaction markers use up too.
+ *
+ * @param threads the workers' threads in the puzzle's group, each with its partitions
+ * @param notes what an operator should know of the puzzle's topics
+ * @param full a quota has lately refused a job
+ */
+record PuzzleStatus(
+    String puzzle,
+    Map<ThreadIds, Set<TopicPartition>> threads,
+    List<Partition> partitions,
+    List<String> notes,
+    boolean full) {
+  private static final Duration FULL_FOR = Duration.ofMinutes(5);
+
   enum State {
     OK("ok"),
     NO_TOPIC("no topic: no worker has run with this prefix"),
     NO_WORKER("no worker"),
     STALLED("STALLED: jobs are waiting and NO WORKER is running"),
-    BLOCKED("BLOCKED: jobs are waiting behind an open transaction");
+    BLOCKED("BLOCKED: jobs are waiting behind an open transaction"),
+    FULL("FULL: a quota has refused jobs in the last " + FULL_FOR.toMinutes() + " minutes");
 
     final String advice;
 
@@ -43,38 +73,113 @@ record PuzzleStatus(String puzzle, List<Member> members, List<Partition> partiti
     }
   }
 
-  static PuzzleStatus of(Admin admin, Topics topics, String puzzle, RecordAges ages) {
-    List<TopicPartition> ids =
-        TopicInfo.find(admin, topics.requests(puzzle))
-            .map(TopicInfo::allPartitions)
-            .orElse(List.of());
-    if (ids.isEmpty()) {
-      return new PuzzleStatus(puzzle, List.of(), List.of());
-    }
-    var offsets = new Offsets(admin);
-    Map<TopicPartition, OffsetAndMetadata> committed = offsets.committed(topics.group(puzzle));
-    Map<TopicPartition, Long> starts = offsets.starts(ids);
-    Map<TopicPartition, Long> ends = offsets.highWatermarks(ids);
-    Map<TopicPartition, Long> stableEnds = offsets.lastStable(ids);
-    var partitions = new ArrayList<Partition>();
-    for (TopicPartition id : ids) {
-      OffsetAndMetadata done = committed.get(id);
-      long next = Math.max(requireNonNull(starts.get(id)), done == null ? 0 : done.offset());
-      long end = requireNonNull(ends.get(id));
-      long stable = requireNonNull(stableEnds.get(id));
-      Optional<OpenTransaction> blocker =
-          stable < end
-              ? ages.of(id, stable, end)
-                  .filter(PuzzleStatus::isTooLong)
-                  .flatMap(unused -> OpenTransaction.at(admin, id, stable))
-              : Optional.empty();
-      partitions.add(new Partition(id, next, end, blocker));
-    }
-    return new PuzzleStatus(puzzle, Member.of(admin, topics.group(puzzle), puzzle), partitions);
-  }
+  /**
+   * Asks the cluster about puzzles.
+   *
+   * @param jobs sees the records of open transactions too
+   * @param state sees committed records
+   */
+  record Reader(
+      AdminCluster cluster,
+      Topics topics,
+      Consumer<byte[], byte[]> jobs,
+      Consumer<byte[], byte[]> state,
+      Duration timeout) {
 
-  private static boolean isTooLong(Duration waited) {
-    return waited.compareTo(OpenTransaction.BLOCKS_AFTER) >= 0;
+    PuzzleStatus of(Handler handler) {
+      String puzzle = handler.puzzle();
+      Optional<TopicInfo> requests = cluster.find(topics.requests(puzzle));
+      if (requests.isEmpty()) {
+        return new PuzzleStatus(puzzle, Map.of(), List.of(), List.of(), false);
+      }
+      var notes = new ArrayList<String>();
+      boolean full =
+          handler instanceof Handler.Stateful stateful
+              && noteOnState(stateful, requests.get(), notes);
+      return new PuzzleStatus(
+          puzzle, threads(puzzle), partitions(puzzle, requests.get()), notes, full);
+    }
+
+    /** Members that are not workers are left out. */
+    private Map<ThreadIds, Set<TopicPartition>> threads(String puzzle) {
+      var threads = new HashMap<ThreadIds, Set<TopicPartition>>();
+      try {
+        for (Group.Member member : Failures.await(cluster.group(topics.group(puzzle))).members()) {
+          ThreadIds.of(topics, member).ifPresent(ids -> threads.put(ids, member.partitions()));
+        }
+      } catch (GroupIdNotFoundException e) {
+        // No worker has joined yet.
+      }
+      return threads;
+    }
+
+    private List<Partition> partitions(String puzzle, TopicInfo requests) {
+      List<TopicPartition> ids = requests.allPartitions();
+      var committed = cluster.committedOffsets(topics.group(puzzle), ids);
+      var starts = Failures.await(cluster.offsetsOf(Cluster.Mark.START, ids));
+      var ends = Failures.await(cluster.offsetsOf(Cluster.Mark.HIGH_WATERMARK, ids));
+      var stableEnds = Failures.await(cluster.offsetsOf(Cluster.Mark.LAST_STABLE, ids));
+      var partitions = new ArrayList<Partition>();
+      for (TopicPartition id : ids) {
+        OffsetAndMetadata done = committed.get(id);
+        long next = Math.max(requireNonNull(starts.get(id)), done == null ? 0 : done.offset());
+        long end = requireNonNull(ends.get(id));
+        long stable = requireNonNull(stableEnds.get(id));
+        Optional<OpenTransaction> blocker =
+            ageOfFirst(id, stable, end)
+                .filter(waited -> waited.compareTo(OpenTransaction.BLOCKS_AFTER) >= 0)
+                .flatMap(unused -> Failures.await(cluster.transactionAt(id, stable)));
+        partitions.add(new Partition(id, next, end, blocker));
+      }
+      return partitions;
+    }
+
+    /** The age of the first job in a range of offsets, which may hold only markers. */
+    Optional<Duration> ageOfFirst(TopicPartition partition, long start, long end) {
+      try {
+        return Optional.ofNullable(
+                start < end ? new PartitionScan(jobs, partition, start, end, timeout).next() : null)
+            .map(job -> Math.max(0, System.currentTimeMillis() - job.timestamp()))
+            .map(Duration::ofMillis);
+      } catch (OffsetOutOfRangeException e) {
+        return Optional.empty(); // retention has just deleted it
+      }
+    }
+
+    /**
+     * Returns whether a quota is full. Before the first worker has recorded the homes, it speaks of
+     * those that it would record.
+     */
+    private boolean noteOnState(Handler.Stateful handler, TopicInfo requests, List<String> notes) {
+      Optional<StateReader> stored =
+          cluster
+              .find(topics.state(handler.puzzle()))
+              .map(topic -> new StateReader(topic, cluster, state));
+      int possible =
+          Math.min(
+              requests.partitions(),
+              stored.map(it -> it.topic().partitions()).orElse(requests.partitions()));
+      try {
+        stored
+            .flatMap(it -> it.homes(StateTopic.wayOut(topics, handler)))
+            .orElse(new Homes(possible))
+            .advice(handler, requests.partitions())
+            .ifPresent(notes::add);
+        Optional<SortedSet<Integer>> full =
+            stored
+                .map(it -> it.homesFullSince(Instant.now().minus(FULL_FOR)))
+                .filter(homes -> !homes.isEmpty());
+        full.ifPresent(
+            homes ->
+                notes.add(
+                    "%s has no room for more %s or receipts on partitions %s; the workers' log says which, and what to raise"
+                        .formatted(handler.puzzle(), handler.noun(), homes)));
+        return full.isPresent();
+      } catch (CannotRun unreadable) {
+        notes.add(String.valueOf(unreadable.getMessage()));
+        return false;
+      }
+    }
   }
 
   State state() {
@@ -82,13 +187,14 @@ record PuzzleStatus(String puzzle, List<Member> members, List<Partition> partiti
       return State.NO_TOPIC;
     } else if (workers() == 0) {
       return lag() > 0 ? State.STALLED : State.NO_WORKER;
+    } else if (!blockers().isEmpty()) {
+      return State.BLOCKED;
     }
-    return blockers().isEmpty() ? State.OK : State.BLOCKED;
+    return full ? State.FULL : State.OK;
   }
 
-  /** Each thread is a member, and each worker has one thread number 0. */
   long workers() {
-    return members.stream().filter(member -> member.thread() == 0).count();
+    return threads.keySet().stream().map(ThreadIds::worker).distinct().count();
   }
 
   long lag() {
@@ -99,7 +205,10 @@ record PuzzleStatus(String puzzle, List<Member> members, List<Partition> partiti
     return partitions.stream().flatMap(partition -> partition.blocker().stream()).toList();
   }
 
-  Optional<Member> ownerOf(Partition partition) {
-    return members.stream().filter(each -> each.partitions().contains(partition.id())).findAny();
+  Optional<String> ownerOf(Partition partition) {
+    return threads.entrySet().stream()
+        .filter(thread -> thread.getValue().contains(partition.id()))
+        .map(thread -> thread.getKey().worker())
+        .findAny();
   }
 }

@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.Progress;
-import dev.puzzleq.runtime.cluster.Offsets;
+import dev.puzzleq.contracts.internal.Failures;
+import dev.puzzleq.runtime.cluster.Cluster;
 import dev.puzzleq.runtime.state.StateFormat;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -30,7 +31,7 @@ final class StateScan {
   private static final Duration PATIENCE = Duration.ofSeconds(5);
 
   private final Consumer<byte[], byte[]> reader;
-  private final Offsets offsets;
+  private final Cluster cluster;
   private final Duration timeout;
   private final Progress progress;
   private final Deque<TopicPartition> unread;
@@ -50,15 +51,15 @@ final class StateScan {
   StateScan(
       List<TopicPartition> partitions,
       Consumer<byte[], byte[]> reader,
-      Offsets offsets,
+      Cluster cluster,
       Duration timeout,
       Progress progress) {
     this.reader = reader;
-    this.offsets = offsets;
+    this.cluster = cluster;
     this.timeout = timeout;
     this.progress = progress;
     unread = new ArrayDeque<>(partitions);
-    endsAtStart = offsets.highWatermarks(partitions);
+    endsAtStart = Failures.await(cluster.offsetsOf(Cluster.Mark.HIGH_WATERMARK, partitions));
     offsetsInAll = endsAtStart.values().stream().mapToLong(Long::longValue).sum();
   }
 
@@ -113,7 +114,7 @@ final class StateScan {
   private boolean isAtCommittedMoment(TopicPartition partition) {
     return reader.currentLag(partition).orElse(1) <= 0
         && (betweenTransactions
-            || offsets.highWatermarks(List.of(partition)).containsValue(position));
+            || cluster.offsetOf(Cluster.Mark.HIGH_WATERMARK, partition) == position);
   }
 
   private boolean hasAllThatWasWritten(TopicPartition partition, long endAtStart) {

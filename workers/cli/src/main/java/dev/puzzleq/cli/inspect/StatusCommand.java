@@ -7,15 +7,12 @@ import dev.puzzleq.contracts.internal.JsonOut;
 import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.handlers.Puzzles;
 import dev.puzzleq.runtime.cluster.AdminCluster;
-import dev.puzzleq.runtime.cluster.CannotRun;
 import dev.puzzleq.runtime.cluster.OpenTransaction;
-import dev.puzzleq.runtime.cluster.TopicInfo;
+import dev.puzzleq.runtime.cluster.TopicPlan;
 import dev.puzzleq.runtime.job.Handler;
-import dev.puzzleq.runtime.state.Homes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import picocli.CommandLine.Command;
@@ -67,19 +64,22 @@ public final class StatusCommand extends Inspection {
 
   /** Returns the number of dead letters. */
   private long gather(Connection connection) {
-    try (var reader = connection.reader("read_uncommitted", 1)) {
-      var ages = new RecordAges(reader, kafka.timeout());
+    AdminCluster cluster = connection.cluster();
+    try (var jobs = connection.reader("read_uncommitted", 1);
+        var state = connection.reader("read_committed", 200)) {
+      var reader =
+          new PuzzleStatus.Reader(cluster, connection.topics(), jobs, state, kafka.timeout());
       for (Handler handler : Puzzles.all()) {
-        var status =
-            PuzzleStatus.of(connection.admin(), connection.topics(), handler.puzzle(), ages);
+        PuzzleStatus status = reader.of(handler);
         add(status);
         if (byPartition) {
-          status.partitions().forEach(partition -> add(status, partition, ages));
-        }
-        if (handler instanceof Handler.Stateful && !status.partitions().isEmpty()) {
-          noteOnHomes(connection, status).ifPresent(notes::add);
+          status.partitions().forEach(partition -> add(status, partition, reader));
         }
       }
+    }
+    int brokers = cluster.brokers();
+    for (TopicPlan plan : TopicPlan.all(connection.topics(), Puzzles.all())) {
+      cluster.find(plan.name()).flatMap(it -> it.replicationAdvice(brokers)).ifPresent(notes::add);
     }
     return DeadLetter.count(connection, any -> true);
   }
@@ -92,40 +92,25 @@ public final class StatusCommand extends Inspection {
         status.partitions().size(),
         status.lag(),
         json ? state : state.advice);
-    status.members().forEach(member -> versions.add(member.version()));
+    status.threads().keySet().forEach(thread -> versions.add(thread.version()));
+    notes.addAll(status.notes());
     blockers.addAll(status.blockers());
     if (state != PuzzleStatus.State.OK) {
       notOk.add(status.puzzle());
     }
   }
 
-  private void add(PuzzleStatus status, PuzzleStatus.Partition partition, RecordAges ages) {
+  private void add(
+      PuzzleStatus status, PuzzleStatus.Partition partition, PuzzleStatus.Reader reader) {
     partitions.add(
         status.puzzle(),
         partition.id().partition(),
-        status.ownerOf(partition).<Object>map(Member::worker).orElse(Report.ABSENT),
+        status.ownerOf(partition).map(Object.class::cast).orElse(Report.ABSENT),
         partition.lag(),
-        ages.of(partition.id(), partition.next(), partition.end())
+        reader
+            .ageOfFirst(partition.id(), partition.next(), partition.end())
             .<Object>map(Duration::toSeconds)
             .orElse(Report.ABSENT));
-  }
-
-  /** Before the first worker has recorded the homes, it speaks of those that it would record. */
-  private Optional<String> noteOnHomes(Connection connection, PuzzleStatus status) {
-    int requestPartitions = status.partitions().size();
-    Optional<TopicInfo> state =
-        TopicInfo.find(connection.admin(), connection.topics().state(status.puzzle()));
-    int possible =
-        Math.min(requestPartitions, state.map(TopicInfo::partitions).orElse(requestPartitions));
-    try (var reader = connection.reader("read_committed", 1)) {
-      var cluster = new AdminCluster(connection.admin());
-      return state
-          .flatMap(topic -> Homes.recorded(null, topic, cluster, reader))
-          .orElse(new Homes(possible))
-          .advice(status.puzzle(), requestPartitions);
-    } catch (CannotRun unreadable) {
-      return Optional.ofNullable(unreadable.getMessage());
-    }
   }
 
   private void write(JsonOut out, long deadLetters) {

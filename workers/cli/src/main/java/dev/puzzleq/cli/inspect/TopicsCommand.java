@@ -6,7 +6,6 @@ import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.cli.common.TopicOptions;
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.handlers.Puzzles;
-import dev.puzzleq.runtime.Worker;
 import dev.puzzleq.runtime.cluster.TopicPlan;
 import dev.puzzleq.runtime.cluster.TopicSetup;
 import java.util.List;
@@ -30,7 +29,7 @@ public final class TopicsCommand extends Inspection {
 
   @Override
   public void run() {
-    List<TopicPlan> plans = Worker.topicPlans(kafka.topics(), Puzzles.all());
+    List<TopicPlan> plans = TopicPlan.all(kafka.topics(), Puzzles.all());
     var topics = new Report("topic", "config");
     for (TopicPlan plan : plans) {
       topics.add(

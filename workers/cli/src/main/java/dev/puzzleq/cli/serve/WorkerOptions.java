@@ -10,7 +10,7 @@ import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.handlers.Puzzles;
 import dev.puzzleq.runtime.WorkerSettings;
 import dev.puzzleq.runtime.job.Handler;
-import dev.puzzleq.runtime.job.ReplyTopics;
+import dev.puzzleq.runtime.reply.ReplyTopics;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,7 +88,7 @@ final class WorkerOptions {
       converter = TimeSpan.class,
       description =
           "How long a retry with the same idempotency key is recognized, such as 2s or 24h (default: 10m).")
-  Duration idempotencyWindow = WorkerSettings.StateLimits.DEFAULT.idempotencyWindow();
+  Duration idempotencyWindow = WorkerSettings.Quotas.DEFAULT.idempotencyWindow();
 
   @Option(
       names = "--http-port",
@@ -133,7 +133,7 @@ final class WorkerOptions {
             new WorkerSettings.NewTopics(
                 !noCreateTopics, creation.partitions(), creation.replicationFactor()))
         .with(
-            new WorkerSettings.StateLimits(
+            new WorkerSettings.Quotas(
                 bytes("--grid-quota", gridQuota),
                 bytes("--receipt-quota", receiptQuota),
                 idempotencyWindow));

@@ -3,7 +3,7 @@ package dev.puzzleq.cli.serve;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.puzzleq.runtime.WorkerSettings.StateLimits;
+import dev.puzzleq.runtime.WorkerSettings.Quotas;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -12,21 +12,21 @@ import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
 
 class WorkerOptionsTest {
-  private static StateLimits limits(String... arguments) {
-    return CommandLine.populateCommand(new WorkerOptions(), arguments).settings().stateLimits();
+  private static Quotas limits(String... arguments) {
+    return CommandLine.populateCommand(new WorkerOptions(), arguments).settings().quotas();
   }
 
   @Test
   void quotasComeFromTheHeapAndReceiptsLastTenMinutesByDefault() {
-    assertThat(limits()).isEqualTo(new StateLimits(null, null, Duration.ofMinutes(10)));
+    assertThat(limits()).isEqualTo(new Quotas(null, null, Duration.ofMinutes(10)));
   }
 
   @Test
   void eachQuotaHasItsOwnOption() {
-    StateLimits limits = limits("--grid-quota=64m", "--receipt-quota=500K");
+    Quotas limits = limits("--grid-quota=64m", "--receipt-quota=500K");
 
-    assertThat(limits.quotaBytes()).isEqualTo(64L << 20);
-    assertThat(limits.receiptQuotaBytes()).isEqualTo(500L << 10);
+    assertThat(limits.stateBytes()).isEqualTo(64L << 20);
+    assertThat(limits.receiptBytes()).isEqualTo(500L << 10);
     assertThatThrownBy(() -> limits("--receipt-quota=lots"))
         .hasMessageStartingWith("--receipt-quota is 'lots'");
   }

@@ -6,7 +6,7 @@ import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.Wallgrid;
 import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.contracts.wire.Rejection;
-import dev.puzzleq.runtime.state.Entries;
+import dev.puzzleq.runtime.job.Entries;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.List;
@@ -91,6 +91,10 @@ public final class StoredGrid {
     if (rooms != Outlines.UNKNOWN) {
       entries.memo(rooms);
     }
+  }
+
+  void delete() {
+    entries.clear();
   }
 
   private boolean isFloor(int cell) {

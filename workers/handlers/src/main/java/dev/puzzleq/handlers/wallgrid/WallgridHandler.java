@@ -4,12 +4,13 @@ import dev.puzzleq.contracts.Wallgrid;
 import dev.puzzleq.contracts.internal.Message;
 import dev.puzzleq.contracts.internal.Value;
 import dev.puzzleq.handlers.solving.Solving;
+import dev.puzzleq.runtime.job.Entries;
 import dev.puzzleq.runtime.job.Handler;
-import dev.puzzleq.runtime.state.Entries;
 import dev.puzzleq.solvers.wallgrid.Rooms;
 import dev.puzzleq.solvers.wallgrid.WallgridText;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.Optional;
+import java.util.function.Function;
 
 public final class WallgridHandler implements Handler.Stateful {
   @Override
@@ -23,27 +24,29 @@ public final class WallgridHandler implements Handler.Stateful {
   }
 
   @Override
+  public Optional<String> exportCommand() {
+    return Optional.of("puzzleq grids --export");
+  }
+
+  @Override
   public long footprint(byte[] header) {
     return StoredGrid.footprint(StoredGrid.size(header));
   }
 
   @Override
-  public Message handle(Value request, Supplier<Entries> entries) {
+  public Message handle(Value request, Function<Entries.Access, Entries> open) {
     return Solving.hasText(request)
         ? Solving.text(request, WallgridText::solve, "op")
-        : Solving.run(() -> run(Wallgrid.read(request), entries));
+        : Solving.run(() -> run(Wallgrid.read(request), open));
   }
 
-  private static Message run(Wallgrid<?> command, Supplier<Entries> entries) {
+  private static Message run(Wallgrid<?> command, Function<Entries.Access, Entries> open) {
     if (command instanceof Wallgrid.Create create) {
       Rooms.checkSize(create.n());
-      StoredGrid.create(entries.get(), create.n(), create.replace());
+      StoredGrid.create(open.apply(Entries.Access.REPLACE), create.n(), create.replace());
       return new Wallgrid.Created(create.n(), 0);
     }
-    StoredGrid grid = StoredGrid.open(entries.get());
-    if (command instanceof Wallgrid.Remove || command instanceof Wallgrid.RemoveAll) {
-      entries.get().countAsChange();
-    }
+    StoredGrid grid = StoredGrid.open(open.apply(accessOf(command)));
     if (command instanceof Wallgrid.Remove remove) {
       Rooms.checkCell(grid.n, remove.x(), remove.y());
       grid.remove(List.of(new Wallgrid.Cell(remove.x(), remove.y())));
@@ -55,9 +58,16 @@ public final class WallgridHandler implements Handler.Stateful {
     } else if (command instanceof Wallgrid.Show) {
       return new Wallgrid.Shown(grid.n, grid.rooms(), grid.snapshot().rows());
     } else if (command instanceof Wallgrid.Delete) {
-      entries.get().clear();
+      grid.delete();
       return new Wallgrid.Deleted(true);
     }
     return new Wallgrid.RoomCount(grid.rooms());
+  }
+
+  private static Entries.Access accessOf(Wallgrid<?> command) {
+    if (command instanceof Wallgrid.Count || command instanceof Wallgrid.Show) {
+      return Entries.Access.READ;
+    }
+    return command instanceof Wallgrid.Delete ? Entries.Access.REPLACE : Entries.Access.UPDATE;
   }
 }

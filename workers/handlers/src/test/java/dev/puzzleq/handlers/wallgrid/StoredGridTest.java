@@ -124,7 +124,7 @@ class StoredGridTest {
       this.n = n;
       Staged job = store.stage(KEY);
       StoredGrid.create(job, n, false);
-      job.keep(TopicInfo.MAX_RECORD_BYTES);
+      job.keep(TopicInfo.MAX_RECORD_BYTES, 0);
       commit();
     }
 
@@ -149,7 +149,7 @@ class StoredGridTest {
       grid.remove(cells);
       cells.forEach(cell -> floor.set(number(cell)));
       assertThat(grid.rooms()).isEqualTo(flood(n, floor));
-      job.keep(TopicInfo.MAX_RECORD_BYTES);
+      job.keep(TopicInfo.MAX_RECORD_BYTES, 0);
     }
 
     void removeInAJobThatFails(List<Cell> cells) {

@@ -1,26 +1,33 @@
 package dev.puzzleq.runtime.cluster;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.puzzleq.contracts.internal.Failures;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.ToLongFunction;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.admin.TransactionListing;
 import org.apache.kafka.clients.admin.TransactionState;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaFuture;
@@ -28,6 +35,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
 
 /** Asks a real cluster. */
 public record AdminCluster(Admin admin) implements Cluster {
@@ -48,20 +56,37 @@ public record AdminCluster(Admin admin) implements Cluster {
           answers.put(
               name,
               future(requireNonNull(descriptions.get(name)))
-                  .thenCompose(
-                      topic ->
-                          settings(config)
-                              .thenApply(
-                                  settings ->
-                                      new TopicInfo(
-                                          name,
-                                          topic.topicId(),
-                                          topic.partitions().size(),
-                                          settings)))
+                  .thenCompose(topic -> settings(config).thenApply(found -> info(topic, found)))
                   .exceptionallyCompose(
                       failure -> CompletableFuture.failedFuture(naming(name, failure))));
         });
     return answers;
+  }
+
+  /** Those of the topics that exist, without their settings. */
+  public CompletableFuture<List<TopicInfo>> describeExisting(List<String> topics) {
+    var found = new ConcurrentLinkedQueue<TopicInfo>();
+    return CompletableFuture.allOf(
+            admin.describeTopics(topics).topicNameValues().entrySet().stream()
+                .map(
+                    topic ->
+                        future(topic.getValue())
+                            .thenApply(description -> found.add(info(description, Map.of())))
+                            .exceptionallyCompose(
+                                failure ->
+                                    Failures.has(failure, UnknownTopicOrPartitionException.class)
+                                        ? CompletableFuture.completedFuture(false)
+                                        : CompletableFuture.failedFuture(
+                                            naming(topic.getKey(), failure))))
+                .toArray(CompletableFuture<?>[]::new))
+        .thenApply(done -> List.copyOf(found));
+  }
+
+  private static TopicInfo info(TopicDescription topic, Map<String, String> settings) {
+    int replicas =
+        topic.partitions().stream().mapToInt(each -> each.replicas().size()).min().orElse(0);
+    return new TopicInfo(
+        topic.name(), topic.topicId(), topic.partitions().size(), replicas, settings);
   }
 
   /** Empty if an ACL hides the settings. */
@@ -90,25 +115,72 @@ public record AdminCluster(Admin admin) implements Cluster {
   }
 
   @Override
-  public CompletableFuture<Map<TopicPartition, Long>> highWatermarks(
-      Set<TopicPartition> partitions) {
-    var latest = new HashMap<TopicPartition, OffsetSpec>();
-    partitions.forEach(partition -> latest.put(partition, OffsetSpec.latest()));
-    return future(
-            admin
-                .listOffsets(latest, new ListOffsetsOptions(IsolationLevel.READ_UNCOMMITTED))
-                .all())
-        .thenApply(ends -> mapValues(ends, end -> end.offset()));
+  public CompletableFuture<Map<TopicPartition, Long>> offsetsOf(
+      Mark mark, Collection<TopicPartition> partitions) {
+    var wanted = new HashMap<TopicPartition, OffsetSpec>();
+    partitions.forEach(
+        each -> wanted.put(each, mark == Mark.START ? OffsetSpec.earliest() : OffsetSpec.latest()));
+    var isolation =
+        mark == Mark.LAST_STABLE ? IsolationLevel.READ_COMMITTED : IsolationLevel.READ_UNCOMMITTED;
+    return future(admin.listOffsets(wanted, new ListOffsetsOptions(isolation)).all())
+        .thenApply(found -> mapValues(found, each -> each.offset()));
+  }
+
+  @Override
+  public CompletableFuture<Map<TopicPartition, OffsetAndMetadata>> stableOffsets(
+      String group, Collection<TopicPartition> partitions) {
+    return groupOffsets(group, partitions, true);
+  }
+
+  /** A group's offsets as last committed, with 0 where it has none. */
+  public Map<TopicPartition, OffsetAndMetadata> committedOffsets(
+      String group, Collection<TopicPartition> partitions) {
+    return Failures.await(groupOffsets(group, partitions, false));
   }
 
   /** The admin client leaves out a partition with a pending offset, and gives null for none. */
-  @Override
-  public CompletableFuture<Map<TopicPartition, Long>> offsets(
-      String group, Set<TopicPartition> partitions) {
+  private CompletableFuture<Map<TopicPartition, OffsetAndMetadata>> groupOffsets(
+      String group, Collection<TopicPartition> partitions, boolean stable) {
     var wanted = Map.of(group, new ListConsumerGroupOffsetsSpec().topicPartitions(partitions));
-    var stable = new ListConsumerGroupOffsetsOptions().requireStable(true);
-    return future(admin.listConsumerGroupOffsets(wanted, stable).partitionsToOffsetAndMetadata())
-        .thenApply(offsets -> mapValues(offsets, offset -> offset == null ? 0L : offset.offset()));
+    var options = new ListConsumerGroupOffsetsOptions().requireStable(stable);
+    var none = new OffsetAndMetadata(0);
+    return future(admin.listConsumerGroupOffsets(wanted, options).partitionsToOffsetAndMetadata())
+        .thenApply(offsets -> mapValues(offsets, offset -> requireNonNullElse(offset, none)));
+  }
+
+  /** Counts the brokers that are down too, where the cluster can tell: from Kafka 4.0 on. */
+  public int brokers() {
+    var all = new DescribeClusterOptions().includeFencedBrokers(true);
+    try {
+      return Failures.await(admin.describeCluster(all).nodes()).size();
+    } catch (UnsupportedVersionException e) {
+      return Failures.await(admin.describeCluster().nodes()).size();
+    }
+  }
+
+  public String id() {
+    return String.valueOf(Failures.await(admin.describeCluster().clusterId()));
+  }
+
+  /** The transaction whose first record is at that offset, if it is still open. */
+  public CompletableFuture<Optional<OpenTransaction>> transactionAt(
+      TopicPartition partition, long offset) {
+    return future(admin.describeProducers(List.of(partition)).partitionResult(partition))
+        .thenCompose(
+            found ->
+                found.activeProducers().stream()
+                    .filter(each -> each.currentTransactionStartOffset().orElse(-1) == offset)
+                    .findAny()
+                    .map(producer -> transaction(partition, offset, producer.producerId()))
+                    .orElse(CompletableFuture.completedFuture(Optional.empty())));
+  }
+
+  private CompletableFuture<Optional<OpenTransaction>> transaction(
+      TopicPartition partition, long offset, long producerId) {
+    var ofProducer = new ListTransactionsOptions().filterProducerIds(List.of(producerId));
+    return future(admin.listTransactions(ofProducer).all())
+        .thenApply(all -> all.stream().map(TransactionListing::transactionalId).findAny())
+        .thenApply(id -> Optional.of(new OpenTransaction(partition, offset, producerId, id)));
   }
 
   @Override
@@ -146,10 +218,10 @@ public record AdminCluster(Admin admin) implements Cluster {
     return call.toCompletionStage().toCompletableFuture();
   }
 
-  private static <T> Map<TopicPartition, Long> mapValues(
-      Map<TopicPartition, T> values, ToLongFunction<T> offset) {
-    var offsets = new HashMap<TopicPartition, Long>();
-    values.forEach((partition, value) -> offsets.put(partition, offset.applyAsLong(value)));
-    return offsets;
+  private static <A, B> Map<TopicPartition, B> mapValues(
+      Map<TopicPartition, A> values, Function<A, B> change) {
+    var changed = new HashMap<TopicPartition, B>();
+    values.forEach((partition, value) -> changed.put(partition, change.apply(value)));
+    return changed;
   }
 }

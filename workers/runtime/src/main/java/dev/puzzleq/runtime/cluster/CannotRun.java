@@ -5,6 +5,7 @@ import java.util.Optional;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InvalidSessionTimeoutException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
 
 /** A worker must stop, for a reason that an operator can act on and that retrying will not cure. */
@@ -29,8 +30,15 @@ public final class CannotRun extends RuntimeException {
 
   public static Optional<CannotRun> finalCause(RuntimeException failure) {
     String said = Failures.describe(failure);
-    if (failure instanceof CannotRun known) {
-      return Optional.of(known);
+    if (Failures.has(failure, CannotRun.class)) { // the consumer wraps what a listener throws
+      return Failures.find(failure, CannotRun.class);
+    } else if (Failures.has(failure, InvalidSessionTimeoutException.class)) {
+      return Optional.of(
+          new CannotRun(
+              "the brokers refuse the group's session timeout; set the client property session.timeout.ms to their group.min.session.timeout.ms",
+              failure));
+    } else if (said.startsWith("The AdminClient thread has exited")) { // given as a timeout
+      return Optional.of(new CannotRun("Kafka's admin client has died; start again", failure));
     } else if (Failures.has(failure, AuthenticationException.class)) {
       return Optional.of(
           new CannotRun(

@@ -3,31 +3,45 @@ package dev.puzzleq.runtime.cluster;
 import static java.util.Objects.requireNonNull;
 
 import dev.puzzleq.contracts.internal.Failures;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /**
- * What a loop asks of the cluster. Each call returns at once, so that the loop can go on with other
- * work, and its future fails with Kafka's exception if no answer comes.
+ * What a worker asks of the cluster. Each call that returns a future returns at once, so that a
+ * loop can go on with other work. The future fails with Kafka's exception if no answer comes.
  */
 public interface Cluster {
+  /** A place in a partition. */
+  enum Mark {
+    START,
+    /** The end for a committed reader, which stops at the oldest open transaction. */
+    LAST_STABLE,
+    /** The end, with the records of open transactions counted in. */
+    HIGH_WATERMARK
+  }
+
   /**
    * Asks about all the topics in one request. A topic's future fails with {@code
    * UnknownTopicOrPartitionException} if there is no such topic.
    */
   Map<String, CompletableFuture<TopicInfo>> describeAll(Set<String> topics);
 
-  /** The ends of partitions, with the records of open transactions counted in. */
-  CompletableFuture<Map<TopicPartition, Long>> highWatermarks(Set<TopicPartition> partitions);
+  CompletableFuture<Map<TopicPartition, Long>> offsetsOf(
+      Mark mark, Collection<TopicPartition> partitions);
 
   /**
    * A group's offsets, with 0 where it has none. A partition is left out while an open transaction
    * may still commit an offset for it.
    */
-  CompletableFuture<Map<TopicPartition, Long>> offsets(
-      String group, Set<TopicPartition> partitions);
+  CompletableFuture<Map<TopicPartition, OffsetAndMetadata>> stableOffsets(
+      String group, Collection<TopicPartition> partitions);
 
   CompletableFuture<Group> group(String group);
 
@@ -37,17 +51,24 @@ public interface Cluster {
   /** Aborts the open transactions of these transactional ids, and fences their producers. */
   CompletableFuture<?> fence(Set<String> transactionalIds);
 
-  /** Waits for {@link #describeAll}. */
-  default TopicInfo describe(String topic) {
-    return Failures.await(describeLater(topic));
-  }
-
   default CompletableFuture<TopicInfo> describeLater(String topic) {
     return requireNonNull(describeAll(Set.of(topic)).get(topic));
   }
 
-  /** Waits for {@link #highWatermarks}. */
-  default long highWatermark(TopicPartition partition) {
-    return requireNonNull(Failures.await(highWatermarks(Set.of(partition))).get(partition));
+  default TopicInfo describe(String topic) {
+    return Failures.await(describeLater(topic));
+  }
+
+  /** Empty if there is no such topic. */
+  default Optional<TopicInfo> find(String topic) {
+    try {
+      return Optional.of(describe(topic));
+    } catch (UnknownTopicOrPartitionException e) {
+      return Optional.empty();
+    }
+  }
+
+  default long offsetOf(Mark mark, TopicPartition partition) {
+    return requireNonNull(Failures.await(offsetsOf(mark, List.of(partition))).get(partition));
   }
 }

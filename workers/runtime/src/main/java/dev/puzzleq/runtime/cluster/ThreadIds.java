@@ -10,17 +10,19 @@ import java.util.regex.Pattern;
  * worker's name, so that each group member can work out the transactional ids of the others.
  *
  * @param worker the instance id, or else a name that is unique to the process
+ * @param version the worker's release
  */
-public record ThreadIds(Topics topics, String worker, String puzzle, int thread) {
+public record ThreadIds(Topics topics, String worker, String version, String puzzle, int thread) {
   private static final Pattern CONSUMER_ID =
-      Pattern.compile("puzzleq_[^_]+_(.+)_puzzleq-(.+)-(\\d{1,9})$");
+      Pattern.compile("puzzleq_([^_]+)_(.+)_puzzleq-(.+)-(\\d{1,9})$");
 
-  /** The thread behind a member of a workers' group; empty for a worker of release 0.1. */
+  /** The thread behind a member of a workers' group; empty if the member is no worker. */
   public static Optional<ThreadIds> of(Topics topics, Group.Member member) {
     Matcher id = CONSUMER_ID.matcher(member.clientId());
     return id.find()
         ? Optional.of(
-            new ThreadIds(topics, id.group(1), id.group(2), Integer.parseInt(id.group(3))))
+            new ThreadIds(
+                topics, id.group(2), id.group(1), id.group(3), Integer.parseInt(id.group(4))))
         : Optional.empty();
   }
 
@@ -29,7 +31,7 @@ public record ThreadIds(Topics topics, String worker, String puzzle, int thread)
     return "puzzleq-" + puzzle + "-" + thread;
   }
 
-  public String consumerClientId(String version) {
+  public String consumerClientId() {
     return "puzzleq_" + version + "_" + worker + "_" + clientId();
   }
 

@@ -4,24 +4,41 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.TopicConfig;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
-/** A topic as the cluster describes it. The config is empty if an ACL forbids reading it. */
-public record TopicInfo(String name, Uuid id, int partitions, Map<String, String> config) {
+/**
+ * A topic as the cluster describes it.
+ *
+ * @param replicas of the partition that has fewest
+ * @param config empty if an ACL forbids reading it
+ */
+public record TopicInfo(
+    String name, Uuid id, int partitions, int replicas, Map<String, String> config) {
   /** The largest record that a worker sends, and the largest that its own topics take. */
   public static final int MAX_RECORD_BYTES = 2 * 1024 * 1024;
 
-  /** Empty if there is no such topic. */
-  public static Optional<TopicInfo> find(Admin admin, String name) {
-    try {
-      return Optional.of(new AdminCluster(admin).describe(name));
-    } catch (UnknownTopicOrPartitionException e) {
-      return Optional.empty();
+  /** With three replicas, two in sync, a topic survives a broker's loss and stays writable. */
+  static final int SAFE_REPLICAS = 3;
+
+  static final int SAFE_IN_SYNC = 2;
+
+  /** What to do if the loss of one of so many brokers could take committed records with it. */
+  public Optional<String> replicationAdvice(int brokers) {
+    int wanted = Math.min(SAFE_REPLICAS, brokers);
+    String risk = "%s has %s, so it can lose records with one broker; %s";
+    if (replicas < wanted) {
+      return Optional.of(
+          risk.formatted(
+              name,
+              replicas == 1 ? "1 replica" : replicas + " replicas",
+              "give it " + wanted + " with kafka-reassign-partitions.sh"));
     }
+    String inSync = TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG;
+    return replicas >= SAFE_REPLICAS && number(inSync, SAFE_IN_SYNC) < SAFE_IN_SYNC
+        ? Optional.of(risk.formatted(name, inSync + "=1", "set it to 2 with kafka-configs.sh"))
+        : Optional.empty();
   }
 
   public List<TopicPartition> allPartitions() {

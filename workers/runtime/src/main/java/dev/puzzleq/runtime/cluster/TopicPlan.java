@@ -1,8 +1,13 @@
 package dev.puzzleq.runtime.cluster;
 
+import dev.puzzleq.contracts.Topics;
+import dev.puzzleq.runtime.job.Handler;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.TopicConfig;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -14,14 +19,28 @@ public record TopicPlan(String name, Role role) {
   /** Room for any error reply, with the largest key and headers that can go with it. */
   private static final int LEAST_RECORD_BYTES = 16 * 1024;
 
-  /** A restore may always take this long, whatever the topic's tombstone retention. */
-  public static final Duration LEAST_RESTORE_TIME = Duration.ofMinutes(1);
+  /** Each replica compacts alone, so one that is away for longer never learns of a deletion. */
+  private static final Duration TOMBSTONES_LAST = Duration.ofDays(7);
 
   public enum Role {
     REQUESTS,
     RESPONSES,
     STATE,
     DEAD_LETTERS
+  }
+
+  /** The topics that these puzzles need. A puzzle's request topic comes before its others. */
+  public static List<TopicPlan> all(Topics topics, List<Handler> handlers) {
+    var plans = new ArrayList<TopicPlan>();
+    for (Handler handler : handlers) {
+      plans.add(new TopicPlan(topics.requests(handler.puzzle()), Role.REQUESTS));
+      plans.add(new TopicPlan(topics.responses(handler.puzzle()), Role.RESPONSES));
+      if (handler instanceof Handler.Stateful) {
+        plans.add(new TopicPlan(topics.state(handler.puzzle()), Role.STATE));
+      }
+    }
+    plans.add(new TopicPlan(topics.deadLetters(), Role.DEAD_LETTERS));
+    return plans;
   }
 
   public Map<String, String> config() {
@@ -40,7 +59,7 @@ public record TopicPlan(String name, Role role) {
       config.put(TopicConfig.SEGMENT_MS_CONFIG, String.valueOf(Duration.ofMinutes(10).toMillis()));
       config.put(TopicConfig.MIN_CLEANABLE_DIRTY_RATIO_CONFIG, "0.2");
       config.put(
-          TopicConfig.DELETE_RETENTION_MS_CONFIG, String.valueOf(Duration.ofHours(1).toMillis()));
+          TopicConfig.DELETE_RETENTION_MS_CONFIG, String.valueOf(TOMBSTONES_LAST.toMillis()));
     }
     return config;
   }
@@ -52,6 +71,12 @@ public record TopicPlan(String name, Role role) {
 
   /** Refuses a topic whose settings would lose data, and warns of settings that could. */
   void check(TopicInfo topic) {
+    if (topic.id().equals(Uuid.ZERO_UUID)) {
+      throw new CannotRun(
+          "the brokers give the topic "
+              + name
+              + " no id, so a worker could not tell that it had been made anew; use brokers that have topic ids, as Kafka does");
+    }
     if (topic.config().isEmpty()) {
       throw new CannotRun("an ACL is missing: DescribeConfigs on the topic " + name);
     }
@@ -66,11 +91,12 @@ public record TopicPlan(String name, Role role) {
           "the topic " + name + " needs max.message.bytes of at least " + LEAST_RECORD_BYTES);
     }
     if (role == Role.STATE
-        && topic.number(TopicConfig.DELETE_RETENTION_MS_CONFIG, 0)
-            < LEAST_RESTORE_TIME.toMillis()) {
+        && topic.number(TopicConfig.DELETE_RETENTION_MS_CONFIG, 0) < TOMBSTONES_LAST.toMillis()) {
       LOG.warn(
-          "{} has delete.retention.ms under a minute: a slower restore could miss a deletion",
-          name);
+          "{} keeps tombstones for under 7 days, so a replica that is away for longer can miss a"
+              + " deletion, which stops the workers; set delete.retention.ms={}",
+          name,
+          TOMBSTONES_LAST.toMillis());
     }
     if (role == Role.REQUESTS
         && topic.number(TopicConfig.MAX_DECOMPRESSED_MESSAGE_BYTES_CONFIG, Long.MAX_VALUE)

@@ -3,27 +3,34 @@ package dev.puzzleq.runtime.cluster;
 import dev.puzzleq.contracts.internal.Failures;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.CreateTopicsOptions;
+import org.apache.kafka.clients.admin.CreateTopicsResult;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.RetriableException;
-import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Creates the topics that are missing, and adopts those that exist. */
+/**
+ * Creates the topics that are missing, and adopts those that exist.
+ *
+ * @param replicationFactor empty for as many as is safe
+ */
 public record TopicSetup(Admin admin, int partitions, Optional<Short> replicationFactor) {
   private static final Logger LOG = LoggerFactory.getLogger(TopicSetup.class);
+
+  private record Replication(short factor, long inSync) {}
 
   private record Creation(TopicPlan plan, NewTopic topic, KafkaFuture<Void> outcome) {}
 
@@ -50,6 +57,12 @@ public record TopicSetup(Admin admin, int partitions, Optional<Short> replicatio
 
   private List<String> create(List<TopicPlan> plans) {
     Map<String, Integer> existing = partitionCounts(plans);
+    Optional<TopicPlan> missing =
+        plans.stream().filter(plan -> !existing.containsKey(plan.name())).findFirst();
+    if (missing.isEmpty()) {
+      return List.of();
+    }
+    Replication replication = replication(missing.get());
     var creations = new ArrayList<Creation>();
     int requestPartitions = partitions;
     for (TopicPlan plan : plans) {
@@ -58,8 +71,13 @@ public record TopicSetup(Admin admin, int partitions, Optional<Short> replicatio
         requestPartitions = existing.getOrDefault(plan.name(), partitions);
       }
       if (!existing.containsKey(plan.name())) {
-        NewTopic topic =
-            newTopic(plan, plan.role() == TopicPlan.Role.STATE ? requestPartitions : partitions);
+        int count =
+            switch (plan.role()) {
+              case STATE -> requestPartitions;
+              case DEAD_LETTERS -> 1;
+              case REQUESTS, RESPONSES -> partitions;
+            };
+        NewTopic topic = newTopic(plan, count, replication);
         creations.add(new Creation(plan, topic, admin.createTopics(List.of(topic)).all()));
       }
     }
@@ -76,10 +94,21 @@ public record TopicSetup(Admin admin, int partitions, Optional<Short> replicatio
     return created;
   }
 
-  public void check(List<TopicPlan> plans) {
+  /** For a worker that may not create topics. */
+  public void checkExisting(List<TopicPlan> plans) {
+    try {
+      check(plans);
+    } catch (UnknownTopicOrPartitionException e) {
+      throw new CannotRun(e.getMessage() + "; make it with `puzzleq topics --create`", e);
+    }
+  }
+
+  private void check(List<TopicPlan> plans) {
+    int brokers = new AdminCluster(admin).brokers();
     for (TopicPlan plan : plans) {
       TopicInfo topic = awaitKnown(plan.name());
       plan.check(topic);
+      topic.replicationAdvice(brokers).ifPresent(LOG::warn);
       if (plan.role() == TopicPlan.Role.REQUESTS && topic.partitions() == 1 && partitions > 1) {
         LOG.warn(
             "{} has one partition, as when a broker creates a topic on first use, so only one"
@@ -90,28 +119,42 @@ public record TopicSetup(Admin admin, int partitions, Optional<Short> replicatio
   }
 
   private Map<String, Integer> partitionCounts(List<TopicPlan> plans) {
-    var counts = new HashMap<String, Integer>();
-    var descriptions = admin.describeTopics(plans.stream().map(TopicPlan::name).toList());
-    for (var topic : descriptions.topicNameValues().entrySet()) {
-      try {
-        counts.put(topic.getKey(), Failures.await(topic.getValue()).partitions().size());
-      } catch (UnknownTopicOrPartitionException e) {
-        // It is missing, and so has no count.
-      } catch (TopicAuthorizationException e) {
-        throw new TopicAuthorizationException(Set.of(topic.getKey()));
-      }
-    }
-    return counts;
+    List<String> names = plans.stream().map(TopicPlan::name).toList();
+    return Failures.await(new AdminCluster(admin).describeExisting(names)).stream()
+        .collect(Collectors.toMap(TopicInfo::name, TopicInfo::partitions));
   }
 
-  private NewTopic newTopic(TopicPlan plan, int count) {
-    Map<String, String> config = plan.config();
-    if (replicationFactor.orElse((short) 1) >= 3) {
-      config.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, "2");
+  /**
+   * A stock cluster of any size defaults to one replica, so its defaults count only where they are
+   * higher than ours. A request that only validates shows them, and needs no ACL on the cluster.
+   */
+  private Replication replication(TopicPlan missing) {
+    int factor = Math.min(TopicInfo.SAFE_REPLICAS, new AdminCluster(admin).brokers());
+    long inSync = TopicInfo.SAFE_IN_SYNC;
+    var trial = new NewTopic(missing.name(), Optional.of(1), Optional.empty());
+    CreateTopicsResult defaults =
+        admin.createTopics(List.of(trial), new CreateTopicsOptions().validateOnly(true));
+    try {
+      factor = Math.max(factor, Failures.await(defaults.replicationFactor(trial.name())));
+      ConfigEntry least =
+          Failures.await(defaults.config(trial.name()))
+              .get(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG);
+      inSync = least == null ? inSync : Math.max(inSync, Long.parseLong(least.value()));
+    } catch (RetriableException e) {
+      throw e;
+    } catch (KafkaException e) {
+      LOG.debug("the cluster does not tell its defaults for a topic", e);
     }
-    boolean single = plan.role() == TopicPlan.Role.DEAD_LETTERS;
-    return new NewTopic(plan.name(), Optional.of(single ? 1 : count), replicationFactor)
-        .configs(config);
+    short chosen = replicationFactor.orElse((short) factor);
+    return new Replication(chosen, Math.min(chosen, inSync));
+  }
+
+  private static NewTopic newTopic(TopicPlan plan, int count, Replication replication) {
+    Map<String, String> config = plan.config();
+    if (replication.factor() >= TopicInfo.SAFE_REPLICAS) {
+      config.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, String.valueOf(replication.inSync()));
+    }
+    return new NewTopic(plan.name(), count, replication.factor()).configs(config);
   }
 
   /** Returns false if another worker was faster. */

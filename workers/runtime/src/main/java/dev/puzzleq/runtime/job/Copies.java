@@ -21,7 +21,7 @@ import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.jspecify.annotations.Nullable;
 
 /** The two copies that a worker makes of a job: one for its key's home, and a dead letter. */
-final class Copies {
+public final class Copies {
   /** The headers that decide how a job is run and answered. */
   private static final List<String> DECIDING =
       Stream.of(
@@ -53,7 +53,7 @@ final class Copies {
   private Copies() {}
 
   /** The job for its key's home, where it gets the reply that it would have got here. */
-  static ProducerRecord<byte[], byte[]> forward(Job job, int home, int maxBytes) {
+  public static ProducerRecord<byte[], byte[]> forward(Job job, int home, int maxBytes) {
     ConsumerRecord<byte[], byte[]> record = job.record;
     var headers = new RecordHeaders();
     if (job.hasHeaders) {
@@ -90,7 +90,7 @@ final class Copies {
   }
 
   /** The original bytes, cut if they would not fit, with the headers that there is room for. */
-  static ProducerRecord<byte[], byte[]> deadLetter(
+  public static ProducerRecord<byte[], byte[]> deadLetter(
       Job job, String topic, int maxBytes, JobError error) {
     JobError.Source source = job.source();
     Headers headers =

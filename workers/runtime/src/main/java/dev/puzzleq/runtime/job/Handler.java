@@ -2,8 +2,8 @@ package dev.puzzleq.runtime.job;
 
 import dev.puzzleq.contracts.internal.Message;
 import dev.puzzleq.contracts.internal.Value;
-import dev.puzzleq.runtime.state.Entries;
-import java.util.function.Supplier;
+import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Turns a request into a result, or throws a {@code Rejection}. It does no I/O and has no fields
@@ -17,13 +17,22 @@ public sealed interface Handler {
   }
 
   non-sealed interface Stateful extends Handler {
-    /** Asking for the entries rejects a job that has no key. */
-    Message handle(Value request, Supplier<Entries> entries);
+    /**
+     * Reads the request, and then opens its key's entries once. A rejection that follows the
+     * opening is taken to come from the state, so a retry with the same idempotency key gets it
+     * again. Opening rejects a job that has no key.
+     */
+    Message handle(Value request, Function<Entries.Access, Entries> open);
 
     /** The most heap that the entries under this header can ever take. The quota is charged it. */
     long footprint(byte[] header);
 
     /** What the keys name, in the plural, for logs and metrics. */
     String noun();
+
+    /** The command that prints the state as jobs, for messages that tell how to save it. */
+    default Optional<String> exportCommand() {
+      return Optional.empty();
+    }
   }
 }

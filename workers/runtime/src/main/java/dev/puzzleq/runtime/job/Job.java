@@ -4,13 +4,16 @@ import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.JobError;
 import dev.puzzleq.contracts.Limits;
+import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.contracts.wire.Rejection;
 import java.nio.ByteBuffer;
+import java.time.InstantSource;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.record.TimestampType;
 import org.jspecify.annotations.Nullable;
 
 /** A request record, and what its key and headers say. */
@@ -39,17 +42,17 @@ public final class Job {
   /** The size up to which the W3C asks for baggage to be passed on. */
   static final int SHORT_BYTES = 8192;
 
-  static final List<String> REPLY_TOPIC_HEADERS =
+  public static final List<String> REPLY_TOPIC_HEADERS =
       List.of(
           HeaderNames.REPLY_TOPIC,
           HeaderNames.SMALLRYE_REPLY_TOPIC,
           HeaderNames.FASTSTREAM_REPLY_TOPIC);
 
-  final ConsumerRecord<byte[], byte[]> record;
-  final boolean hasHeaders;
+  public final ConsumerRecord<byte[], byte[]> record;
+  public final boolean hasHeaders;
 
   /** The number of the poll that brought this job. */
-  final long poll;
+  public final long poll;
 
   private final int bytes;
 
@@ -79,20 +82,25 @@ public final class Job {
   }
 
   /** The key for the reply; null if it is over the limit. */
-  byte @Nullable [] key() {
+  public byte @Nullable [] key() {
     return size(record.key()) > Limits.KEY_BYTES ? null : record.key();
   }
 
   /** The key, if state can be kept under it. */
-  byte @Nullable [] stateKey() {
+  public byte @Nullable [] stateKey() {
     return size(record.key()) == 0 ? null : key();
   }
 
-  boolean tooLargeToRead() {
+  /** The value, of which only the id is read if it is over the limit. */
+  public JsonIn read() {
+    return tooLargeToRead() ? JsonIn.skim(record.value()) : JsonIn.read(record.value());
+  }
+
+  private boolean tooLargeToRead() {
     return size(record.value()) > Limits.VALUE_BYTES;
   }
 
-  void checkLimits() {
+  public void checkLimits() {
     byte[] stub = header(TOO_LARGE);
     if (stub != null && stub.length == 8) {
       ByteBuffer sizes = ByteBuffer.wrap(stub);
@@ -114,12 +122,12 @@ public final class Job {
     }
   }
 
-  byte @Nullable [] header(String name) {
+  public byte @Nullable [] header(String name) {
     Header header = hasHeaders ? record.headers().lastHeader(name) : null;
     return header == null ? null : header.value();
   }
 
-  Headers echoedHeaders() {
+  public Headers echoedHeaders() {
     var echoed = new RecordHeaders();
     for (String name : ECHOED) {
       Header header = record.headers().lastHeader(name);
@@ -130,7 +138,7 @@ public final class Job {
     return echoed;
   }
 
-  void echoIfThereIsRoom(Headers to, int room) {
+  public void echoIfThereIsRoom(Headers to, int room) {
     int left = room;
     for (String name : ECHOED_IF_SHORT) {
       Header header = record.headers().lastHeader(name);
@@ -141,13 +149,26 @@ public final class Job {
     }
   }
 
-  JobError.Source source() {
+  public JobError.Source source() {
     byte[] header = header(SOURCE);
     if (header == null || header.length != 12) {
       return new JobError.Source(record.topic(), record.partition(), record.offset());
     }
     ByteBuffer source = ByteBuffer.wrap(header);
     return new JobError.Source(record.topic(), source.getInt(), source.getLong());
+  }
+
+  /**
+   * The earliest time at which the job can have reached Kafka. A topic that keeps its producers'
+   * timestamps can hold any time, so there the present bounds it.
+   */
+  public long earliestArrival(InstantSource clock) {
+    return Math.min(timestamp(), latestArrival(clock));
+  }
+
+  /** The latest time at which the job can have reached Kafka. */
+  public long latestArrival(InstantSource clock) {
+    return record.timestampType() == TimestampType.LOG_APPEND_TIME ? timestamp() : clock.millis();
   }
 
   /** The timestamp of the record that the caller produced, even if it has been forwarded since. */

@@ -23,22 +23,22 @@ public final class Output {
   private int forwards;
   private int deadLetters;
 
-  void addSuccess(ProducerRecord<byte[], byte[]> reply) {
+  public void addSuccess(ProducerRecord<byte[], byte[]> reply) {
     add(reply);
     successes++;
   }
 
-  void addError(ProducerRecord<byte[], byte[]> reply, ErrorCode code) {
+  public void addError(ProducerRecord<byte[], byte[]> reply, ErrorCode code) {
     add(reply);
     errors.merge(code, 1, Integer::sum);
   }
 
-  void addForward(ProducerRecord<byte[], byte[]> job) {
+  public void addForward(ProducerRecord<byte[], byte[]> job) {
     add(job);
     forwards++;
   }
 
-  void addDeadLetter(ProducerRecord<byte[], byte[]> letter) {
+  public void addDeadLetter(ProducerRecord<byte[], byte[]> letter) {
     add(letter);
     deadLetters++;
   }
@@ -88,7 +88,7 @@ public final class Output {
     return size(record.key(), record.value(), record.headers());
   }
 
-  static int size(byte @Nullable [] key, byte @Nullable [] value, Headers headers) {
+  public static int size(byte @Nullable [] key, byte @Nullable [] value, Headers headers) {
     int size = RECORD_OVERHEAD + Job.size(key) + Job.size(value);
     for (Header header : headers.toArray()) {
       size += size(header);

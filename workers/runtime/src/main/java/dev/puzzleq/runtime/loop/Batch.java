@@ -1,8 +1,9 @@
 package dev.puzzleq.runtime.loop;
 
-import dev.puzzleq.runtime.job.FailedSend;
-import dev.puzzleq.runtime.job.TopicFacts;
-import dev.puzzleq.runtime.send.Transactions;
+import dev.puzzleq.runtime.cluster.OffsetStamp;
+import dev.puzzleq.runtime.reply.FailedSend;
+import dev.puzzleq.runtime.reply.TopicFacts;
+import dev.puzzleq.runtime.state.StoredState;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -34,7 +35,7 @@ final class Batch {
 
   private final Wiring wiring;
   private final Lanes lanes;
-  private final Storage storage;
+  private final RequestTopic requests;
   private final Transactions transactions;
   private final TopicFacts facts;
   private final BatchLimit limit;
@@ -54,13 +55,13 @@ final class Batch {
   Batch(
       Wiring wiring,
       Lanes lanes,
-      Storage storage,
+      RequestTopic requests,
       Transactions transactions,
       TopicFacts facts,
       BatchLimit limit) {
     this.wiring = wiring;
     this.lanes = lanes;
-    this.storage = storage;
+    this.requests = requests;
     this.transactions = transactions;
     this.facts = facts;
     this.limit = limit;
@@ -120,15 +121,16 @@ final class Batch {
     var offsets = new HashMap<TopicPartition, OffsetAndMetadata>();
     boolean small = members.size() == 1 && !transactions.hasBegun();
     for (Lane lane : members) {
-      offsets.put(
-          lane.partition(), lane.state().send(transactions, lane.topicId(), lane.nextOffset()));
+      String stateTopicId = lane.state().send(transactions::send, requests.id(), lane.nextOffset());
+      var stamp = new OffsetStamp(stateTopicId, wiring.clusterId(), requests.id().toString());
+      offsets.put(lane.partition(), stamp.on(lane.nextOffset()));
       if (small) {
         transactions.flushIfSeveralLeaders();
       }
       sendOutput(lane);
     }
     transactions.prepare(offsets, wiring.consumer().groupMetadata());
-    storage.checkBeforeCommit(members, afterFailure);
+    StoredState.checkSent(Lanes.storedIn(members), afterFailure, wiring.cluster());
     outcome = Outcome.UNKNOWN;
     transactions.commit();
     outcome = Outcome.COMMITTED;

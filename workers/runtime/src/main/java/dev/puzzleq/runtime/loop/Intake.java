@@ -1,17 +1,15 @@
 package dev.puzzleq.runtime.loop;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.puzzleq.runtime.cluster.CannotRun;
+import dev.puzzleq.runtime.cluster.Cluster;
 import java.time.Duration;
-import java.util.List;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.FencedInstanceIdException;
+import org.apache.kafka.common.errors.RetriableException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,10 +29,12 @@ final class Intake {
   private final Wiring wiring;
   private final Consumer<byte[], byte[]> consumer;
   private final Lanes lanes;
+  private final RequestTopic topic;
   private long polls;
   private long emptyPollAt;
 
-  Intake(Wiring wiring, Lanes lanes) {
+  Intake(Wiring wiring, Lanes lanes, RequestTopic topic) {
+    this.topic = topic;
     this.wiring = wiring;
     this.consumer = wiring.consumer();
     this.lanes = lanes;
@@ -121,26 +121,27 @@ final class Intake {
   /** No reset policy is set, because each of them would skip jobs in silence. */
   private void skipGap(TopicPartition partition, long offset) {
     Lane lane = lanes.of(partition);
-    if (lane == null || !lane.isRunning()) {
+    if (lane == null || !lane.isRunning() || !topic.isConfirmed()) {
       return;
     }
-    long first = requireNonNull(consumer.beginningOffsets(List.of(partition)).get(partition));
-    Uuid topicId = wiring.cluster().describe(partition.topic()).id();
-    if (!topicId.equals(lane.topicId())) {
-      LOG.warn("{} was deleted and made again; reading it from the start", partition);
-      lane.startOver(topicId, first);
-    } else if (offset < first) {
-      LOG.warn(
-          "lost up to {} jobs: offsets {} to {} of {} were deleted unread",
-          first - offset,
-          offset,
-          first - 1,
-          partition);
-      wiring.meters().lost(first - offset);
-      lane.seek(first);
-    } else {
-      LOG.warn("{} no longer reaches offset {}; going on from its end", partition, offset);
-      lane.seek(Math.min(offset, wiring.cluster().highWatermark(partition)));
+    try {
+      long first = wiring.cluster().offsetOf(Cluster.Mark.START, partition);
+      if (offset < first) {
+        LOG.warn(
+            "lost up to {} jobs: offsets {} to {} of {} were deleted unread",
+            first - offset,
+            offset,
+            first - 1,
+            partition);
+        wiring.meters().lost(first - offset);
+        lane.seek(first);
+      } else {
+        long end = wiring.cluster().offsetOf(Cluster.Mark.HIGH_WATERMARK, partition);
+        LOG.warn("{} no longer reaches offset {}; going on from its end", partition, offset);
+        lane.seek(Math.min(offset, end));
+      }
+    } catch (RetriableException e) {
+      LOG.debug("no answer about {}; the next poll reports its gap again", partition, e);
     }
   }
 }

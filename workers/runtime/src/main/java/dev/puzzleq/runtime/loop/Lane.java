@@ -1,17 +1,22 @@
 package dev.puzzleq.runtime.loop;
 
 import dev.puzzleq.runtime.job.Job;
-import dev.puzzleq.runtime.job.JobRunner;
 import dev.puzzleq.runtime.job.Output;
+import dev.puzzleq.runtime.state.LaneState;
+import dev.puzzleq.runtime.state.StoredState;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.Uuid;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Owns all that a thread holds for one request partition: its queue of fetched jobs, its unsent
@@ -30,9 +35,14 @@ import org.apache.kafka.common.Uuid;
  *       offset and the state topic's tail then tell whether it committed.
  * </ul>
  *
- * <p>A lane ends in any phase, when its partition is revoked or lost.
+ * <p>A lane ends in any phase, when its partition is revoked or lost, or its topic is made anew.
  */
 final class Lane {
+  private static final Logger LOG = LoggerFactory.getLogger(Lane.class);
+
+  private static final long FIRST_REPORT_NANOS = Duration.ofSeconds(5).toNanos();
+  private static final long NEXT_REPORT_NANOS = Duration.ofSeconds(30).toNanos();
+
   enum Phase {
     WAITING_FOR_OFFSET,
     RESTORING,
@@ -53,8 +63,8 @@ final class Lane {
 
   private long nanosUsed;
 
-  /** The request topic's. It changes if the topic is deleted and made again. */
-  private Uuid topicId = Uuid.ZERO_UUID;
+  /** When to say next what the lane waits for; null while it runs. */
+  private @Nullable Long reportAt;
 
   /** Where the consumer is. Markers and aborted jobs move this on with no record to show. */
   private long polledTo;
@@ -86,18 +96,30 @@ final class Lane {
     return phase == Phase.RUNNING;
   }
 
-  Uuid topicId() {
-    return topicId;
+  /** Says in the log what the lane waits for, once that is longer than a start usually takes. */
+  void reportLongWait(long now) {
+    if (isRunning()) {
+      reportAt = null;
+    } else if (reportAt == null) {
+      reportAt = now + FIRST_REPORT_NANOS;
+    } else if (now - reportAt >= 0) {
+      reportAt = now + NEXT_REPORT_NANOS;
+      LOG.info(
+          "{} is waiting for {}",
+          partition,
+          phase == Phase.RESTORING
+              ? "its state to be read to the end"
+              : "the group's offset, which Kafka withholds while the last owner's transaction is open");
+    }
   }
 
   long groupOffset() {
     return groupOffset;
   }
 
-  void offsetFound(long offset, Uuid requestTopicId) {
+  void offsetFound(long offset) {
     move(Phase.WAITING_FOR_OFFSET, Phase.RESTORING);
     groupOffset = offset;
-    topicId = requestTopicId;
   }
 
   void restored(long firstJob) {
@@ -133,14 +155,6 @@ final class Lane {
   void seek(long offset) {
     consumer.seek(partition, offset);
     polledTo = offset;
-  }
-
-  /** The request topic was deleted and made again, so the old offsets mean nothing. */
-  void startOver(Uuid newTopicId, long firstOffset) {
-    topicId = newTopicId;
-    committed = firstOffset;
-    clearQueue();
-    seek(firstOffset);
   }
 
   void fetch(boolean wanted) {
@@ -192,7 +206,7 @@ final class Lane {
 
   /** Runs the first job in the queue. Returns false if the job has to wait. */
   boolean runNext(JobRunner runner) {
-    blocked = !runner.run(queue.element(), state.solver(), output);
+    blocked = !runner.run(queue.element(), state, output);
     if (!blocked) {
       queuedBytes -= queue.remove().bytes();
     }
@@ -234,5 +248,10 @@ final class Lane {
 
   LaneState state() {
     return state;
+  }
+
+  /** Empty for a stateless puzzle. */
+  Optional<StoredState> stored() {
+    return state instanceof StoredState stored ? Optional.of(stored) : Optional.empty();
   }
 }

@@ -1,24 +1,28 @@
 package dev.puzzleq.runtime.loop;
 
+import dev.puzzleq.runtime.state.LaneState;
+import dev.puzzleq.runtime.state.StoredState;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** Owns the set of one thread's lanes: one for each partition that the group has given it. */
+/**
+ * One thread's lanes: one for each partition that the group has given it. A state outlives its lane
+ * when the group drops the worker, so that a partition that comes back needs only the topic's tail.
+ */
 final class Lanes {
   private final Map<TopicPartition, Lane> lanes = new LinkedHashMap<>();
-  private final Consumer<byte[], byte[]> consumer;
-  private final Storage storage;
+  private final Map<TopicPartition, Lane> parked = new HashMap<>();
+  private final Wiring wiring;
 
-  Lanes(Consumer<byte[], byte[]> consumer, Storage storage) {
-    this.consumer = consumer;
-    this.storage = storage;
+  Lanes(Wiring wiring) {
+    this.wiring = wiring;
   }
 
   Collection<Lane> all() {
@@ -37,6 +41,10 @@ final class Lanes {
     return all().stream().filter(lane -> lane.phase() == phase).toList();
   }
 
+  static List<StoredState> storedIn(Collection<Lane> some) {
+    return some.stream().flatMap(lane -> lane.stored().stream()).toList();
+  }
+
   boolean any(Predicate<Lane> test) {
     for (Lane lane : all()) {
       if (test.test(lane)) {
@@ -49,21 +57,31 @@ final class Lanes {
   void add(Collection<TopicPartition> partitions) {
     all().forEach(Lane::renewPause);
     for (TopicPartition partition : partitions) {
-      lanes.put(partition, new Lane(partition, consumer, storage.open(partition)));
+      Lane earlier = parked.remove(partition);
+      LaneState state =
+          earlier == null ? wiring.states().apply(partition.partition()) : earlier.state();
+      lanes.put(partition, new Lane(partition, wiring.consumer(), state));
     }
   }
 
   void remove(Collection<TopicPartition> partitions) {
     partitions.forEach(lanes::remove);
-    storage.release(partitions::contains);
   }
 
   /** Ends every lane but keeps its state, since the group often gives the partition back. */
   void park() {
+    parked.putAll(lanes);
     lanes.clear();
   }
 
   void releaseParked() {
-    storage.release(partition -> !lanes.containsKey(partition));
+    parked.clear();
+  }
+
+  /** Begins every lane anew, with the state that it has. No batch may be in hand. */
+  void startOver() {
+    List<TopicPartition> partitions = List.copyOf(partitions());
+    park();
+    add(partitions);
   }
 }

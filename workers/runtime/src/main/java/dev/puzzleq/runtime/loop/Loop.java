@@ -1,12 +1,14 @@
 package dev.puzzleq.runtime.loop;
 
 import dev.puzzleq.contracts.internal.Failures;
-import dev.puzzleq.runtime.job.FailedSend;
-import dev.puzzleq.runtime.job.FailingTopics;
-import dev.puzzleq.runtime.job.ReplyRules;
-import dev.puzzleq.runtime.job.TopicFacts;
-import dev.puzzleq.runtime.send.SendWatch;
-import dev.puzzleq.runtime.send.Transactions;
+import dev.puzzleq.runtime.cluster.Backoff;
+import dev.puzzleq.runtime.cluster.CannotRun;
+import dev.puzzleq.runtime.reply.FailedSend;
+import dev.puzzleq.runtime.reply.FailingTopics;
+import dev.puzzleq.runtime.reply.ReplyRules;
+import dev.puzzleq.runtime.reply.SendWatch;
+import dev.puzzleq.runtime.reply.TopicFacts;
+import dev.puzzleq.runtime.state.StoredState;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +22,11 @@ import org.slf4j.LoggerFactory;
 /**
  * Owns the order of one thread's work: poll, run jobs until no more are waiting, then commit. An
  * idle loop therefore answers at once, and a busy one batches by itself, with no timer to tune.
- * Between batches it starts the lanes that are new. It blocks only in the poll and in a commit.
+ * Between batches it starts the lanes that are new.
+ *
+ * <p>It blocks in the poll, while it opens a producer, and in a transaction's sends and commit. Of
+ * the cluster it asks through a {@link Question}, and waits only in two rare cases: a gap in the
+ * request topic, and a commit that has to check the state topic.
  */
 public final class Loop implements AutoCloseable, Membership.BatchInHand {
   private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
@@ -31,7 +37,7 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
   private static final Duration SHORT_POLL = Duration.ofMillis(2);
 
   private static final long SETTLING_NANOS = Duration.ofMillis(4).toNanos();
-  private static final long HOUSEKEEPING_NANOS = Duration.ofMillis(500).toNanos();
+  private static final long SAMPLE_EVERY_NANOS = Duration.ofMillis(500).toNanos();
 
   private final Wiring wiring;
   private final LongSupplier clock;
@@ -39,18 +45,17 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
   private final FailingTopics failing;
   private final Transactions transactions;
   private final SendWatch sendWatch;
-  private final Storage storage;
+  private final RequestTopic requests;
   private final Lanes lanes;
   private final Membership membership;
   private final Intake intake;
-  private final OffsetLookup offsets;
+  private final Restore restore;
   private final Turns turns;
   private final BatchLimit limit;
   private final Batch batch;
-  private final Retries retries;
-  private final WaitReport waits = new WaitReport();
+  private final Backoff backoff;
   private long committedAt;
-  private long housekeptAt;
+  private long sampledAt;
   private boolean finished;
   private volatile boolean ready;
 
@@ -60,22 +65,22 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
     facts = new TopicFacts(wiring.cluster(), wiring.ownTopics(), clock);
     failing = new FailingTopics(clock);
     transactions = new Transactions(wiring.producers(), facts, failing);
-    sendWatch = new SendWatch(transactions, wiring.cluster(), clock);
-    storage = Storage.of(wiring, facts);
-    lanes = new Lanes(wiring.consumer(), storage);
-    intake = new Intake(wiring, lanes);
-    offsets = new OffsetLookup(wiring);
+    sendWatch = new SendWatch(wiring.cluster(), clock);
+    requests = new RequestTopic(wiring);
+    lanes = new Lanes(wiring);
+    intake = new Intake(wiring, lanes, requests);
+    restore = new Restore(wiring, lanes, requests);
     turns =
         new Turns(
             wiring,
             lanes,
             new ReplyRules(wiring.replyTopics(), facts, failing, wiring.responses()));
     limit = new BatchLimit(wiring.batchBytes(), clock);
-    batch = new Batch(wiring, lanes, storage, transactions, facts, limit);
-    retries = new Retries(clock);
+    batch = new Batch(wiring, lanes, requests, transactions, facts, limit);
+    backoff = new Backoff(clock);
     membership = new Membership(wiring, lanes, this);
     committedAt = clock.getAsLong();
-    housekeptAt = committedAt;
+    sampledAt = committedAt;
     wiring.consumer().subscribe(List.of(wiring.requests()), membership);
   }
 
@@ -86,7 +91,7 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
 
   /** To be called about ten times a second by one other thread; see {@link SendWatch}. */
   public void watchSends() {
-    sendWatch.look();
+    sendWatch.look(transactions.sends());
   }
 
   /** One round, which keeps up with the group. Throws {@link CannotRun} if it must be the last. */
@@ -100,7 +105,8 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
     } catch (KafkaException failure) {
       recover(failure);
     }
-    ready = membership.hasItsShare() && canRunJobs() && !lanes.any(lane -> !lane.isRunning());
+    ready =
+        membership.isAssignmentStable() && canRunJobs() && !lanes.any(lane -> !lane.isRunning());
   }
 
   private boolean canRunJobs() {
@@ -109,41 +115,49 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
 
   /** Gets a producer and the facts about the own topics, at the start and after a failure. */
   private void prepare() {
-    boolean canGoOn = membership.hasJoined() && retries.isDue();
-    intake.pollGroup(canGoOn ? SHORT_POLL : JOINING_POLL);
-    if (retries.isDue()) {
-      facts.receive();
-      facts.ask(intake.polls());
+    intake.pollGroup(membership.hasJoined() && backoff.isDue() ? SHORT_POLL : JOINING_POLL);
+    if (backoff.isDue()) {
+      facts.advance(intake.polls());
       if (!transactions.hasProducer() && membership.mayTakeTransactionalId()) {
         transactions.openProducer();
       }
     }
-    keepHouse();
+    sampleAndCommitIdleWork();
   }
 
   private void serve() {
     boolean jobsCame = intake.pollJobs(pollTimeout());
-    if (!canRunJobs()) {
-      return; // a rebalance inside the poll has ended the batch
+    if (requests.turnsOutNew()) {
+      undo();
+      lanes.startOver();
     }
-    facts.receive();
-    turns.fill(batch);
-    facts.ask(intake.polls());
+    if (!canRunJobs()) {
+      return; // that, or a rebalance inside the poll, has ended the batch
+    }
+    facts.advance(intake.polls());
+    if (requests.isConfirmed()) {
+      turns.fill(batch);
+      facts.advance(intake.polls());
+    }
     if (batch.isFull() || (batch.hasJobs() && !jobsCame && unsettledNanos() == 0)) {
       commit();
-    } else if (batch.hasJobs() && retries.lastCommitSucceeded()) {
-      batch
-          .sendEarlyIfLarge(); // not after a failure: a slow job may have outlasted the transaction
+    } else if (batch.hasJobs() && !backoff.isFailing()) {
+      // Not after a failure, since a slow job may have outlasted the transaction.
+      batch.sendEarlyIfLarge();
     }
     if (!batch.hasJobs()) {
-      offsets.advance(lanes.in(Lane.Phase.WAITING_FOR_OFFSET));
-      storage.restore(lanes.in(Lane.Phase.RESTORING));
+      if (requests.isConfirmed()) {
+        restore.advance();
+      }
       membership.advance();
-      keepHouse();
+      sampleAndCommitIdleWork();
     }
   }
 
   private Duration pollTimeout() {
+    if (!requests.isConfirmed()) {
+      return SHORT_POLL;
+    }
     if (lanes.any(lane -> lane.queuedJobs() > 0 && !lane.isBlocked())) {
       return Duration.ZERO;
     }
@@ -153,7 +167,7 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
     if (lanes.any(lane -> lane.isBlocked() || !lane.isRunning())) {
       return SHORT_POLL;
     }
-    return membership.hasItsShare() ? IDLE_POLL : JOINING_POLL;
+    return membership.isAssignmentStable() ? IDLE_POLL : JOINING_POLL;
   }
 
   /**
@@ -167,26 +181,32 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
   private void commit() {
     if (batch.commit()) {
       committedAt = clock.getAsLong();
-      retries.succeeded();
+      backoff.succeeded();
     }
   }
 
-  /** Offsets that moved with no job to show are committed too, or lag would never reach 0. */
-  private void keepHouse() {
+  /**
+   * Twice a second. Besides expired receipts, it commits offsets that have moved with no job to
+   * show, or lag would never reach 0.
+   */
+  private void sampleAndCommitIdleWork() {
     long now = clock.getAsLong();
-    if (now - housekeptAt >= HOUSEKEEPING_NANOS) {
-      housekeptAt = now;
-      waits.update(lanes, now);
+    if (now - sampledAt >= SAMPLE_EVERY_NANOS) {
+      sampledAt = now;
+      lanes.all().forEach(lane -> lane.reportLongWait(now));
       wiring.meters().sample(lanes);
       if (canRunJobs()) {
-        storage.keepHouse(lanes.in(Lane.Phase.RUNNING));
+        Lanes.storedIn(lanes.in(Lane.Phase.RUNNING)).forEach(StoredState::expireReceipts);
         commit();
       }
     }
   }
 
-  /** The one way back from every failure: undo the batch, and go on with a new producer. */
+  /** The one way back from a failure: undo the batch, and go on with a new producer. */
   private void recover(KafkaException failure) {
+    if (Failures.has(failure, CannotRun.class)) {
+      CannotRun.throwIfFinal(failure);
+    }
     long batchBytes = batch.bytes();
     Optional<FailedSend> send = FailedSend.blamedFor(failure, batch.abandon());
     wiring.meters().aborted();
@@ -199,10 +219,16 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
       return;
     }
     KafkaException cause = send.map(failed -> new KafkaException(failed.cause())).orElse(failure);
-    if (batchBytes > 0 && !Failures.has(cause, CommitFailedException.class)) {
+    backoff.failed(cause);
+    if (Failures.has(cause, CommitFailedException.class)) {
+      LOG.info("a rebalance overtook the commit; redoing the batch");
+      return;
+    }
+    LOG.warn("starting over from the last commit: {}", Failures.describe(cause));
+    LOG.debug("the failure in full", cause);
+    if (batchBytes > 0) {
       limit.failed(batchBytes);
     }
-    retries.failed(cause);
   }
 
   @Override
@@ -246,6 +272,6 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
     wiring
         .consumer()
         .close(CloseOptions.groupMembershipOperation(leaving).withTimeout(Duration.ofSeconds(3)));
-    storage.close();
+    restore.close();
   }
 }

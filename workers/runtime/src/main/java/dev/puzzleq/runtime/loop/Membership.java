@@ -1,28 +1,34 @@
 package dev.puzzleq.runtime.loop;
 
 import dev.puzzleq.contracts.internal.Failures;
+import dev.puzzleq.contracts.internal.Printable;
+import dev.puzzleq.runtime.cluster.Group;
+import dev.puzzleq.runtime.cluster.Question;
+import dev.puzzleq.runtime.cluster.ThreadIds;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.common.TopicPartition;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Owns the group's side of a thread: it turns rebalances into lanes that begin and end, and knows
+ * The group's side of a thread: it turns rebalances into lanes that begin and end, and knows
  * whether the thread is a member. The consumer calls it from inside a poll.
  */
 final class Membership implements ConsumerRebalanceListener {
   private static final Logger LOG = LoggerFactory.getLogger(Membership.class);
-  private static final long ASK_AGAIN_NANOS = Duration.ofMillis(100).toNanos();
 
-  /** What has to happen to the batch in hand before a lane ends. Neither call throws for Kafka. */
+  private static final Duration ASK_AGAIN_AFTER = Duration.ofMillis(100);
+
+  /** What has to happen to the batch in hand before a lane ends. */
   interface BatchInHand {
+    /** Throws only {@link CannotRun}. */
     void commitOrUndo();
 
     void undo();
@@ -31,19 +37,18 @@ final class Membership implements ConsumerRebalanceListener {
   private final Wiring wiring;
   private final Lanes lanes;
   private final BatchInHand batch;
-  private final Fencer fencer;
+  private final Question<Boolean> isMember;
+  private final Question<Boolean> isStable;
   private boolean joined;
-  private boolean hasItsShare;
+  private boolean stable;
   private boolean closing;
-  private @Nullable CompletableFuture<Boolean> shareQuestion;
-  private long askAt;
 
   Membership(Wiring wiring, Lanes lanes, BatchInHand batch) {
     this.wiring = wiring;
     this.lanes = lanes;
     this.batch = batch;
-    this.fencer = new Fencer(wiring.cluster(), wiring.ids());
-    this.askAt = wiring.clock().getAsLong();
+    isMember = new Question<>(wiring.clock());
+    isStable = new Question<>(wiring.clock());
   }
 
   boolean hasJoined() {
@@ -54,8 +59,8 @@ final class Membership implements ConsumerRebalanceListener {
    * Whether the group has finished the rebalance that took this thread in. A newcomer's first
    * assignment is often empty, and its partitions follow once their owners have given them up.
    */
-  boolean hasItsShare() {
-    return hasItsShare;
+  boolean isAssignmentStable() {
+    return stable;
   }
 
   /**
@@ -66,62 +71,107 @@ final class Membership implements ConsumerRebalanceListener {
     ConsumerGroupMetadata self = wiring.consumer().groupMetadata();
     return joined
         && (self.groupInstanceId().isEmpty()
-            || Failures.await(wiring.cluster().group(self.groupId()))
-                .member(self.memberId())
-                .isPresent());
+            || isMember
+                .poll(() -> group().thenApply(group -> group.member(self.memberId()).isPresent()))
+                .orElse(false));
   }
 
-  /** Finds out, without blocking, whether the thread has its share. */
+  /** Finds out, without blocking, whether the assignment is stable. */
   void advance() {
-    if (!joined || hasItsShare) {
-      return;
-    }
-    long now = wiring.clock().getAsLong();
-    CompletableFuture<Boolean> asked = shareQuestion;
-    if (asked != null && asked.isDone()) {
-      shareQuestion = null;
-      askAt = now + ASK_AGAIN_NANOS;
-      hasItsShare = Failures.await(asked);
-      if (hasItsShare) {
+    if (joined && !stable) {
+      isStable
+          .poll(this::askIfStable)
+          .ifPresent(
+              answer -> {
+                stable = answer;
+                isStable.waitFor(ASK_AGAIN_AFTER);
+              });
+      if (stable) {
         lanes.releaseParked();
       }
-    } else if (asked == null && now - askAt >= 0) {
-      String self = wiring.consumer().groupMetadata().memberId();
-      Set<TopicPartition> ours = Set.copyOf(lanes.partitions());
-      shareQuestion =
-          wiring
-              .cluster()
-              .group(wiring.ids().group())
-              .thenCombine(
-                  wiring.cluster().describeLater(wiring.requests()),
-                  (group, topic) ->
-                      group.hasDealtOut(topic)
-                          && group
-                              .member(self)
-                              .filter(member -> member.partitions().equals(ours))
-                              .isPresent());
     }
+  }
+
+  private CompletableFuture<Boolean> askIfStable() {
+    String self = wiring.consumer().groupMetadata().memberId();
+    Set<TopicPartition> ours = Set.copyOf(lanes.partitions());
+    return group()
+        .thenCombine(
+            wiring.cluster().describeLater(wiring.requests()),
+            (group, topic) ->
+                group.hasDealtOut(topic)
+                    && group.member(self).filter(it -> it.partitions().equals(ours)).isPresent());
+  }
+
+  private CompletableFuture<Group> group() {
+    return wiring.cluster().group(wiring.ids().group());
   }
 
   @Override
   public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
     lanes.add(partitions);
-    shareQuestion = null;
+    isStable.cancel();
     if (!joined || !partitions.isEmpty()) {
       LOG.info("assigned partitions {}", numbers(lanes.partitions()));
     }
     joined = true;
     if (!partitions.isEmpty()) {
-      fencer.fenceThoseWhoLeft();
+      fenceThoseWhoLeft();
     }
+  }
+
+  /**
+   * Aborts the open transactions of workers that have left the group. Until a dead worker's
+   * transaction times out, it holds up its partitions' next owner and every reader of its replies.
+   *
+   * <p>This only saves time. The group's generation already keeps a worker that has left from
+   * committing, so a failure here is logged and let go.
+   */
+  @SuppressWarnings("FutureReturnValueIgnored") // the last stage handles every failure
+  private void fenceThoseWhoLeft() {
+    // Transactions are listed before members, so a worker that joins in between is seen as one.
+    wiring
+        .cluster()
+        .openTransactions()
+        .thenCompose(open -> group().thenApply(group -> ofThoseWhoLeft(open, group)))
+        .thenCompose(this::fence)
+        .exceptionally(
+            failure -> {
+              LOG.info(
+                  "could not fence the workers that left, so their transactions must time out: {}",
+                  Failures.describe(failure));
+              return false;
+            });
+  }
+
+  private Set<String> ofThoseWhoLeft(Set<String> transactionalIds, Group group) {
+    ThreadIds self = wiring.ids();
+    var left = new HashSet<>(transactionalIds);
+    left.removeIf(id -> !self.isOfSameGroup(id) || id.equals(self.transactionalId()));
+    for (Group.Member member : group.members()) {
+      ThreadIds.of(self.topics(), member).ifPresent(ids -> left.remove(ids.transactionalId()));
+    }
+    return left;
+  }
+
+  private CompletableFuture<Boolean> fence(Set<String> ids) {
+    if (ids.isEmpty()) {
+      return CompletableFuture.completedFuture(false);
+    }
+    LOG.info(
+        "aborting the open transactions of {}, which left the group", Printable.of(ids.toString()));
+    return wiring.cluster().fence(ids).thenApply(done -> true);
   }
 
   /** The next owner then starts from a settled offset, and the other lanes lose nothing. */
   @Override
   public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
     if (!closing && !partitions.isEmpty()) {
-      batch.commitOrUndo();
-      lanes.remove(partitions);
+      try {
+        batch.commitOrUndo();
+      } finally {
+        lanes.remove(partitions); // the consumer takes them away even if its listener throws
+      }
       LOG.info("gave up partitions {}", numbers(partitions));
     }
   }
@@ -130,7 +180,8 @@ final class Membership implements ConsumerRebalanceListener {
   @Override
   public void onPartitionsLost(Collection<TopicPartition> partitions) {
     joined = false;
-    hasItsShare = false;
+    stable = false;
+    isMember.cancel();
     if (!closing && !partitions.isEmpty()) {
       LOG.warn(
           "the group dropped this worker, and with it partitions {}; joining again",

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.runtime.job.Handler;
-import dev.puzzleq.runtime.state.Receipts;
 import dev.puzzleq.runtime.state.Store;
+import dev.puzzleq.runtime.state.StoredState;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.Gauge;
@@ -85,7 +85,7 @@ public final class Meters {
       gauge("receipts", "Receipts kept for retries", m -> m.receipts);
       gauge(
           "receipts.used.ratio",
-          "Share of its receipt quota that the fullest partition uses",
+          "Share of its quota that receipts within their window take on the fullest partition",
           m -> m.fullestReceipts);
       gauge(
           "restore.remaining",
@@ -138,11 +138,10 @@ public final class Meters {
     partitions = lanes.all().size();
     waitingForOffset = lanes.in(Lane.Phase.WAITING_FOR_OFFSET).size();
     waitingForState = lanes.in(Lane.Phase.RESTORING).size();
-  }
-
-  void sampleState(List<Store> stores, List<Receipts> kept) {
-    receipts = kept.stream().mapToLong(Receipts::count).sum();
-    fullestReceipts = kept.stream().mapToDouble(Receipts::usedShare).max().orElse(0);
+    List<StoredState> running = Lanes.storedIn(lanes.in(Lane.Phase.RUNNING));
+    receipts = running.stream().mapToLong(StoredState::receipts).sum();
+    fullestReceipts = running.stream().mapToDouble(StoredState::receiptShare).max().orElse(0);
+    List<Store> stores = Lanes.storedIn(lanes.all()).stream().map(StoredState::store).toList();
     keys = stores.stream().mapToLong(Store::keys).sum();
     usedBytes = stores.stream().mapToLong(Store::usedBytes).sum();
     fullest = stores.stream().mapToDouble(Store::usedShare).max().orElse(0);

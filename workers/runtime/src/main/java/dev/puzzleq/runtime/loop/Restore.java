@@ -4,38 +4,46 @@ import static java.util.Objects.requireNonNull;
 
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.runtime.cluster.CannotRun;
-import dev.puzzleq.runtime.cluster.TopicInfo;
-import dev.puzzleq.runtime.cluster.TopicPlan;
-import dev.puzzleq.runtime.state.StateAudit;
+import dev.puzzleq.runtime.cluster.Cluster;
+import dev.puzzleq.runtime.cluster.OffsetStamp;
+import dev.puzzleq.runtime.cluster.Question;
+import dev.puzzleq.runtime.state.StoredState;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import java.util.function.LongSupplier;
+import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.config.TopicConfig;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Owns the reader of the state topic, and brings restoring lanes up to that topic's end. It reads
- * for one lane at a time, the one with least left to read, and in short slices, so that the running
- * lanes and the group are served meanwhile.
+ * Takes lanes that cannot run yet through their first two phases, between batches and without
+ * waiting for the cluster.
+ *
+ * <ol>
+ *   <li>It asks for the group's offset. Kafka withholds that for as long as a transaction may still
+ *       commit a newer one, so the answer also says that the last owner's work is settled.
+ *   <li>For a lane with a {@link StoredState}, it reads the state partition to its end. It reads
+ *       for one lane at a time, the one with least left, and in short slices, so that the running
+ *       lanes and the group are served meanwhile.
+ * </ol>
  */
 final class Restore {
   private static final Logger LOG = LoggerFactory.getLogger(Restore.class);
+
+  private static final Duration ASK_AGAIN_AFTER = Duration.ofMillis(20);
+  private static final long HANGING_NANOS = Duration.ofMinutes(2).toNanos();
   private static final long SLICE_NANOS = Duration.ofMillis(100).toNanos();
   private static final Duration POLL = Duration.ofMillis(10);
 
@@ -45,74 +53,101 @@ final class Restore {
   /** Well over the time that a dead worker's open transaction can hold a reader up. */
   private static final long STUCK_NANOS = Duration.ofSeconds(60).toNanos();
 
-  private final Puzzle.Stateful puzzle;
   private final Wiring wiring;
-  private final Function<Lane, StoredState> states;
-  private final Consumer<byte[], byte[]> reader;
+  private final Lanes lanes;
+  private final RequestTopic requests;
   private final LongSupplier clock;
+  private final Question<Map<TopicPartition, OffsetAndMetadata>> offsets;
+
+  /** The lanes that the question for offsets is about. */
+  private List<Lane> askedFor = List.of();
+
+  /** Since when the cluster has answered each time that a lane's offset is pending. */
+  private final Map<Lane, Long> pendingSince = new HashMap<>();
+
   private final Map<Lane, Pass> passes = new LinkedHashMap<>();
-
-  /** The lanes whose last pass was given up, each with the offset at which that happened. */
-  private final Map<Lane, Long> stuckAt = new HashMap<>();
-
-  private final Set<Lane> outlastedTombstones = new HashSet<>();
+  private @Nullable Consumer<byte[], byte[]> reader;
   private @Nullable Pass reading;
 
-  Restore(Puzzle.Stateful puzzle, Wiring wiring, Function<Lane, StoredState> states) {
-    this.puzzle = puzzle;
+  Restore(Wiring wiring, Lanes lanes, RequestTopic requests) {
     this.wiring = wiring;
-    this.states = states;
-    this.reader = puzzle.reader();
+    this.lanes = lanes;
+    this.requests = requests;
     this.clock = wiring.clock();
+    this.offsets = new Question<>(clock);
   }
 
-  void advance(List<Lane> restoring) {
-    passes.keySet().retainAll(restoring);
-    stuckAt.keySet().retainAll(restoring);
-    outlastedTombstones.retainAll(restoring);
-    ask(restoring.stream().filter(lane -> !passes.containsKey(lane)).toList());
+  void advance() {
+    passes.keySet().retainAll(lanes.in(Lane.Phase.RESTORING));
+    findOffsets(lanes.in(Lane.Phase.WAITING_FOR_OFFSET));
     long start = clock.getAsLong();
     Pass next;
     do {
-      next = mostPromising();
+      next =
+          passes.values().stream()
+              .filter(Pass::knowsItsEnd)
+              .min(Comparator.<Pass>comparingInt(pass -> pass.setbacks).thenComparing(Pass::left))
+              .orElse(null);
     } while (next != null && next.read() && clock.getAsLong() - start < SLICE_NANOS);
     if (passes.isEmpty() && reading != null) {
       reading = null;
-      reader.unsubscribe();
+      reader().unsubscribe();
     }
-    wiring.meters().restoring(passes.values().stream().mapToLong(Pass::remaining).sum());
+    wiring.meters().restoring(passes.values().stream().mapToLong(Pass::left).sum());
   }
 
-  /**
-   * The end to reach is the high watermark. The last stable offset would stop short of commits that
-   * lie behind an open transaction (KAFKA-10167).
-   */
-  private void ask(List<Lane> lanes) {
-    if (!lanes.isEmpty()) {
-      long now = wiring.calendar().millis();
-      var topic = wiring.cluster().describeLater(puzzle.topic().name());
-      for (Lane lane : lanes) {
-        var ends = wiring.cluster().highWatermarks(Set.of(states.apply(lane).partition()));
-        passes.put(lane, new Pass(lane, ends, topic, now));
+  private void findOffsets(List<Lane> waiting) {
+    pendingSince.keySet().retainAll(offsets.isFailing() ? List.of() : waiting);
+    if (waiting.isEmpty()) {
+      offsets.cancel();
+      askedFor = List.of();
+      return;
+    }
+    offsets
+        .poll(
+            () -> {
+              askedFor = waiting;
+              var partitions = waiting.stream().map(Lane::partition).toList();
+              return wiring.cluster().stableOffsets(wiring.ids().group(), partitions);
+            })
+        .ifPresent(
+            found ->
+                askedFor.stream()
+                    .filter(waiting::contains)
+                    .forEach(lane -> receive(lane, found.get(lane.partition()))));
+  }
+
+  private void receive(Lane lane, @Nullable OffsetAndMetadata offset) {
+    if (offset == null) {
+      long now = clock.getAsLong();
+      long waited = now - pendingSince.computeIfAbsent(lane, unused -> now);
+      offsets.waitFor(ASK_AGAIN_AFTER.plusNanos(waited / 20));
+      if (waited > HANGING_NANOS) {
+        throw new CannotRun(
+            "the group's offset for "
+                + lane.partition()
+                + " stays undecided; find and abort the hanging transaction on __consumer_offsets with kafka-transactions.sh");
       }
+      return;
     }
+    boolean stale = OffsetStamp.of(offset).isOfEarlierTopicThan(wiring.clusterId(), requests.id());
+    lane.offsetFound(stale ? 0 : offset.offset());
+    lane.stored()
+        .ifPresentOrElse(
+            state -> passes.put(lane, new Pass(lane, state)),
+            () -> lane.restored(lane.groupOffset()));
   }
 
-  private @Nullable Pass mostPromising() {
-    return List.copyOf(passes.values()).stream()
-        .filter(Pass::knowsItsEnd)
-        .min(
-            Comparator.<Pass>comparingInt(pass -> pass.setbacks).thenComparingLong(Pass::remaining))
-        .orElse(null);
+  private Consumer<byte[], byte[]> reader() {
+    if (reader == null) {
+      reader = wiring.stateReaders().get();
+    }
+    return reader;
   }
 
-  void checkSameTopic(TopicInfo found) {
-    if (!found.id().equals(puzzle.topic().id())) {
-      throw new CannotRun(
-          "the state topic "
-              + found.name()
-              + " was deleted under this worker, and its state is lost. To start afresh, "
-              + StateAudit.startAfresh(wiring.ids().topics(), wiring.ids().puzzle()));
+  void close() {
+    if (reader != null) {
+      reader.close(CloseOptions.timeout(Duration.ZERO));
     }
   }
 
@@ -120,56 +155,67 @@ final class Restore {
   private final class Pass {
     private final Lane lane;
     private final StoredState state;
-    private final CompletableFuture<Map<TopicPartition, Long>> ends;
-    private final CompletableFuture<TopicInfo> topic;
-    private final long askedAtMillis;
+    private final Question<Long> question = new Question<>(clock);
+    private final long beganAt = clock.getAsLong();
+    private final boolean fromStart;
+
+    /** Negative until the cluster has told. */
     private long end = -1;
-    private Duration tombstoneLife = Duration.ZERO;
-    private boolean fromStart;
+
     private long progressAt;
     private long turnBeganAt;
+    private long stuckAt = -1;
+    private boolean positioned;
 
     /** How often in a row this pass has had the reader and got nowhere. */
     private int setbacks;
 
-    Pass(
-        Lane lane,
-        CompletableFuture<Map<TopicPartition, Long>> ends,
-        CompletableFuture<TopicInfo> topic,
-        long askedAtMillis) {
+    Pass(Lane lane, StoredState state) {
       this.lane = lane;
-      this.state = states.apply(lane);
-      this.ends = ends;
-      this.topic = topic;
-      this.askedAtMillis = askedAtMillis;
+      this.state = state;
+      this.fromStart = state.knownTo() == 0;
     }
 
-    long remaining() {
+    long left() {
       return Math.max(0, end - state.knownTo());
     }
 
     boolean knowsItsEnd() {
-      if (end < 0 && ends.isDone() && topic.isDone()) {
-        passes.remove(lane); // so that the questions are asked again if either has failed
-        TopicInfo found = Failures.await(topic);
-        checkSameTopic(found);
-        end = requireNonNull(Failures.await(ends).get(state.partition()));
-        passes.put(lane, this);
-        long retention = found.number(TopicConfig.DELETE_RETENTION_MS_CONFIG, 0);
-        tombstoneLife =
-            Duration.ofMillis(Math.max(retention, TopicPlan.LEAST_RESTORE_TIME.toMillis()));
-        if (state.isOlderThan(tombstoneLife) || state.knownTo() > end) {
+      if (end < 0) {
+        end = question.poll(this::askForTheEnd).orElse(-1L);
+        progressAt = clock.getAsLong();
+        if (end >= 0 && state.knownTo() > end) {
           state.clear();
         }
-        fromStart = state.knownTo() == 0;
-        progressAt = clock.getAsLong();
       }
       return end >= 0;
     }
 
+    /**
+     * The end to reach is the high watermark. The last stable offset would stop short of commits
+     * that lie behind an open transaction (KAFKA-10167).
+     */
+    private CompletableFuture<Long> askForTheEnd() {
+      Cluster cluster = wiring.cluster();
+      return cluster
+          .describeLater(state.topic().name())
+          .thenCombine(
+              cluster.offsetsOf(Cluster.Mark.HIGH_WATERMARK, List.of(state.partition())),
+              (topic, ends) -> {
+                state.topic().checkIsStill(topic);
+                return requireNonNull(ends.get(state.partition()));
+              });
+    }
+
+    /** Has the next read begin by asking for the end. */
+    private void beginAgain() {
+      end = -1;
+      positioned = false;
+    }
+
     /** Returns whether it got anywhere. An empty poll proves nothing: only the position counts. */
     boolean read() {
-      if (remaining() == 0) {
+      if (left() == 0) {
         finish();
         return true;
       }
@@ -194,61 +240,66 @@ final class Restore {
     }
 
     private ConsumerRecords<byte[], byte[]> poll() {
-      if (!equals(reading)) {
-        reading = this;
-        turnBeganAt = clock.getAsLong();
-        reader.assign(List.of(state.partition()));
-        reader.seek(state.partition(), state.knownTo());
-      }
       try {
-        return reader.poll(POLL);
+        if (!equals(reading) || !positioned) {
+          reader().assign(List.of(state.partition()));
+          reader().seek(state.partition(), state.knownTo());
+          reading = this;
+          positioned = true;
+          turnBeganAt = clock.getAsLong();
+        }
+        return reader().poll(POLL);
       } catch (OffsetOutOfRangeException e) {
-        checkSameTopic(wiring.cluster().describe(puzzle.topic().name()));
-        throw new CannotRun(
-            "records have been deleted from "
-                + state.partition()
-                + ", so its state is not whole; it needs cleanup.policy=compact alone",
-            e);
+        if (stuckAt == state.knownTo()) {
+          throw new CannotRun(
+              "records have been deleted from %s, so its state is not whole; it needs cleanup.policy=compact alone. %s"
+                  .formatted(state.partition(), state.topic().wayOut()),
+              e);
+        }
+        stuckAt = state.knownTo();
+        beginAgain(); // which tells whether the topic is still the same
+      } catch (KafkaException e) {
+        CannotRun.throwIfFinal(e);
+        LOG.warn("could not read {}; trying again: {}", state.partition(), Failures.describe(e));
+        question.waitFor(Duration.ofNanos(PATIENCE_NANOS));
+        beginAgain();
       }
+      return ConsumerRecords.empty();
     }
 
-    /** The first time, the broker may merely be away. A new pass begins only once it is back. */
+    /** The first time, the broker may merely be away. The pass goes on only once it is back. */
     private void giveUpAsStuck() {
-      passes.remove(lane);
       String stuck =
-          "the restore of "
-              + state.partition()
-              + " is stuck at offset "
-              + state.knownTo()
-              + "; look for a hanging transaction";
-      if (Objects.equals(stuckAt.put(lane, state.knownTo()), state.knownTo())) {
+          "the restore of %s is stuck at offset %d; look for a hanging transaction"
+              .formatted(state.partition(), state.knownTo());
+      if (stuckAt == state.knownTo()) {
         throw new CannotRun(stuck);
       }
       LOG.warn("{}", stuck);
+      stuckAt = state.knownTo();
+      setbacks = 0;
+      beginAgain();
     }
 
+    /**
+     * The recorded position wins over the group's offset, which can expire or be reset, because no
+     * command may run twice.
+     */
     private void finish() {
-      passes.remove(lane);
-      if (state.isOlderThan(tombstoneLife)) {
-        String late =
-            "the restore of "
-                + state.partition()
-                + " outlasted its delete.retention.ms and may have missed deletions";
-        if (fromStart && !outlastedTombstones.add(lane)) {
-          throw new CannotRun(late);
-        }
-        LOG.warn("{}; doing it again", late);
-        state.clear();
+      if (!state.finishRestore()) {
+        LOG.warn("{} does not add up to its checksum; reading it all again", state.partition());
+        beginAgain();
         return;
       }
-      lane.restored(state.finishRestore(lane, askedAtMillis));
+      passes.remove(lane);
+      lane.restored(state.nextOffset(requests.id()).orElse(lane.groupOffset()));
       if (fromStart && state.store().keys() > 0) {
         LOG.info(
             "restored {} {} from {} in {} ms",
             state.store().keys(),
-            puzzle.handler().noun(),
+            state.topic().handler().noun(),
             state.partition(),
-            wiring.calendar().millis() - askedAtMillis);
+            Duration.ofNanos(clock.getAsLong() - beganAt).toMillis());
       }
     }
   }

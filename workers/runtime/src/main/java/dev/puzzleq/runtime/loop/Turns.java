@@ -1,7 +1,6 @@
 package dev.puzzleq.runtime.loop;
 
-import dev.puzzleq.runtime.job.JobRunner;
-import dev.puzzleq.runtime.job.ReplyRules;
+import dev.puzzleq.runtime.reply.ReplyRules;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -2,32 +2,43 @@ package dev.puzzleq.runtime.loop;
 
 import dev.puzzleq.runtime.cluster.Cluster;
 import dev.puzzleq.runtime.cluster.ThreadIds;
-import dev.puzzleq.runtime.job.ReplyTopics;
+import dev.puzzleq.runtime.cluster.TopicPlan;
+import dev.puzzleq.runtime.job.Handler;
+import dev.puzzleq.runtime.reply.ReplyTopics;
+import dev.puzzleq.runtime.state.LaneState;
 import java.time.InstantSource;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.producer.Producer;
 
 /**
  * All that a loop takes from outside: real clients in a worker, fakes in the simulation.
  *
+ * @param states makes the state of a request partition, empty and not yet restored
+ * @param metadataUpdates counts the times that the consumer has taken in new metadata
  * @param producers makes producers that all have the thread's transactional id
+ * @param stateReaders makes a consumer in no group
  * @param batchBytes how much output may be held unsent
  * @param pollRecords the most records that one poll returns
  * @param clock nanoseconds, for timing
- * @param calendar the time of day, for deadlines and for ages that must count a machine's sleep
+ * @param calendar the time of day, for deadlines
  */
 public record Wiring(
-    Puzzle puzzle,
+    Handler handler,
+    IntFunction<LaneState> states,
     ThreadIds ids,
     ReplyTopics replyTopics,
     Consumer<byte[], byte[]> consumer,
+    LongSupplier metadataUpdates,
     Supplier<Producer<byte[], byte[]>> producers,
+    Supplier<Consumer<byte[], byte[]>> stateReaders,
     Cluster cluster,
+    String clusterId,
     Meters meters,
     long batchBytes,
     int pollRecords,
@@ -44,10 +55,8 @@ public record Wiring(
 
   /** The deployment's topics that this loop cannot do without. */
   Set<String> ownTopics() {
-    var topics = new HashSet<>(List.of(requests(), responses(), ids.topics().deadLetters()));
-    if (puzzle instanceof Puzzle.Stateful stateful) {
-      topics.add(stateful.topic().name());
-    }
-    return topics;
+    return TopicPlan.all(ids.topics(), List.of(handler)).stream()
+        .map(TopicPlan::name)
+        .collect(Collectors.toSet());
   }
 }

@@ -1,5 +1,6 @@
 package dev.puzzleq.runtime.state;
 
+import dev.puzzleq.runtime.job.Outcome;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -7,27 +8,29 @@ import java.security.NoSuchAlgorithmException;
 /**
  * What is kept of a change that had an idempotency key, so that a retry gets the same reply.
  *
- * @param valueHash tells a retry from another request that reuses the key
+ * @param id stands for the record key and the idempotency key
+ * @param check stands for the request, and tells a retry from another request with the same keys
  * @param timeMillis when the job reached Kafka
- * @param result the {@code result} object of the reply, as JSON
  */
-@SuppressWarnings("ArrayRecordComponent") // a receipt need only equal itself, and bytes count
-public record Receipt(Id id, long valueHash, long timeMillis, byte[] result) {
+record Receipt(long id, int check, long timeMillis, Outcome outcome) {
   private static final ThreadLocal<MessageDigest> SHA_256 =
       ThreadLocal.withInitial(Receipt::newDigest);
 
-  /** The first half of a SHA-256 of the record key and the idempotency key. */
-  public record Id(long high, long low) {
-    public static Id of(byte[] key, byte[] idempotencyKey) {
+  /**
+   * The first 12 bytes of a SHA-256 of a job's two keys. The last four go into the check, so two
+   * jobs whose ids collide are still not taken for each other.
+   */
+  record Name(long id, int salt) {
+    static Name of(byte[] key, byte[] idempotencyKey) {
       ByteBuffer both = ByteBuffer.allocate(2 + key.length + idempotencyKey.length);
       ByteBuffer hash =
           sha256(both.putChar((char) key.length).put(key).put(idempotencyKey).array());
-      return new Id(hash.getLong(), hash.getLong());
+      return new Name(hash.getLong(), hash.getInt());
     }
-  }
 
-  public static long hash(byte[] value) {
-    return sha256(value).getLong();
+    int check(byte[] request) {
+      return salt ^ sha256(request).getInt();
+    }
   }
 
   private static ByteBuffer sha256(byte[] bytes) {

@@ -1,5 +1,6 @@
 package dev.puzzleq.runtime.state;
 
+import dev.puzzleq.runtime.job.Entries;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.OptionalInt;
@@ -16,7 +17,7 @@ public final class Staged implements Entries {
   private byte[][] entries;
   private OptionalInt memo;
   private int largestPut;
-  private boolean change;
+
   private @Nullable Undo undo;
 
   Staged(Store store, Slot slot) {
@@ -45,7 +46,6 @@ public final class Staged implements Entries {
     entries[index] = value;
     memo = OptionalInt.empty();
     largestPut = Math.max(largestPut, value.length);
-    change = true;
   }
 
   /**
@@ -65,19 +65,12 @@ public final class Staged implements Entries {
     }
     entry[offset] = value;
     memo = OptionalInt.empty();
-    change = true;
   }
 
   @Override
   public void clear() {
     entries = Slot.NONE;
     memo = OptionalInt.empty();
-    change = true;
-  }
-
-  @Override
-  public void countAsChange() {
-    change = true;
   }
 
   @Override
@@ -93,20 +86,25 @@ public final class Staged implements Entries {
     }
   }
 
-  public boolean isChange() {
-    return change;
+  /** Whether the job has deleted all entries of a key that had some. */
+  boolean deletes() {
+    return entries.length == 0 && slot.entries.length > 0;
   }
 
   /**
-   * Hands the writes to the store. Throws a rejection if the partition has no room or an entry
-   * would not fit a record of the state topic; {@link #discard} must then follow.
+   * Hands the writes to the store. Returns false if its quota, less the lent bytes, has no room,
+   * and throws a rejection if an entry would not fit a record. Either way {@link #discard} must
+   * follow.
    */
-  public void keep(int maxRecordBytes) {
+  public boolean keep(int maxRecordBytes, long lentBytes) {
     if (entries != slot.entries) {
       StateFormat.checkFits(slot.name.get().length + largestPut, maxRecordBytes);
-      store.change(slot, entries);
+      if (!store.change(slot, entries, lentBytes)) {
+        return false;
+      }
     }
     slot.memo = memo;
+    return true;
   }
 
   /** Leaves the store as the job found it. */

@@ -6,15 +6,15 @@ import static java.util.Objects.requireNonNull;
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.runtime.cluster.AdminCluster;
 import dev.puzzleq.runtime.cluster.CannotRun;
-import dev.puzzleq.runtime.cluster.Offsets;
+import dev.puzzleq.runtime.cluster.Cluster;
+import dev.puzzleq.runtime.cluster.OffsetStamp;
 import dev.puzzleq.runtime.cluster.TopicInfo;
+import dev.puzzleq.runtime.job.Handler;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -27,20 +27,19 @@ import org.jspecify.annotations.Nullable;
  * offsets and topic ids, so its positions no longer say which jobs have run; and its entries may be
  * on partitions where nobody looks for them.
  *
- * <p>Workers stamp the state topic's id on each group offset and position. Release 0.1.0 stamped
- * neither, so its state is judged by how it lies in the topic.
+ * <p>Workers stamp the state topic's id on each group offset and position. The oldest stored state
+ * has neither stamp, and is judged by how it lies in the topic.
  */
 public final class StateAudit {
   /** The header of a position that holds the id of the topic it was written to. */
-  public static final String STATE_TOPIC_ID = "puzzleq_state-topic-id";
+  static final String STATE_TOPIC_ID = "puzzleq_state-topic-id";
 
   /** All that is read of a topic that the group knows: records copied in since lie at its end. */
   private static final long TAIL_OFFSETS = 1000;
 
   private final Topics topics;
   private final String puzzle;
-  private final AdminCluster cluster;
-  private final Offsets offsets;
+  private final String wayOut;
   private final Consumer<byte[], byte[]> reader;
   private final @Nullable TopicInfo requests;
 
@@ -52,48 +51,48 @@ public final class StateAudit {
 
   private long lastPositionTime = Long.MIN_VALUE;
 
-  private StateAudit(Topics topics, String puzzle, Admin admin, Consumer<byte[], byte[]> reader) {
+  private StateAudit(
+      Topics topics, Handler.Stateful handler, Cluster cluster, Consumer<byte[], byte[]> reader) {
     this.topics = topics;
-    this.puzzle = puzzle;
-    this.cluster = new AdminCluster(admin);
-    this.offsets = new Offsets(admin);
+    this.puzzle = handler.puzzle();
+    this.wayOut = StateTopic.wayOut(topics, handler);
     this.reader = reader;
-    this.requests = TopicInfo.find(admin, topics.requests(puzzle)).orElse(null);
+    this.requests = cluster.find(topics.requests(puzzle)).orElse(null);
   }
 
   /** Throws {@link CannotRun}, with the way out, unless the puzzle's state is safe to run on. */
   public static void check(
-      Topics topics, String puzzle, Admin admin, Consumer<byte[], byte[]> reader) {
-    var audit = new StateAudit(topics, puzzle, admin, reader);
+      Topics topics,
+      Handler.Stateful handler,
+      AdminCluster cluster,
+      Consumer<byte[], byte[]> reader) {
+    var audit = new StateAudit(topics, handler, cluster, reader);
     // The group comes first: whatever it has committed is then in the state topic that is read.
-    Collection<OffsetAndMetadata> committed = audit.groupOffsets();
-    Optional<TopicInfo> state = TopicInfo.find(admin, topics.state(puzzle));
+    Collection<OffsetAndMetadata> committed =
+        audit.requests == null
+            ? List.of()
+            : cluster
+                .committedOffsets(topics.group(audit.puzzle), audit.requests.allPartitions())
+                .values();
+    Optional<TopicInfo> state = cluster.find(topics.state(audit.puzzle));
     if (state.isPresent()) {
-      audit.check(state.get(), committed);
+      audit.check(new StateReader(state.get(), cluster, reader), committed);
     } else if (hasRunJobs(committed)) {
       throw audit.lost("does not exist");
     }
-  }
-
-  private Collection<OffsetAndMetadata> groupOffsets() {
-    if (requests == null) {
-      return List.of();
-    }
-    var committed = offsets.committed(topics.group(puzzle));
-    return requests.allPartitions().stream().map(committed::get).filter(Objects::nonNull).toList();
   }
 
   private static boolean hasRunJobs(Collection<OffsetAndMetadata> committed) {
     return committed.stream().anyMatch(offset -> offset.offset() > 0);
   }
 
-  private void check(TopicInfo state, Collection<OffsetAndMetadata> committed) {
+  private void check(StateReader state, Collection<OffsetAndMetadata> committed) {
     var stamps =
         committed.stream()
-            .map(OffsetAndMetadata::metadata)
+            .map(offset -> OffsetStamp.of(offset).stateTopicId())
             .filter(stamp -> !stamp.isEmpty())
             .collect(Collectors.toSet());
-    boolean knownToGroup = stamps.remove(state.id().toString());
+    boolean knownToGroup = stamps.remove(state.topic().id().toString());
     boolean readToEnd = scan(state, knownToGroup ? TAIL_OFFSETS : Long.MAX_VALUE);
     if (!stamps.isEmpty()) {
       throw lost("has been deleted and made again, or is a copy");
@@ -107,10 +106,8 @@ public final class StateAudit {
     // With no request topic, no job can run again. An empty one proves nothing: a mirror may lag.
     if (hasState && requests != null && (endsWithoutMarker || hasOlderJobs(requests))) {
       throw copied(
-          state.name()
-              + " was written for another "
-              + topics.requests(puzzle)
-              + " than this one, whose jobs may have run already");
+          "%s was written for another %s than this one, whose jobs may have run already"
+              .formatted(state.topic().name(), requests.name()));
     }
   }
 
@@ -123,28 +120,22 @@ public final class StateAudit {
   }
 
   /** Reads the last so many offsets. Returns false if an open transaction hides some records. */
-  private boolean scan(TopicInfo state, long lastOffsets) {
-    List<TopicPartition> partitions = state.allPartitions();
-    Map<TopicPartition, Long> ends = offsets.lastStable(partitions);
-    Map<TopicPartition, Long> highWatermarks = offsets.highWatermarks(partitions);
-    // After the ends, so that a layout that another worker writes now precedes all that is read.
-    Optional<Homes> homes = Homes.recorded(requests, state, cluster, reader);
-    offsets
-        .starts(partitions)
-        .forEach(
-            (partition, start) -> {
-              long end = requireNonNull(ends.get(partition));
-              long last = requireNonNull(highWatermarks.get(partition)) - 1;
-              var records =
-                  new StateRecords(reader, partition, Math.max(start, end - lastOffsets), end);
-              for (var record = records.next(); record != null; record = records.next()) {
-                if (judge(record, state, homes)) {
-                  hasState = true;
-                  endsWithoutMarker |= record.offset() == last;
-                }
-              }
-            });
-    return ends.equals(highWatermarks);
+  private boolean scan(StateReader state, long lastOffsets) {
+    Map<TopicPartition, Long> stable = state.offsetsOf(Cluster.Mark.LAST_STABLE);
+    Map<TopicPartition, Long> ends = state.offsetsOf(Cluster.Mark.HIGH_WATERMARK);
+    // After the ends, so that a layout that another worker writes now precedes all that is judged.
+    Optional<Homes> homes = state.homes(wayOut);
+    state.scanTails(
+        lastOffsets,
+        record -> {
+          long end =
+              requireNonNull(ends.get(new TopicPartition(record.topic(), record.partition())));
+          if (record.offset() < end && judge(record, state.topic(), homes)) {
+            hasState = true;
+            endsWithoutMarker |= record.offset() == end - 1 && stable.equals(ends);
+          }
+        });
+    return stable.equals(ends);
   }
 
   /** Returns whether a job has written the record. */
@@ -187,21 +178,14 @@ public final class StateAudit {
   private CannotRun copied(String sign) {
     return new CannotRun(
         sign
-            + ": this state is a copy or a mirror, and running on it would give wrong answers. Save"
-            + " it with `puzzleq grids --export`, from the original if you can. Then "
-            + startAfresh(topics, puzzle));
+            + ": this state is a copy or a mirror, and running on it would give wrong answers."
+            + " Export from the original if you can. "
+            + wayOut);
   }
 
   private CannotRun lost(String sign) {
     return new CannotRun(
-        "the group %s has run jobs, but their state is missing: %s %s. To start afresh, %s"
-            .formatted(
-                topics.group(puzzle), topics.state(puzzle), sign, startAfresh(topics, puzzle)));
-  }
-
-  /** Deleting the request topic deletes the group's offsets too, and no old job can run again. */
-  public static String startAfresh(Topics topics, String puzzle) {
-    return "stop the workers, delete the topics %s and %s, start the workers, and `puzzleq submit` an export if you have one"
-        .formatted(topics.requests(puzzle), topics.state(puzzle));
+        "the group %s has run jobs, but their state is missing: %s %s. %s"
+            .formatted(topics.group(puzzle), topics.state(puzzle), sign, wayOut));
   }
 }

@@ -5,10 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.runtime.cluster.CannotRun;
+import dev.puzzleq.runtime.job.Outcome;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.List;
+import java.util.zip.CRC32C;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Bytes;
@@ -16,13 +17,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The records of a state topic, as docs/state-format.md lays them out. */
 public final class StateFormat {
-  private static final byte VERSION = 1;
+  /** Of the positions and bundles that are written. Other records have not changed since 1. */
+  static final byte VERSION = 4;
 
-  /** One receipt, whose result fills the rest of the value. It is read, and never written. */
-  private static final byte RECEIPT_VERSION = 2;
+  private static final byte FIRST_VERSION = 1;
 
-  /** Only bundles have this version, so that release 0.1 can read a topic that has none. */
-  private static final byte BUNDLE_VERSION = 3;
+  /** An {@code R} record with one receipt, whose result fills the rest of the value. */
+  private static final byte SINGLE_RECEIPT_VERSION = 2;
 
   /** More than a record takes besides a name and an entry or result: framing, index and hashes. */
   private static final int RECORD_OVERHEAD = 256;
@@ -37,14 +38,29 @@ public final class StateFormat {
   /** A claim that keys are spread over so many partitions. The first in the log holds. */
   public record Layout(int homes) implements Stored {}
 
-  /** The next job to run from a request partition. The id tells a recreated topic from the old. */
-  public record Position(int partition, Uuid topicId, long offset) implements Stored {}
+  /**
+   * The next job to run from a request partition.
+   *
+   * @param topicId tells a request topic that was made anew from the old one
+   * @param summary null unless the partition is a home and the record has version 4
+   */
+  public record Position(int partition, Uuid topicId, long offset, @Nullable Summary summary)
+      implements Stored {}
+
+  /**
+   * What a home commits with its position, besides entries and receipts.
+   *
+   * @param checksum the sum of {@link #checksum} over its live entries
+   * @param droppedToMillis the time of the newest receipt that it has dropped
+   * @param refusedAtMillis when a full quota last refused a job, or 0
+   */
+  public record Summary(long checksum, long droppedToMillis, long refusedAtMillis) {}
 
   /** One of a key's entries; a null value deletes it. */
   public record Entry(Bytes name, int index, @Nullable Bytes value) implements Stored {}
 
-  /** The receipts that are kept under a number now; none if the number is free. */
-  public record Bundle(int number, List<Receipt> receipts) implements Stored {}
+  /** The receipts that are kept under a number, as version 4 has them; null frees the number. */
+  public record Bundle(int number, @Nullable Bytes bytes) implements Stored {}
 
   private StateFormat() {}
 
@@ -77,16 +93,36 @@ public final class StateFormat {
     return value(4).putInt(homes).array();
   }
 
-  public static byte[] positionKey(int partition) {
+  static byte[] positionKey(int partition) {
     return ByteBuffer.allocate(5).put(POSITION).putInt(partition).array();
   }
 
-  public static byte[] positionValue(Uuid topicId, long offset) {
-    return value(24)
-        .putLong(topicId.getMostSignificantBits())
-        .putLong(topicId.getLeastSignificantBits())
-        .putLong(offset)
-        .array();
+  static byte[] positionValue(Position position) {
+    Summary summary = position.summary();
+    ByteBuffer value =
+        ByteBuffer.allocate(summary == null ? 25 : 49)
+            .put(VERSION)
+            .putLong(position.topicId().getMostSignificantBits())
+            .putLong(position.topicId().getLeastSignificantBits())
+            .putLong(position.offset());
+    if (summary != null) {
+      value
+          .putLong(summary.checksum())
+          .putLong(summary.droppedToMillis())
+          .putLong(summary.refusedAtMillis());
+    }
+    return value.array();
+  }
+
+  /** What an entry adds to its home's checksum: the CRC-32C of its key and bytes, or 0 for none. */
+  public static long checksum(byte[] name, int index, byte @Nullable [] entry) {
+    if (entry == null) {
+      return 0;
+    }
+    var crc = new CRC32C();
+    crc.update(entryKey(name, index));
+    crc.update(entry);
+    return crc.getValue();
   }
 
   static byte[] entryKey(byte[] name, int index) {
@@ -106,92 +142,86 @@ public final class StateFormat {
     return ByteBuffer.allocate(5).put(RECEIPT).putInt(number).array();
   }
 
-  static int bytesOf(Receipt receipt) {
-    return 36 + receipt.result().length;
-  }
-
-  static byte @Nullable [] bundleValue(List<Receipt> receipts) {
-    if (receipts.isEmpty()) {
-      return null;
-    }
-    int size = receipts.stream().mapToInt(StateFormat::bytesOf).sum();
-    ByteBuffer value = ByteBuffer.allocate(size + 1).put(BUNDLE_VERSION);
-    for (Receipt receipt : receipts) {
-      value
-          .putLong(receipt.id().high())
-          .putLong(receipt.id().low())
-          .putLong(receipt.valueHash())
-          .putLong(receipt.timeMillis())
-          .putInt(receipt.result().length)
-          .put(receipt.result());
-    }
-    return value.array();
-  }
-
   private static ByteBuffer value(int size) {
-    return ByteBuffer.allocate(size + 1).put(VERSION);
+    return ByteBuffer.allocate(size + 1).put(FIRST_VERSION);
   }
 
   /** Refuses whatever is not exactly this format: a guess could lose state for good. */
   public static Stored read(ConsumerRecord<byte[], byte[]> record) {
     byte[] bytes = record.value();
-    if (bytes != null && bytes.length > 0 && (bytes[0] < VERSION || bytes[0] > BUNDLE_VERSION)) {
+    int version = bytes == null || bytes.length == 0 ? FIRST_VERSION : Byte.toUnsignedInt(bytes[0]);
+    if (version < FIRST_VERSION || version > VERSION) {
       throw refusal(
           record,
-          "has state format version "
-              + Byte.toUnsignedInt(bytes[0])
-              + ", and this release reads versions 1 to 3; run the release that wrote it");
+          "has state format version %d, and this release reads versions 1 to %d; run the release that wrote it"
+              .formatted(version, VERSION));
     }
     try {
       ByteBuffer key = ByteBuffer.wrap(requireNonNullElse(record.key(), new byte[0]));
-      ByteBuffer value =
-          ByteBuffer.wrap(requireNonNullElse(bytes, new byte[] {VERSION})).position(1);
+      ByteBuffer value = ByteBuffer.wrap(requireNonNullElse(bytes, new byte[1])).position(1);
       Stored stored =
           switch (key.get()) {
             case LAYOUT -> {
+              require(version == FIRST_VERSION);
               take(key, 16);
               yield new Layout(value.getInt());
             }
-            case POSITION ->
-                new Position(
-                    key.getInt(), new Uuid(value.getLong(), value.getLong()), value.getLong());
-            case ENTRY ->
-                new Entry(
-                    take(key, key.getChar()),
-                    key.getChar(),
-                    bytes == null ? null : take(value, value.remaining()));
-            case RECEIPT -> new Bundle(number(key), bytes == null ? List.of() : receipts(value));
+            case POSITION -> position(key.getInt(), version, value);
+            case ENTRY -> {
+              require(version == FIRST_VERSION);
+              yield new Entry(
+                  take(key, key.getChar()),
+                  key.getChar(),
+                  bytes == null ? null : take(value, value.remaining()));
+            }
+            case RECEIPT -> {
+              int number = key.getInt();
+              require(number >= 0 && number < BundleIndex.MOST_BUNDLES);
+              yield new Bundle(number, bytes == null ? null : Bytes.wrap(bundle(version, value)));
+            }
             default -> throw new IllegalArgumentException("unknown type");
           };
-      boolean versionFits = bytes == null || (bytes[0] == VERSION) != (stored instanceof Bundle);
-      if (!key.hasRemaining() && !value.hasRemaining() && versionFits) {
-        return stored;
-      }
+      require(!key.hasRemaining() && !value.hasRemaining());
+      return stored;
     } catch (BufferUnderflowException | IllegalArgumentException e) {
-      // Refused below.
+      throw refusal(record, "is not in state format; only workers may write to this topic");
     }
-    throw refusal(
-        record, "is not in state format version 1, 2 or 3; only workers may write to this topic");
   }
 
-  private static int number(ByteBuffer key) {
-    int number = key.getInt();
-    if (number < 0) {
-      throw new IllegalArgumentException("negative number");
-    }
-    return number;
+  private static Position position(int partition, int version, ByteBuffer value) {
+    require(version == FIRST_VERSION || version == VERSION);
+    return new Position(
+        partition,
+        new Uuid(value.getLong(), value.getLong()),
+        value.getLong(),
+        version == VERSION && value.hasRemaining()
+            ? new Summary(value.getLong(), value.getLong(), value.getLong())
+            : null);
   }
 
-  private static List<Receipt> receipts(ByteBuffer value) {
+  /** Versions 2 and 3 do not say which receipts are lasting, so all are taken to be. */
+  private static byte[] bundle(int version, ByteBuffer value) {
+    require(version != FIRST_VERSION);
+    if (version == VERSION) {
+      require(Bundles.ids(value.array()).length > 0);
+      return value.position(value.limit()).array();
+    }
     var receipts = new ArrayList<Receipt>();
     do {
-      var id = new Receipt.Id(value.getLong(), value.getLong());
-      long valueHash = value.getLong();
+      long id = value.getLong();
+      int check = (int) ((value.getLong() ^ value.getLong()) >>> 32);
       long timeMillis = value.getLong();
-      int length = value.get(0) == RECEIPT_VERSION ? value.remaining() : value.getInt();
-      receipts.add(new Receipt(id, valueHash, timeMillis, take(value, length).get()));
+      int length = version == SINGLE_RECEIPT_VERSION ? value.remaining() : value.getInt();
+      receipts.add(
+          new Receipt(id, check, timeMillis, new Outcome(take(value, length).get(), false)));
     } while (value.hasRemaining());
-    return List.copyOf(receipts);
+    return Bundles.of(receipts, true);
+  }
+
+  private static void require(boolean holds) {
+    if (!holds) {
+      throw new IllegalArgumentException("not in state format");
+    }
   }
 
   private static Bytes take(ByteBuffer from, int length) {

@@ -1,6 +1,40 @@
 package dev.puzzleq.runtime.state;
 
+import dev.puzzleq.contracts.Topics;
+import dev.puzzleq.runtime.cluster.CannotRun;
+import dev.puzzleq.runtime.cluster.TopicInfo;
+import dev.puzzleq.runtime.job.Handler;
 import org.apache.kafka.common.Uuid;
 
-/** A puzzle's state topic, as the worker found it at start. The id changes if it is made again. */
-public record StateTopic(String name, Uuid id, Homes homes) {}
+/**
+ * A puzzle's state topic, as the worker found it at start.
+ *
+ * @param id changes if the topic is deleted and made again
+ * @param wayOut what an operator can do once the state is beyond use
+ */
+public record StateTopic(
+    Handler.Stateful handler, String name, Uuid id, Homes homes, String wayOut) {
+  /** Deleting the request topic deletes the group's offsets too, and no old job can run again. */
+  public static String wayOut(Topics topics, Handler.Stateful handler) {
+    return "To start afresh, %sstop the workers, delete the topics %s and %s, start the workers, and `puzzleq submit` an export if you have one"
+        .formatted(
+            handler
+                .exportCommand()
+                .map(command -> "save what is there with `" + command + "`, ")
+                .orElse(""),
+            topics.requests(handler.puzzle()),
+            topics.state(handler.puzzle()));
+  }
+
+  public void checkIsStill(TopicInfo found) {
+    if (!found.id().equals(id)) {
+      throw deleted();
+    }
+  }
+
+  public CannotRun deleted() {
+    return new CannotRun(
+        "the state topic %s was deleted under this worker, and its state is lost. %s"
+            .formatted(name, wayOut));
+  }
+}

@@ -1,14 +1,12 @@
 package dev.puzzleq.runtime.state;
 
-import dev.puzzleq.contracts.ErrorCode;
-import dev.puzzleq.contracts.wire.Rejection;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.List;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.ToLongFunction;
 import org.apache.kafka.common.utils.Bytes;
@@ -27,11 +25,17 @@ public final class Store {
   private static final int BYTES_PER_CHANGE = 150;
 
   private final Map<Bytes, Slot> slots = new HashMap<>();
-  private final List<Slot> changed = new ArrayList<>();
+  private final Set<Slot> changed = new LinkedHashSet<>();
   private final ToLongFunction<byte[]> footprint;
   private final long quota;
   private long used;
   private long changedBytes;
+
+  /** Of the committed entries. */
+  private long checksum;
+
+  /** Of the entries as {@link #writeChanges} last found them. */
+  private long writtenChecksum;
 
   /** The footprint tells, from a key's header, how much room to reserve for its entries. */
   public Store(ToLongFunction<byte[]> footprint, long quota) {
@@ -45,12 +49,11 @@ public final class Store {
     return new Staged(this, slot == null ? new Slot(name) : slot);
   }
 
-  void change(Slot slot, byte[][] entries) {
+  /** Returns false, and changes nothing, if the quota less the lent bytes has no room. */
+  boolean change(Slot slot, byte[][] entries, long lentBytes) {
     long charge = charge(slot.name, entries);
-    if (charge > slot.charge && used + charge - slot.charge > quota) {
-      throw new Rejection(
-          ErrorCode.CAPACITY_EXCEEDED,
-          "this key's partition is full; delete what you no longer need and retry, or ask the operator to raise the quota");
+    if (charge > slot.charge && used + charge - slot.charge > quota - lentBytes) {
+      return false;
     }
     for (int i = 0; i < Math.max(entries.length, slot.entries.length); i++) {
       byte[] before = Slot.at(slot.entries, i);
@@ -66,22 +69,33 @@ public final class Store {
     }
     slot.entries = entries;
     recharge(slot, charge);
+    return true;
   }
 
-  /** Hands over the record key and value of each entry that differs from the last commit. */
-  public void writeChanges(BiConsumer<byte[], byte @Nullable []> write) {
+  /**
+   * Hands over the record key and value of each entry that differs from the last commit. Returns
+   * the checksum of all entries.
+   */
+  public long writeChanges(BiConsumer<byte[], byte @Nullable []> write) {
+    writtenChecksum = checksum;
     for (Slot slot : changed) {
+      byte[] name = slot.name.get();
       for (int i = 0; i < Math.max(slot.entries.length, slot.committed.length); i++) {
         byte[] entry = Slot.at(slot.entries, i);
-        if (entry != Slot.at(slot.committed, i)) {
-          write.accept(StateFormat.entryKey(slot.name.get(), i), StateFormat.entryValue(entry));
+        byte[] before = Slot.at(slot.committed, i);
+        if (entry != before) {
+          write.accept(StateFormat.entryKey(name, i), StateFormat.entryValue(entry));
+          writtenChecksum +=
+              StateFormat.checksum(name, i, entry) - StateFormat.checksum(name, i, before);
         }
       }
     }
+    return writtenChecksum;
   }
 
-  /** The changes have been committed. */
+  /** The changes that were written have been committed. */
   public void commit() {
+    checksum = writtenChecksum;
     changed.forEach(slot -> slot.committed = slot.entries);
     endBatch();
   }
@@ -114,8 +128,12 @@ public final class Store {
       slot.entries = Arrays.copyOf(slot.entries, entry.index() + 1);
       slot.committed = slot.entries;
     }
-    slot.entries[entry.index()] = entry.value() == null ? null : entry.value().get();
-    if (entry.value() == null && Arrays.stream(slot.entries).allMatch(Objects::isNull)) {
+    byte[] value = entry.value() == null ? null : entry.value().get();
+    checksum +=
+        StateFormat.checksum(slot.name.get(), entry.index(), value)
+            - StateFormat.checksum(slot.name.get(), entry.index(), slot.entries[entry.index()]);
+    slot.entries[entry.index()] = value;
+    if (value == null && Arrays.stream(slot.entries).allMatch(Objects::isNull)) {
       recharge(slot, 0);
       slots.remove(slot.name);
     }
@@ -124,6 +142,10 @@ public final class Store {
   /** Charges the restored keys. It never refuses: what was stored under a larger quota stays. */
   public void finishRestore() {
     slots.values().forEach(slot -> recharge(slot, charge(slot.name, slot.entries)));
+  }
+
+  long checksum() {
+    return checksum;
   }
 
   public int keys() {

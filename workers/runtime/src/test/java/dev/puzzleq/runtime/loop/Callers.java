@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.internal.Value;
 import dev.puzzleq.contracts.wire.JsonIn;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -25,12 +27,15 @@ final class Callers {
   record Sent(int key, int id, ProducerRecord<byte[], byte[]> record, String outcome, long at) {}
 
   private static final List<String> USUAL =
-      List.of("add", "add", "add", "add", "add", "fail: reject", "fail: throw", "clear");
+      List.of("add", "add", "add", "add", "add to some", "fail: reject", "fail: throw", "clear");
 
   private final FakeKafka kafka;
   private final boolean stateful;
   private final Map<String, List<String>> expected = new TreeMap<>();
   private final Map<Integer, Integer> tallies = new HashMap<>();
+
+  /** Jobs with an idempotency key whose callers have given up waiting, and will send them again. */
+  private final Queue<Sent> timedOut = new ArrayDeque<>();
 
   Callers(FakeKafka kafka, boolean stateful) {
     this.kafka = kafka;
@@ -47,7 +52,8 @@ final class Callers {
 
   /** Key k goes to partition k modulo 3, which is mostly not its home. Headers come in pairs. */
   Sent send(int key, String op, String... headers) {
-    if (op.startsWith("fail")) {
+    if (op.startsWith("fail")
+        || (op.equals("add to some") && stateful && !tallies.containsKey(key))) {
       return sendExpecting("error", key, op, headers);
     }
     int tally = stateful ? tallies.merge(key, 1, Integer::sum) : 1;
@@ -82,15 +88,21 @@ final class Callers {
     return new Sent(job.key(), job.id(), job.record(), job.outcome(), kafka.now);
   }
 
-  /** One job in four has an idempotency key, and is sent twice. */
+  /**
+   * No caller waits for a reply before its next job. One job in four has an idempotency key and
+   * times out, so that its retry comes behind later jobs for its key.
+   */
   void sendSome(int jobs, Random random) {
     for (int i = 0; i < jobs; i++) {
       int key = random.nextInt(6);
       String op = USUAL.get(random.nextInt(USUAL.size()));
       if (random.nextInt(4) == 0) {
-        sendAgain(send(key, op, HeaderNames.IDEMPOTENCY_KEY, "i" + random.nextLong()));
+        timedOut.add(send(key, op, HeaderNames.IDEMPOTENCY_KEY, "i" + random.nextLong()));
       } else {
         send(key, op);
+      }
+      if (!timedOut.isEmpty() && random.nextInt(4) == 0) {
+        sendAgain(timedOut.remove());
       }
     }
   }

@@ -24,6 +24,7 @@ class EveryCallFailsTest {
     KILL_AND_RESTART,
     KILL_FOR_GOOD,
     REBALANCE,
+    COMPACTION,
     SHORT_FREEZE,
     LONG_FREEZE;
 
@@ -37,6 +38,7 @@ class EveryCallFailsTest {
         case BROKER_FREEZES ->
             sim.kafka.frozenUntil = sim.kafka.now + Duration.ofSeconds(11).toNanos();
         case REBALANCE -> sim.kafka.rebalance();
+        case COMPACTION -> sim.kafka.compact(Simulation.STATE);
         case KILL_AND_RESTART -> {
           sim.start(victim.name());
           throw new Simulation.Killed();
@@ -51,6 +53,7 @@ class EveryCallFailsTest {
           sim.kafka.evict(victim.consumer());
           sim.members.remove(victim);
           sim.step(this == SHORT_FREEZE ? 2 : 200);
+          sim.kafka.compact(Simulation.STATE);
           sim.members.add(victim);
         }
       }
@@ -58,6 +61,8 @@ class EveryCallFailsTest {
   }
 
   private static void play(Simulation sim, int rounds) {
+    // A dead worker has left a transaction open, for the others to fence.
+    sim.kafka.open.put(Simulation.ids("dead").transactionalId(), new FakeKafka.Transaction());
     sim.start("a");
     sim.start("b");
     for (int round = 0; round < rounds; round++) {
@@ -109,7 +114,10 @@ class EveryCallFailsTest {
               "poll",
               "poll state",
               "offsets",
-              "highWatermarks",
+              "offsetsOf",
+              "group",
+              "openTransactions",
+              "fence",
               "describe",
               "initTransactions",
               "send",

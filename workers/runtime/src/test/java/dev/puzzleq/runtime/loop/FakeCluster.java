@@ -5,12 +5,14 @@ import dev.puzzleq.runtime.cluster.Group;
 import dev.puzzleq.runtime.cluster.TopicInfo;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -29,9 +31,10 @@ final class FakeCluster implements Cluster {
     private final long dueAt = askedAt + latency.toNanos();
     private final Runnable delivery;
 
-    Answer(Supplier<T> truth) {
+    Answer(String call, Supplier<T> truth) {
       Runnable outcome;
       try {
+        hear(call);
         T value = truth.get();
         outcome = () -> complete(value);
       } catch (KafkaException e) {
@@ -52,6 +55,7 @@ final class FakeCluster implements Cluster {
 
   Duration latency = Duration.ofNanos(300_000);
   int describeRequests;
+  private Simulation.Killed killed;
   private final FakeKafka kafka;
   private final List<Answer<?>> underWay = new ArrayList<>();
 
@@ -59,10 +63,24 @@ final class FakeCluster implements Cluster {
     this.kafka = kafka;
   }
 
+  /** A future would swallow the kill of a worker that asks from within another answer. */
+  private void hear(String call) {
+    try {
+      kafka.call(call);
+    } catch (Simulation.Killed kill) {
+      killed = kill;
+      throw kill;
+    }
+  }
+
   void deliverAnswers() {
     for (Answer<?> answer : List.copyOf(underWay)) {
       if (!kafka.isFrozen() && kafka.now >= answer.dueAt) {
+        killed = null;
         answer.delivery.run();
+        if (killed != null) {
+          throw killed;
+        }
       } else if (kafka.now - answer.askedAt > TIMEOUT) {
         answer.completeExceptionally(new TimeoutException("no answer"));
       }
@@ -72,10 +90,11 @@ final class FakeCluster implements Cluster {
 
   @Override
   public Map<String, CompletableFuture<TopicInfo>> describeAll(Set<String> topics) {
-    kafka.call("describe");
+
     describeRequests++;
     return topics.stream()
-        .collect(Collectors.toMap(topic -> topic, topic -> new Answer<>(() -> info(topic))));
+        .collect(
+            Collectors.toMap(topic -> topic, topic -> new Answer<>("describe", () -> info(topic))));
   }
 
   private TopicInfo info(String topic) {
@@ -83,24 +102,30 @@ final class FakeCluster implements Cluster {
     if (id == null) {
       throw new UnknownTopicOrPartitionException("the topic " + topic + " does not exist");
     }
-    return new TopicInfo(topic, id, FakeKafka.PARTITIONS, Map.of("delete.retention.ms", "3600000"));
+    return new TopicInfo(
+        topic, id, FakeKafka.PARTITIONS, 1, kafka.configs.getOrDefault(topic, Map.of()));
   }
 
   @Override
-  public CompletableFuture<Map<TopicPartition, Long>> highWatermarks(
-      Set<TopicPartition> partitions) {
-    kafka.call("highWatermarks");
+  public CompletableFuture<Map<TopicPartition, Long>> offsetsOf(
+      Mark mark, Collection<TopicPartition> partitions) {
+
+    Function<TopicPartition, Long> offset =
+        switch (mark) {
+          case START -> each -> kafka.logStarts.getOrDefault(each, 0L);
+          case HIGH_WATERMARK -> each -> (long) kafka.log(each).size();
+          case LAST_STABLE ->
+              each -> kafka.log(each).stream().takeWhile(FakeKafka.Slot::isDecided).count();
+        };
     return new Answer<>(
-        () ->
-            partitions.stream()
-                .collect(Collectors.toMap(each -> each, each -> (long) kafka.log(each).size())));
+        "offsetsOf", () -> partitions.stream().collect(Collectors.toMap(each -> each, offset)));
   }
 
   @Override
-  public CompletableFuture<Map<TopicPartition, Long>> offsets(
-      String group, Set<TopicPartition> partitions) {
-    kafka.call("offsets");
+  public CompletableFuture<Map<TopicPartition, OffsetAndMetadata>> stableOffsets(
+      String group, Collection<TopicPartition> partitions) {
     return new Answer<>(
+        "offsets",
         () ->
             partitions.stream()
                 .filter(
@@ -110,13 +135,13 @@ final class FakeCluster implements Cluster {
                 .collect(
                     Collectors.toMap(
                         each -> each,
-                        each ->
-                            kafka.offsets.getOrDefault(each, new OffsetAndMetadata(0)).offset())));
+                        each -> kafka.offsets.getOrDefault(each, new OffsetAndMetadata(0)))));
   }
 
   @Override
   public CompletableFuture<Group> group(String group) {
     return new Answer<>(
+        "group",
         () ->
             new Group(
                 kafka.members.stream().allMatch(FakeConsumer::hasCaughtUp),
@@ -125,18 +150,18 @@ final class FakeCluster implements Cluster {
                         member ->
                             new Group.Member(
                                 member.memberId,
-                                Simulation.ids(member.instanceId).consumerClientId("1"),
+                                Simulation.ids(member.instanceId).consumerClientId(),
                                 member.owned()))
                     .toList()));
   }
 
   @Override
   public CompletableFuture<Set<String>> openTransactions() {
-    return new Answer<>(() -> Set.copyOf(kafka.open.keySet()));
+    return new Answer<>("openTransactions", () -> Set.copyOf(kafka.open.keySet()));
   }
 
   @Override
   public CompletableFuture<?> fence(Set<String> transactionalIds) {
-    return new Answer<>(() -> transactionalIds.stream().map(kafka::fence).toList());
+    return new Answer<>("fence", () -> transactionalIds.stream().map(kafka::fence).toList());
   }
 }

@@ -1,7 +1,5 @@
 package dev.puzzleq.runtime.loop;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -10,6 +8,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -23,13 +22,18 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.MockConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.FencedInstanceIdException;
 import org.apache.kafka.common.record.TimestampType;
 
 /** A read-committed consumer of a {@link FakeKafka}, which rebalances cooperatively inside poll. */
 final class FakeConsumer extends MockConsumer<byte[], byte[]> {
-  static final int RECORDS_PER_POLL = 4;
+  static final int RECORDS_PER_POLL = 100;
+
+  long metadataUpdates;
+  private Uuid topicId;
 
   String memberId = "";
   long longestGap;
@@ -77,13 +81,18 @@ final class FakeConsumer extends MockConsumer<byte[], byte[]> {
       return ConsumerRecords.empty();
     }
     if (listener != null) {
+      if (!Objects.equals(topicId, kafka.topics.get(topic))) {
+        topicId = kafka.topics.get(topic);
+        metadataUpdates++;
+      }
       keepUpWithGroup();
     }
     var records = new HashMap<TopicPartition, List<ConsumerRecord<byte[], byte[]>>>();
     var next = new HashMap<TopicPartition, OffsetAndMetadata>();
     for (TopicPartition partition : positions.keySet()) {
       if (!paused.contains(partition)
-          && positions.get(partition) < kafka.logStarts.getOrDefault(partition, 0L)) {
+          && (positions.get(partition) < kafka.logStarts.getOrDefault(partition, 0L)
+              || positions.get(partition) > kafka.log(partition).size())) {
         throw new OffsetOutOfRangeException(Map.of(partition, positions.get(partition)));
       }
     }
@@ -97,20 +106,24 @@ final class FakeConsumer extends MockConsumer<byte[], byte[]> {
     return new ConsumerRecords<>(records, next);
   }
 
-  /** Passes few slots at a time, so that polls come back empty well before the end. */
+  /**
+   * By default it passes few slots at a time, so that polls come back empty well before the end.
+   */
   private void fetch(
       TopicPartition partition,
       Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> records,
       Map<TopicPartition, OffsetAndMetadata> next) {
     List<FakeKafka.Slot> log = kafka.log(partition);
     long from = positions.get(partition);
-    for (long at = from; at < Math.min(log.size(), from + RECORDS_PER_POLL); at++) {
+    int room = RECORDS_PER_POLL - records.values().stream().mapToInt(List::size).sum();
+    for (long at = from;
+        at < Math.min(log.size(), from + Math.min(room, kafka.slotsPerPoll));
+        at++) {
       FakeKafka.Slot slot = log.get((int) at);
-      Boolean committed = slot.transaction() == null ? Boolean.TRUE : slot.transaction().committed;
-      if (committed == null) {
+      if (!slot.isDecided()) {
         return;
       }
-      if (committed && slot.record() != null) {
+      if (slot.isCommitted()) {
         var record =
             new ConsumerRecord<>(
                 partition.topic(),
@@ -153,11 +166,26 @@ final class FakeConsumer extends MockConsumer<byte[], byte[]> {
             .toList();
     if (generation != kafka.generation || !added.isEmpty()) {
       generation = kafka.generation;
-      listener.onPartitionsRevoked(revoked);
+      // As Kafka does, it ends the rebalance whatever the listener throws, and then wraps that.
+      RuntimeException thrown = null;
+      try {
+        listener.onPartitionsRevoked(revoked);
+      } catch (RuntimeException e) {
+        thrown = e;
+      }
       revoked.forEach(positions::remove);
       added.forEach(partition -> positions.put(partition, null));
       paused.clear();
-      listener.onPartitionsAssigned(added);
+      try {
+        listener.onPartitionsAssigned(added);
+      } catch (RuntimeException e) {
+        thrown = thrown == null ? e : thrown;
+      }
+      if (thrown != null) {
+        throw thrown instanceof KafkaException
+            ? thrown
+            : new KafkaException("User rebalance callback throws an error", thrown);
+      }
     }
   }
 
@@ -173,15 +201,15 @@ final class FakeConsumer extends MockConsumer<byte[], byte[]> {
   }
 
   @Override
-  public synchronized Map<TopicPartition, Long> beginningOffsets(
-      Collection<TopicPartition> partitions) {
-    return kafka.logStarts;
+  public synchronized void seek(TopicPartition partition, long offset) {
+    checkAssigned(List.of(partition));
+    positions.put(partition, offset);
   }
 
-  @Override
-  public synchronized void seek(TopicPartition partition, long offset) {
-    assertThat(positions).containsKey(partition);
-    positions.put(partition, offset);
+  private void checkAssigned(Collection<TopicPartition> partitions) {
+    if (!positions.keySet().containsAll(partitions)) {
+      throw new IllegalStateException("No current assignment for partition " + partitions);
+    }
   }
 
   Set<TopicPartition> owned() {
@@ -201,6 +229,7 @@ final class FakeConsumer extends MockConsumer<byte[], byte[]> {
 
   @Override
   public synchronized void pause(Collection<TopicPartition> partitions) {
+    checkAssigned(partitions);
     paused.addAll(partitions);
   }
 

@@ -3,17 +3,20 @@ package dev.puzzleq.runtime.loop;
 import dev.puzzleq.runtime.state.Homes;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.utils.Bytes;
 
 /**
  * A broker in memory: logs with transactions, one consumer group, and a clock that calls move on.
@@ -23,7 +26,15 @@ final class FakeKafka {
   static final long TRANSACTION_TIMEOUT = Duration.ofSeconds(10).toNanos();
 
   /** Records that were written outside a transaction have none. A marker has no record. */
-  record Slot(ProducerRecord<byte[], byte[]> record, Transaction transaction, long millis) {}
+  record Slot(ProducerRecord<byte[], byte[]> record, Transaction transaction, long millis) {
+    boolean isDecided() {
+      return transaction == null || transaction.committed != null;
+    }
+
+    boolean isCommitted() {
+      return record != null && (transaction == null || Boolean.TRUE.equals(transaction.committed));
+    }
+  }
 
   static final class Transaction {
     final Set<TopicPartition> partitions = new HashSet<>();
@@ -44,6 +55,9 @@ final class FakeKafka {
   /** The topics that exist, with their ids. */
   final Map<String, Uuid> topics = new HashMap<>();
 
+  /** The settings of the topics that have any. */
+  final Map<String, Map<String, String>> configs = new HashMap<>();
+
   /** Topics that exist and answer every record with an error. */
   final Map<String, Exception> refusing = new HashMap<>();
 
@@ -51,6 +65,10 @@ final class FakeKafka {
   final Set<String> silent = new HashSet<>();
 
   int generation;
+
+  /** The most slots that a consumer passes in one poll of one partition. */
+  int slotsPerPoll = 4;
+
   int shift;
   long now;
   long frozenUntil;
@@ -67,11 +85,48 @@ final class FakeKafka {
   void create(String topic) {
     topics.put(topic, new Uuid(7, ++topicsMade));
     logs.keySet().removeIf(partition -> partition.topic().equals(topic));
+    offsets.keySet().removeIf(partition -> partition.topic().equals(topic));
+  }
+
+  /** Keeps each key's last committed record, and then drops the tombstones too. */
+  void compact(String topic) {
+    for (int number = 0; number < PARTITIONS; number++) {
+      List<Slot> log = log(new TopicPartition(topic, number));
+      int stable = (int) log.stream().takeWhile(Slot::isDecided).count();
+      var later = new HashSet<Bytes>();
+      for (int at = stable - 1; at >= 0; at--) {
+        Slot slot = log.get(at);
+        if (slot.isCommitted()
+            && (!later.add(Bytes.wrap(slot.record().key())) || slot.record().value() == null)) {
+          log.set(at, new Slot(null, null, slot.millis()));
+        }
+      }
+    }
+  }
+
+  /**
+   * Takes a replica of the partition away. Running the result brings it back as the leader: it
+   * keeps what it had, and copies the rest from the present leader.
+   */
+  Runnable takeReplicaAway(TopicPartition partition) {
+    List<Slot> had = List.copyOf(log(partition));
+    return () -> Collections.copy(log(partition), had);
   }
 
   void call(String name) {
     pass(Duration.ofNanos(100_000));
     onCall.accept(name);
+  }
+
+  /** Runs the action inside the next call of this name. */
+  void once(String name, Runnable action) {
+    var due = new AtomicBoolean(true);
+    onCall =
+        call -> {
+          if (call.equals(name) && due.getAndSet(false)) {
+            action.run();
+          }
+        };
   }
 
   void pass(Duration time) {
@@ -142,11 +197,7 @@ final class FakeKafka {
     return IntStream.range(0, PARTITIONS)
         .mapToObj(partition -> log(new TopicPartition(topic, partition)))
         .flatMap(List::stream)
-        .filter(
-            slot ->
-                slot.record() != null
-                    && (slot.transaction() == null
-                        || Boolean.TRUE.equals(slot.transaction().committed)))
+        .filter(Slot::isCommitted)
         .toList();
   }
 }

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.puzzleq.runtime.cluster.CannotRun;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.junit.jupiter.api.Test;
@@ -17,22 +16,11 @@ class GroupTest {
   private final FakeKafka kafka = sim.kafka;
   private final Callers callers = sim.callers;
 
-  /** Runs the action inside the next call of this name. */
-  private void once(String name, Runnable action) {
-    var due = new AtomicBoolean(true);
-    kafka.onCall =
-        call -> {
-          if (call.equals(name) && due.getAndSet(false)) {
-            action.run();
-          }
-        };
-  }
-
   @Test
   void theOlderOfTwoWithOneInstanceIdStopsWithoutFencingTheNewer() {
     Simulation.Member older = sim.startReady("same");
     Simulation.Member newer = sim.start("same");
-    once("send", () -> sim.step(newer));
+    kafka.once("send", () -> IntStream.range(0, 3).forEach(i -> sim.step(newer)));
     sim.sendSome(20);
     assertThatThrownBy(() -> IntStream.range(0, 100).forEach(i -> sim.step(older)))
         .isInstanceOf(CannotRun.class)
@@ -80,7 +68,7 @@ class GroupTest {
   void aSurvivorDoesNotWaitForADeadWorkersTransactionToTimeOut() {
     Simulation.Member victim = sim.startReady("a");
     Callers.Sent job = callers.send(Callers.keyAtHomeOn(0), "add");
-    once(
+    kafka.once(
         "commitTransaction",
         () -> {
           kafka.evict(victim.consumer());
@@ -124,14 +112,31 @@ class GroupTest {
   @Test
   void aWorkerThatWasAwayLongerThanTombstonesLastReadsEverything() {
     Simulation.Member worker = sim.startReady("a");
-    sim.sendSome(50);
+    int key = Callers.keyAtHomeOn(1);
+    callers.send(key, "add");
     sim.runUntilLagIsZero();
-    int stored = kafka.committed(Simulation.STATE).size();
-    kafka.evict(worker.consumer());
-    kafka.pass(Duration.ofHours(2));
-    sim.sendSome(10);
+    sim.restartAll();
+    callers.send(key, "clear");
+    sim.runUntilLagIsZero();
+    kafka.compact(Simulation.STATE);
+    kafka.evict(sim.members.set(0, worker).consumer());
+
+    callers.send(key, "add");
     sim.checkGuarantees("away for long");
-    assertThat(sim.count("restored.records")).isGreaterThanOrEqualTo(stored);
+  }
+
+  @Test
+  void aRefusalInsideARevocationIsTheWorkersReasonToStop() {
+    sim.batchBytes = 1 << 20;
+    Simulation.Member worker = sim.startReady("a");
+    IntStream.of(0, 1).forEach(home -> callers.send(Callers.keyAtHomeOn(home), "add"));
+    sim.step(worker);
+    kafka.create(Simulation.STATE);
+    sim.step(sim.start("b"));
+
+    assertThatThrownBy(() -> sim.step(worker))
+        .isInstanceOf(CannotRun.class)
+        .hasMessageContaining("was deleted under this worker");
   }
 
   @Test
@@ -139,7 +144,7 @@ class GroupTest {
     sim.startReady("a");
     sim.sendSome(200);
     sim.runUntilLagIsZero();
-    once(
+    kafka.once(
         "after commitTransaction",
         () -> {
           throw new TimeoutException("the answer was lost");

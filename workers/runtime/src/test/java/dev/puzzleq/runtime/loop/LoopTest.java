@@ -87,6 +87,15 @@ class LoopTest {
   }
 
   @Test
+  void aBacklogThatFillsItsPollsIsAnsweredInOrder() {
+    kafka.slotsPerPoll = FakeConsumer.RECORDS_PER_POLL;
+    sim.batchBytes = 1 << 20;
+    sim.sendSome(3000);
+    sim.start("a");
+    sim.checkGuarantees("full polls");
+  }
+
+  @Test
   void countsTheJobsThatRetentionTook() {
     IntStream.range(0, 10)
         .forEach(
@@ -130,7 +139,7 @@ class LoopTest {
     sim.startReady("a");
     kafka.topics.remove(Simulation.RESPONSES);
     callers.send(Callers.keyAtHomeOn(0), "add");
-    assertThatThrownBy(() -> sim.step(5000))
+    assertThatThrownBy(() -> sim.runFor(Duration.ofMinutes(1)))
         .isInstanceOf(CannotRun.class)
         .hasMessageContaining(Simulation.RESPONSES + " does not exist");
   }

@@ -6,10 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.puzzleq.runtime.cluster.CannotRun;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -68,21 +69,74 @@ class RestoreTest {
   }
 
   @Test
-  void aRestoreThatOutlastsTombstonesIsDoneAgain() {
+  void aRestoreSurvivesACompaction() {
     sim.start("a");
     callers.send(Callers.keyAtHomeOn(1), "add");
     sim.runUntilLagIsZero();
     sim.restartAll();
-    var late = new AtomicBoolean(true);
-    kafka.onCall =
-        call ->
-            kafka.pass(
-                call.equals("poll state") && late.getAndSet(false)
-                    ? Duration.ofHours(2)
-                    : Duration.ZERO);
+    kafka.once("poll state", () -> kafka.compact(Simulation.STATE));
     callers.send(Callers.keyAtHomeOn(1), "add");
-    sim.checkGuarantees("a slow restore");
-    assertThat(sim.count("restored.records")).as("an entry and a position, twice").isEqualTo(4);
+    sim.checkGuarantees("a compaction under a restore");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aLeaderThatMissedTombstonesIsRefusedUnlessItsStateIsRightAllTheSame(boolean madeAgain) {
+    int key = Callers.keyAtHomeOn(1);
+    sim.start("a");
+    callers.send(key, "add");
+    sim.runUntilLagIsZero();
+    Runnable comeBackAndLead = kafka.takeReplicaAway(new TopicPartition(Simulation.STATE, 1));
+    callers.send(key, "clear");
+    if (madeAgain) {
+      callers.send(key, "add");
+    }
+    sim.runUntilLagIsZero();
+    kafka.compact(Simulation.STATE);
+    comeBackAndLead.run();
+    sim.restartAll();
+    Callers.Sent job = callers.send(key, "add");
+
+    if (madeAgain) {
+      sim.checkGuarantees("a stale record that a later one overwrites");
+    } else {
+      assertThatThrownBy(() -> sim.waitOf(job))
+          .isInstanceOf(CannotRun.class)
+          .hasMessageContainingAll(
+              Simulation.STATE + "-1 does not hold the state", "another replica", "The way out.");
+    }
+  }
+
+  @Test
+  void aLostRecordIsRefused() {
+    sim.start("a");
+    callers.send(Callers.keyAtHomeOn(1), "add");
+    sim.runUntilLagIsZero();
+    kafka.log(new TopicPartition(Simulation.STATE, 1)).set(0, new FakeKafka.Slot(null, null, 0));
+    sim.restartAll();
+    assertThatThrownBy(() -> sim.step(100)).hasMessageContaining("does not hold the state");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"offsets", "offsetsOf", "describe", "group", "poll state"})
+  void aQuestionThatTimesOutIsAskedAgainAndCostsNoProducer(String question) {
+    sim.start("a");
+    sim.sendSome(20);
+    sim.runUntilLagIsZero();
+    sim.restartAll();
+    String producer = Simulation.ids(sim.members.get(0).name()).transactionalId();
+    var failures = new AtomicInteger(3);
+    kafka.onCall =
+        call -> {
+          if (call.equals(question) && failures.getAndDecrement() > 0) {
+            throw new TimeoutException("injected");
+          }
+        };
+
+    sim.runUntil("the worker is ready", sim.members.get(0).loop()::isReady);
+    assertThat(failures).hasValueLessThan(0);
+    assertThat(sim.count("aborts")).isZero();
+    assertThat(kafka.epochs).containsEntry(producer, 1);
   }
 
   @ParameterizedTest

@@ -3,9 +3,11 @@ package dev.puzzleq.runtime.loop;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.puzzleq.contracts.HeaderNames;
+import dev.puzzleq.runtime.state.StateLimits;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.utils.Bytes;
 import org.junit.jupiter.api.Test;
 
@@ -34,9 +36,9 @@ class RetriedJobsTest {
     sim.runUntilLagIsZero();
     sim.restartAll();
     callers.sendAgain(first);
-    callers.sendExpecting("error", 1, "add", KEY, "x");
+    callers.sendExpecting("error", 1, "clear", KEY, "x");
     callers.send(1, "add");
-    sim.checkGuarantees("a retry, and a key used for other bytes");
+    sim.checkGuarantees("a retry, and a key used for another request");
     assertThat(
             callers
                 .replies()
@@ -71,17 +73,100 @@ class RetriedJobsTest {
   }
 
   @Test
-  void aStreamTenWindowsLongKeepsAsManyReceiptsAsOneWindowAndInTheEndNone() {
+  void aStreamTenWindowsLongKeepsTheReceiptsOfAFewAndInTheEndNone() {
     sim.start("a");
     for (int minute = 0; minute < 100; minute++) {
       callers.send(minute % 6, "add", KEY, "x" + minute);
       sim.runFor(Duration.ofMinutes(1));
-      assertThat(sim.gauge("receipts")).isBetween(Math.min(9.0, minute + 1), 11.0);
+      assertThat(sim.gauge("receipts")).isBetween(Math.min(10.0, minute + 1), 36.0);
     }
-    assertThat(receiptKeysInTheTopic()).isLessThan(20);
-    sim.runFor(Simulation.WINDOW);
+    assertThat(receiptKeysInTheTopic()).isLessThan(45);
+    for (int i = 0; i < 4; i++) {
+      IntStream.range(0, 6).forEach(key -> callers.send(key, "add"));
+      sim.runFor(Simulation.WINDOW.plusSeconds(5));
+    }
     assertThat(sim.gauge("receipts")).isZero();
     sim.checkGuarantees("a long stream");
+  }
+
+  @Test
+  void aStalledPartitionDoesNotStopReceiptsFromMakingRoom() {
+    sim.limits = new StateLimits(1 << 20, 3000, Duration.ofSeconds(10));
+    var stalling = new FakeKafka.Transaction();
+    kafka.append(new ProducerRecord<>(Simulation.REQUESTS, 2, new byte[1], new byte[1]), stalling);
+    sim.start("a");
+    for (int second = 0; second < 300; second++) {
+      sim.waitOf(callers.send(Callers.keyAtHomeOn(0), "add", KEY, "x" + second));
+      sim.runFor(Duration.ofSeconds(1));
+    }
+    callers.checkReplies("beside a stalled partition");
+  }
+
+  @Test
+  void aRetryThatWaitedUntilItsReceiptWasGoneIsRefusedEvenAfterARestore() {
+    sim.batchBytes = 1 << 20;
+    List.of("a", "b").forEach(sim::startReady);
+    Simulation.Member forwarder = sim.startReady("c");
+    Callers.Sent first = callers.send(2, "add", KEY, "x");
+    sim.runUntilLagIsZero();
+    sim.members.remove(forwarder);
+    Callers.Sent retry = callers.sendExpecting("error", 2, "add", KEY, "x");
+    int neighbour = Callers.keyAtHomeOn(Simulation.HOMES.of(first.record().key()));
+    for (int i = 0; i < 4; i++) {
+      callers.send(neighbour, "add");
+      sim.runFor(Simulation.WINDOW.plusSeconds(5));
+    }
+
+    sim.members.add(forwarder);
+    sim.restartAll();
+    callers.send(2, "add");
+    sim.checkGuarantees("a retry that waited for too long");
+    assertThat(
+            Callers.body(callers.replyTo(retry).orElseThrow()).get("error").get("code").asString())
+        .isEqualTo("DEADLINE_EXCEEDED");
+  }
+
+  @Test
+  void aFailureThatTheStateCausedIsReplayed() {
+    sim.start("a");
+    Callers.Sent first = callers.send(1, "add to some", KEY, "x");
+    callers.send(1, "add");
+    sim.runUntilLagIsZero();
+    sim.restartAll();
+    callers.sendAgain(first);
+    callers.send(1, "add");
+    sim.checkGuarantees("a retry of a job that failed");
+  }
+
+  @Test
+  void theRetryOfAChangeThatReplacesTheStateIsReplayedForADay() {
+    sim.start("a");
+    Callers.Sent first = callers.send(0, "clear", KEY, "x");
+    for (int hour = 0; hour < 23; hour++) {
+      callers.send(0, "add");
+      sim.runFor(Duration.ofSeconds(2));
+      kafka.pass(Duration.ofHours(1));
+    }
+    callers.sendAgain(first);
+    callers.send(0, "add");
+    sim.checkGuarantees("a late retry");
+  }
+
+  @Test
+  void aFullQuotaRefusesNoDeletionAndLendsItsReceiptFromTheEntriesQuota() {
+    sim.limits = new StateLimits(2000, 1, Simulation.WINDOW);
+    sim.start("a");
+    callers.sendExpecting("error", 0, "add", KEY, "refused");
+    callers.send(0, "add");
+    callers.send(0, "clear", KEY, "let through");
+    sim.checkGuarantees("a deletion under a full quota");
+
+    for (int i = 0; i < 100; i++) {
+      callers.send(0, "add");
+      callers.send(0, "clear", KEY, "x" + i);
+    }
+    sim.runFor(Duration.ofSeconds(5));
+    assertThat(sim.gauge("receipts")).as("they cannot grow without bound").isBetween(10.0, 40.0);
   }
 
   @Test
@@ -94,15 +179,5 @@ class RetriedJobsTest {
     callers.sendExpecting("error", 0, "add", HeaderNames.DEADLINE, soon);
     callers.send(0, "add");
     sim.checkGuarantees("deadlines");
-  }
-
-  @Test
-  void jobsWithNoKeyWriteOnlyWhatTheFirstFormatHas() {
-    sim.start("a");
-    IntStream.range(0, 12).forEach(i -> callers.send(i % 6, "add"));
-    sim.checkGuarantees("no keys");
-    assertThat(kafka.committed(Simulation.STATE))
-        .isNotEmpty()
-        .allMatch(slot -> slot.record().value()[0] == 1);
   }
 }

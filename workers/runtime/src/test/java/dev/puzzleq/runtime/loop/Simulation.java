@@ -2,17 +2,20 @@ package dev.puzzleq.runtime.loop;
 
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.runtime.cluster.ThreadIds;
-import dev.puzzleq.runtime.job.ReplyTopics;
+import dev.puzzleq.runtime.job.Handler;
+import dev.puzzleq.runtime.reply.ReplyTopics;
 import dev.puzzleq.runtime.state.Homes;
-import dev.puzzleq.runtime.state.Receipts;
+import dev.puzzleq.runtime.state.LaneState;
+import dev.puzzleq.runtime.state.StateLimits;
 import dev.puzzleq.runtime.state.StateTopic;
-import dev.puzzleq.runtime.state.Store;
+import dev.puzzleq.runtime.state.StoredState;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -48,6 +51,7 @@ final class Simulation {
   final Callers callers;
   Member running;
   long batchBytes = BATCH_BYTES;
+  StateLimits limits = new StateLimits(8 << 20, 1 << 20, WINDOW);
   private final boolean stateful;
   private final List<Meters> meters = new ArrayList<>();
 
@@ -59,45 +63,42 @@ final class Simulation {
   }
 
   static ThreadIds ids(String worker) {
-    return new ThreadIds(TOPICS, worker, Tally.PUZZLE, 0);
+    return new ThreadIds(TOPICS, worker, "1", Tally.PUZZLE, 0);
   }
 
   Member start(String name) {
-    Puzzle puzzle = puzzle(name);
+    var tally = new Tally(kafka);
+    Handler handler = stateful ? tally : tally.withoutState();
+    InstantSource calendar = () -> Instant.ofEpochMilli(kafka.millis());
+    var topic = new StateTopic(tally, STATE, kafka.topics.get(STATE), HOMES, "The way out.");
     var consumer = new FakeConsumer(kafka, name);
     var loop = new AtomicReference<Loop>();
-    var ownMeters = new Meters(registry, puzzle.handler(), meters.size());
+    var ownMeters = new Meters(registry, handler, meters.size());
     meters.add(ownMeters); // a registry holds its gauges' sources weakly
     loop.set(
         new Loop(
             new Wiring(
-                puzzle,
+                handler,
+                partition ->
+                    stateful
+                        ? new StoredState(topic, limits, partition, calendar)
+                        : LaneState.of(tally.withoutState()),
                 ids(name),
                 new ReplyTopics(TOPICS, List.of("replies.*", "sim.*")),
                 consumer,
+                () -> consumer.metadataUpdates,
                 () -> new FakeProducer(kafka, ids(name).transactionalId(), loop.get()::watchSends),
+                () -> new FakeConsumer(kafka, name),
                 kafka.cluster,
+                "cluster",
                 ownMeters,
                 batchBytes,
-                FakeConsumer.RECORDS_PER_POLL * 25,
+                FakeConsumer.RECORDS_PER_POLL,
                 () -> kafka.now,
-                () -> Instant.ofEpochMilli(kafka.millis()))));
+                calendar)));
     var member = new Member(name, loop.get(), consumer);
     members.add(member);
     return member;
-  }
-
-  private Puzzle puzzle(String worker) {
-    var tally = new Tally(kafka);
-    if (!stateful) {
-      return new Puzzle.Stateless(tally.withoutState());
-    }
-    return new Puzzle.Stateful(
-        tally,
-        new StateTopic(STATE, kafka.topics.get(STATE), HOMES),
-        () -> new Store(tally::footprint, 8 << 20),
-        () -> new Receipts(1 << 20, WINDOW),
-        new FakeConsumer(kafka, worker));
   }
 
   Member startReady(String name) {

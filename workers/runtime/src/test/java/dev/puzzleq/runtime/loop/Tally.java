@@ -5,11 +5,11 @@ import dev.puzzleq.contracts.internal.Message;
 import dev.puzzleq.contracts.internal.Value;
 import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.runtime.cluster.TopicInfo;
+import dev.puzzleq.runtime.job.Entries;
 import dev.puzzleq.runtime.job.Handler;
-import dev.puzzleq.runtime.state.Entries;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /**
  * A puzzle that the runtime has never heard of. It counts a key's jobs, in its entries and in its
@@ -34,9 +34,14 @@ record Tally(FakeKafka kafka) implements Handler.Stateful {
   }
 
   @Override
-  public Message handle(Value request, Supplier<Entries> source) {
-    Entries entries = source.get();
+  public Message handle(Value request, Function<Entries.Access, Entries> open) {
+    String op = request.get("op").asString();
+    Entries entries =
+        open.apply(op.equals("clear") ? Entries.Access.REPLACE : Entries.Access.UPDATE);
     int stored = entries.get(1) == null ? 0 : ByteBuffer.wrap(entries.get(1)).getInt();
+    if (stored == 0 && op.equals("add to some")) {
+      throw new Rejection(ErrorCode.NOT_FOUND, "there is no tally");
+    }
     int tally = entries.memo().orElse(stored) + 1;
     if (stored == 0) {
       entries.put(1, new byte[4]);
@@ -45,7 +50,6 @@ record Tally(FakeKafka kafka) implements Handler.Stateful {
       entries.set(1, i, (byte) (tally >> (24 - 8 * i)));
     }
     entries.memo(tally);
-    String op = request.get("op").asString();
     switch (op) {
       case "clear" -> entries.clear();
       case "last entry" -> entries.put(Entries.LAST_INDEX, new byte[9]);

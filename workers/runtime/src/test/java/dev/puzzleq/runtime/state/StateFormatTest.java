@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.puzzleq.runtime.cluster.CannotRun;
+import dev.puzzleq.runtime.job.Entries;
+import dev.puzzleq.runtime.job.Outcome;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -16,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class StateFormatTest {
   private static final Receipt RECEIPT =
-      new Receipt(new Receipt.Id(1, 2), 3, 4, "{}".getBytes(UTF_8));
+      new Receipt(1, 2 ^ 3, 4, new Outcome("{}".getBytes(UTF_8), false));
   private static final HexFormat HEX = HexFormat.of();
 
   private static StateFormat.Stored read(byte[] key, byte[] value) {
@@ -36,31 +39,37 @@ class StateFormatTest {
 
   @Test
   void positionsAndLayoutsReadBack() {
-    Uuid id = Uuid.randomUuid();
-    assertThat(read(StateFormat.positionKey(7), StateFormat.positionValue(id, 1L << 40)))
-        .isEqualTo(new StateFormat.Position(7, id, 1L << 40));
+    for (var summary : Arrays.asList(null, new StateFormat.Summary(1, 2, 3))) {
+      var position = new StateFormat.Position(7, Uuid.randomUuid(), 1L << 40, summary);
+      assertThat(read(StateFormat.positionKey(7), StateFormat.positionValue(position)))
+          .isEqualTo(position);
+    }
     assertThat(read(StateFormat.layoutKey(), StateFormat.layoutValue(6)))
         .isEqualTo(new StateFormat.Layout(6));
   }
 
   @Test
-  void aBundleHasTheDocumentedBytesAndVersion3() {
-    var receipts = List.of(RECEIPT, new Receipt(new Receipt.Id(5, 6), 7, 8, new byte[] {9}));
+  void aBundleHasTheDocumentedBytes() {
+    var receipts = List.of(RECEIPT, new Receipt(5, 6, 7, new Outcome(new byte[] {9}, true)));
     byte[] key = StateFormat.bundleKey(5);
-    byte[] value = StateFormat.bundleValue(receipts);
+    byte[] value = Bundles.of(receipts, true);
+
     assertThat(HEX.formatHex(key)).isEqualTo("5200000005");
     assertThat(HEX.formatHex(value))
-        .isEqualTo("03" + fields(1, 2, 3, 4) + "000000027b7d" + fields(5, 6, 7, 8) + "0000000109");
-    assertThat(read(key, value))
-        .usingRecursiveComparison()
-        .isEqualTo(new StateFormat.Bundle(5, receipts));
+        .isEqualTo(
+            "04 01 %016x %016x %08x 06 04 7b7d %016x %08x 00 03 09"
+                .formatted(7, 1, 1, 5, 6)
+                .replace(" ", ""));
+    assertThat(read(key, value)).isEqualTo(new StateFormat.Bundle(5, Bytes.wrap(value)));
+    assertThat(Bundles.read(value, any -> true)).usingRecursiveComparison().isEqualTo(receipts);
   }
 
-  @Test
-  void aVersion2ReceiptIsABundleOfOne() {
-    assertThat(read(HEX.parseHex("5200000005"), HEX.parseHex("02" + fields(1, 2, 3, 4) + "7b7d")))
-        .usingRecursiveComparison()
-        .isEqualTo(new StateFormat.Bundle(5, List.of(RECEIPT)));
+  @ParameterizedTest
+  @CsvSource({"02, 7b7d", "03, 000000027b7d"})
+  void theReceiptsOfOlderVersionsAreReadAsLastingBundles(String version, String result) {
+    byte[] value = HEX.parseHex(version + fields(1, 2L << 32, 3L << 32, 4) + result);
+    assertThat(read(StateFormat.bundleKey(5), value))
+        .isEqualTo(new StateFormat.Bundle(5, Bytes.wrap(Bundles.of(List.of(RECEIPT), true))));
   }
 
   @ParameterizedTest
@@ -83,7 +92,8 @@ class StateFormatTest {
     "58, 01, is not in state format",
     "'', '', is not in state format",
     "5200000005, 03, is not in state format", // a bundle with no receipt
-    "450001610000, 04, has state format version 4"
+    "5200000005, 04000000000000000001, is not in state format",
+    "450001610000, 05, has state format version 5"
   })
   void anythingElseIsRefusedWithItsPlace(String key, String value, String why) {
     assertThatThrownBy(() -> read(HEX.parseHex(key), HEX.parseHex(value)))

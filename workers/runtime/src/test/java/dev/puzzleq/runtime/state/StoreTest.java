@@ -2,9 +2,9 @@ package dev.puzzleq.runtime.state;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.puzzleq.runtime.cluster.TopicInfo;
+import dev.puzzleq.runtime.job.Entries;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -29,10 +29,11 @@ class StoreTest {
     return bytes;
   }
 
-  private void change(String key, java.util.function.Consumer<Entries> job) {
+  /** Returns whether the quota had room. */
+  private boolean change(String key, java.util.function.Consumer<Entries> job) {
     Staged staged = store.stage(key.getBytes(UTF_8));
     job.accept(staged);
-    staged.keep(ANY_SIZE);
+    return staged.keep(ANY_SIZE, 0);
   }
 
   private static byte[] get(Store store, String key, int index) {
@@ -153,10 +154,8 @@ class StoreTest {
   @Test
   void theQuotaRefusesGrowthWhetherReservedOrRealButNeverShrinking() {
     change("a", entries -> entries.put(0, bytes(9)));
-    assertThatThrownBy(() -> change("b", entries -> entries.put(0, bytes(1))))
-        .hasMessageContaining("partition is full");
-    assertThatThrownBy(() -> change("b", entries -> entries.put(3, new byte[1000])))
-        .hasMessageContaining("partition is full");
+    assertThat(change("b", entries -> entries.put(0, bytes(1)))).isFalse();
+    assertThat(change("b", entries -> entries.put(3, new byte[1000]))).isFalse();
     assertThat(store.keys()).isEqualTo(1);
     change("a", Entries::clear);
     change("b", entries -> entries.put(0, bytes(9)));
@@ -178,5 +177,6 @@ class StoreTest {
     assertThat(small.keys()).isEqualTo(1);
     assertThat(get(small, "a", 4)).containsExactly(6);
     assertThat(small.usedBytes()).isEqualTo(store.usedBytes());
+    assertThat(small.checksum()).isEqualTo(store.checksum()).isNotZero();
   }
 }

@@ -1,0 +1,68 @@
+package dev.puzzleq.runtime.cluster;
+
+import dev.puzzleq.contracts.internal.Failures;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A question to the cluster, for a thread that cannot wait for the answer. The thread calls {@link
+ * #poll} on each of its rounds. A question that fails is asked again after a {@link Backoff}, so
+ * the thread hears only of answers, and of {@link CannotRun}.
+ */
+public final class Question<T> {
+  private static final Logger LOG = LoggerFactory.getLogger(Question.class);
+
+  private final Backoff backoff;
+  private @Nullable CompletableFuture<T> asked;
+
+  public Question(LongSupplier clock) {
+    backoff = new Backoff(clock);
+  }
+
+  /** Asks, unless the question is under way or not yet due. Returns each answer once. */
+  public Optional<T> poll(Supplier<CompletableFuture<T>> ask) {
+    try {
+      if (asked == null && backoff.isDue()) {
+        asked = ask.get();
+      }
+      if (asked == null || !asked.isDone()) {
+        return Optional.empty();
+      }
+      T answer = Failures.await(asked);
+      asked = null;
+      backoff.succeeded();
+      return Optional.of(answer);
+    } catch (KafkaException failure) {
+      asked = null;
+      backoff.failed(failure);
+      LOG.debug("the cluster did not answer; asking again", failure);
+      return Optional.empty();
+    }
+  }
+
+  public boolean isUnderWay() {
+    return asked != null;
+  }
+
+  /** Whether the last try got no answer. */
+  public boolean isFailing() {
+    return backoff.isFailing();
+  }
+
+  /** Holds the next question back for this long. */
+  public void waitFor(Duration time) {
+    backoff.waitFor(time);
+  }
+
+  /** Ignores the answer that is under way, because it may be out of date. */
+  public void cancel() {
+    asked = null;
+  }
+}

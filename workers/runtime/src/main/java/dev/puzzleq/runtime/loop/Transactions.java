@@ -1,0 +1,154 @@
+package dev.puzzleq.runtime.loop;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.puzzleq.runtime.reply.FailedSend;
+import dev.puzzleq.runtime.reply.FailingTopics;
+import dev.puzzleq.runtime.reply.Sends;
+import dev.puzzleq.runtime.reply.TopicFacts;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.PartitionInfo;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Owns one thread's producer and its open transaction. The producer is never asked to abort, which
+ * is illegal after a commit that timed out. After any failure it is replaced instead, and the new
+ * producer's {@code initTransactions} settles the old transaction one way or the other.
+ */
+final class Transactions {
+  private final Supplier<Producer<byte[], byte[]>> producers;
+  private final TopicFacts facts;
+  private final FailingTopics failing;
+  private @Nullable Producer<byte[], byte[]> producer;
+
+  /** Of the open transaction. Volatile because {@link SendWatch} reads it from its own thread. */
+  private volatile @Nullable Sends sends;
+
+  Transactions(
+      Supplier<Producer<byte[], byte[]>> producers, TopicFacts facts, FailingTopics failing) {
+    this.producers = producers;
+    this.facts = facts;
+    this.failing = failing;
+  }
+
+  boolean hasProducer() {
+    return producer != null;
+  }
+
+  boolean hasBegun() {
+    return sends != null;
+  }
+
+  @Nullable Sends sends() {
+    return sends;
+  }
+
+  /** Fences the last producer that had this transactional id, and settles its transaction. */
+  void openProducer() {
+    producer = producers.get();
+    call(Producer::initTransactions);
+  }
+
+  /** Sends a record, beginning a transaction if none is open. */
+  Future<RecordMetadata> send(ProducerRecord<byte[], byte[]> record) {
+    Callback callback = begin().count(record);
+    try {
+      return requireNonNull(producer).send(record, callback);
+    } catch (IllegalStateException e) {
+      throw new KafkaException(e);
+    }
+  }
+
+  /**
+   * Waits for the records sent so far, if the next ones may go to another broker. Each leader adds
+   * its partitions to the transaction, and of two that do so at once, one is put off for 20 ms.
+   */
+  void flushIfSeveralLeaders() {
+    Sends open = sends;
+    if (open != null) {
+      call(
+          producer -> {
+            var partitions =
+                open.topicNames().stream().flatMap(to -> producer.partitionsFor(to).stream());
+            if (partitions.map(PartitionInfo::leader).distinct().count() > 1) {
+              producer.flush();
+            }
+          });
+    }
+  }
+
+  /**
+   * Adds the offsets, and returns once the brokers have accepted every record. If this throws, the
+   * transaction has certainly not committed.
+   *
+   * @param offsets never empty: the group checks its generation only along with an offset, and that
+   *     check is what stops a worker that has lost its partitions
+   */
+  void prepare(Map<TopicPartition, OffsetAndMetadata> offsets, ConsumerGroupMetadata member) {
+    Sends open = begin();
+    open.throwIfFailed();
+    call(producer -> producer.sendOffsetsToTransaction(offsets, member));
+    open.offsetsAccepted();
+    call(Producer::flush);
+    open.throwIfFailed();
+  }
+
+  /** If this throws, the transaction may have committed all the same. */
+  void commit() {
+    call(Producer::commitTransaction);
+    endTransaction();
+  }
+
+  /** Drops the producer. Returns the send that made its transaction fail, if one did. */
+  Optional<FailedSend> closeProducer() {
+    Optional<FailedSend> cause = Optional.ofNullable(sends).flatMap(Sends::failure);
+    endTransaction();
+    if (producer != null) {
+      producer.close(Duration.ZERO);
+      producer = null;
+    }
+    return cause;
+  }
+
+  private Sends begin() {
+    Sends open = sends;
+    if (open == null) {
+      call(Producer::beginTransaction);
+      open = new Sends(requireNonNull(producer), facts, failing);
+      sends = open;
+    }
+    return open;
+  }
+
+  private void endTransaction() {
+    Sends ended = sends;
+    sends = null;
+    if (ended != null) {
+      ended.end();
+    }
+  }
+
+  /**
+   * A producer that has been closed or has failed throws {@code IllegalStateException}. That is
+   * translated here, so that the same exception from our own code is not retried as Kafka's.
+   */
+  private void call(java.util.function.Consumer<Producer<byte[], byte[]>> call) {
+    try {
+      call.accept(requireNonNull(producer));
+    } catch (IllegalStateException e) {
+      throw new KafkaException(e);
+    }
+  }
+}

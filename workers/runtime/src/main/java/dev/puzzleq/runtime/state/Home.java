@@ -1,0 +1,157 @@
+package dev.puzzleq.runtime.state;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.puzzleq.contracts.ErrorCode;
+import dev.puzzleq.contracts.HeaderNames;
+import dev.puzzleq.contracts.internal.Value;
+import dev.puzzleq.contracts.wire.JsonIn;
+import dev.puzzleq.contracts.wire.Rejection;
+import dev.puzzleq.runtime.job.Entries;
+import dev.puzzleq.runtime.job.Handler;
+import dev.puzzleq.runtime.job.Job;
+import dev.puzzleq.runtime.job.Outcome;
+import java.time.Duration;
+import java.time.InstantSource;
+import org.apache.kafka.common.utils.Bytes;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The entries and receipts of the keys that live on one partition, and the rules for their jobs.
+ */
+final class Home {
+  private static final Logger LOG = LoggerFactory.getLogger(Home.class);
+
+  private static final long WARN_EVERY_MILLIS = Duration.ofMinutes(1).toMillis();
+
+  final Store store;
+  final Receipts receipts;
+
+  /** When a full quota last refused a job, or 0. */
+  long refusedAtMillis;
+
+  private final Handler.Stateful handler;
+  private final InstantSource clock;
+  private long warnAtMillis;
+
+  /** The job in hand has an idempotency key, and no receipt yet. */
+  private record Keyed(Job job, long id, int check) {}
+
+  private @Nullable Keyed keyed;
+
+  /** Of the job in hand, once its handler has opened its entries. */
+  private @Nullable Staged staged;
+
+  private Entries.Access access = Entries.Access.READ;
+
+  Home(Handler.Stateful handler, StateLimits limits, InstantSource clock) {
+    this.handler = handler;
+    this.clock = clock;
+    store = new Store(handler::footprint, limits.quotaBytes());
+    receipts = new Receipts(limits.receiptQuotaBytes(), limits.idempotencyWindow());
+  }
+
+  @Nullable Outcome replay(Job job, @Nullable Bytes idempotencyKey, JsonIn json) {
+    keyed = null;
+    access = Entries.Access.READ;
+    long arrival = job.earliestArrival(clock);
+    receipts.jobRan(arrival);
+    byte[] key = job.stateKey();
+    if (key == null || idempotencyKey == null) {
+      return null;
+    }
+    var name = Receipt.Name.of(key, idempotencyKey.get());
+    int check = name.check(json.canonical());
+    Receipt receipt = receipts.find(name.id(), arrival);
+    if (receipt == null) {
+      keyed = new Keyed(job, name.id(), check);
+      return null;
+    }
+    // Receipts of state versions 2 and 3 have a check of the request's bytes as they were sent.
+    if (receipt.check() != check
+        && receipt.check() != name.check(requireNonNullElse(job.record.value(), new byte[0]))) {
+      throw new Rejection(
+          ErrorCode.IDEMPOTENCY_KEY_REUSED,
+          "an earlier job with this key had the same "
+              + HeaderNames.IDEMPOTENCY_KEY
+              + " and another request, so this one was not run; to retry, send that request again, and give only a new change a new idempotency key");
+    }
+    return receipt.outcome();
+  }
+
+  Outcome solve(Job job, Value request) {
+    try {
+      return Outcome.of(handler.handle(request, wanted -> open(job, wanted)));
+    } catch (Rejection rejection) {
+      if (staged == null || !leavesReceipt()) {
+        throw rejection;
+      }
+      discard();
+      return Outcome.of(rejection);
+    }
+  }
+
+  private Entries open(Job job, Entries.Access wanted) {
+    byte[] key = job.stateKey();
+    if (key == null) {
+      throw new Rejection(
+          ErrorCode.KEY_REQUIRED, "this command needs a name; send it as the record's key");
+    }
+    access = wanted;
+    if (leavesReceipt() && receipts.mayHaveDropped(job.earliestArrival(clock))) {
+      throw new Rejection(
+          ErrorCode.DEADLINE_EXCEEDED,
+          "the job was not run, because it waited so long, by its timestamp, that the receipt of an earlier copy may be gone; read the state to see whether a copy ran");
+    }
+    staged = store.stage(key);
+    return staged;
+  }
+
+  private boolean leavesReceipt() {
+    return keyed != null && access != Entries.Access.READ;
+  }
+
+  /**
+   * A deletion is never refused, since it is the way out of a full quota. Its receipt may overdraw
+   * the receipts' quota, and that much of the entries' quota is lent to them: less than it frees.
+   */
+  void keep(Outcome outcome, int maxRecordBytes) {
+    Receipt receipt = null;
+    if (keyed != null && leavesReceipt()) {
+      Job job = keyed.job();
+      receipt = new Receipt(keyed.id(), keyed.check(), job.latestArrival(clock), outcome);
+      StateFormat.checkFits(outcome.json().length, maxRecordBytes);
+      if (!receipts.makeRoomFor(receipt, job.earliestArrival(clock))
+          && (staged == null || !staged.deletes())) {
+        throw full(
+            "has no room for another receipt, so nothing was changed; retry later, or ask the operator to raise the heap or --receipt-quota, or to shorten --idempotency-window");
+      }
+    }
+    if (staged != null && !staged.keep(maxRecordBytes, receipts.overdraftBytes())) {
+      throw full(
+          "is full; delete what you no longer need and retry, or ask the operator to raise the quota");
+    }
+    if (receipt != null) {
+      receipts.add(receipt, access == Entries.Access.REPLACE, maxRecordBytes);
+    }
+    staged = null;
+  }
+
+  private Rejection full(String why) {
+    refusedAtMillis = clock.millis();
+    if (refusedAtMillis >= warnAtMillis) {
+      warnAtMillis = refusedAtMillis + WARN_EVERY_MILLIS;
+      LOG.warn("refusing jobs, because a home partition of the {} {}", handler.noun(), why);
+    }
+    return new Rejection(ErrorCode.CAPACITY_EXCEEDED, "this key's partition " + why);
+  }
+
+  void discard() {
+    if (staged != null) {
+      staged.discard();
+    }
+    staged = null;
+  }
+}

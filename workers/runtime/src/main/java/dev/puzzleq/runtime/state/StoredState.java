@@ -1,0 +1,268 @@
+package dev.puzzleq.runtime.state;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.puzzleq.contracts.internal.Failures;
+import dev.puzzleq.contracts.internal.Value;
+import dev.puzzleq.contracts.wire.JsonIn;
+import dev.puzzleq.runtime.cluster.CannotRun;
+import dev.puzzleq.runtime.cluster.Cluster;
+import dev.puzzleq.runtime.job.Job;
+import dev.puzzleq.runtime.job.Outcome;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.concurrent.Future;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.internals.RecordHeader;
+import org.apache.kafka.common.utils.Bytes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One lane's {@link Home} and position, as the state topic backs them, and the offset of that topic
+ * up to which they are known. A restore goes on from that offset, so it reads everything only for a
+ * state that is new. A lane that only forwards has a position, and a home that stays empty.
+ */
+public final class StoredState implements LaneState {
+  /** What a transaction has written for this lane. */
+  private record Sent(
+      Future<RecordMetadata> first, Future<RecordMetadata> last, StateFormat.Position position) {}
+
+  private final StateTopic topic;
+  private final StateLimits limits;
+  private final InstantSource calendar;
+  private final int requestPartition;
+  private final TopicPartition partition;
+  private final List<Header> positionHeaders;
+
+  private Home home;
+  private StateFormat.@Nullable Position position;
+  private long knownTo;
+  private @Nullable Sent sent;
+
+  /** The position at which the last restore did not add up. */
+  private StateFormat.@Nullable Position doubted;
+
+  public StoredState(
+      StateTopic topic, StateLimits limits, int requestPartition, InstantSource calendar) {
+    this.topic = topic;
+    this.limits = limits;
+    this.calendar = calendar;
+    this.requestPartition = requestPartition;
+    partition = new TopicPartition(topic.name(), topic.homes().statePartitionOf(requestPartition));
+    positionHeaders =
+        List.of(new RecordHeader(StateAudit.STATE_TOPIC_ID, topic.id().toString().getBytes(UTF_8)));
+    clear();
+  }
+
+  /** Forgets everything, so that the next restore reads the partition from its start. */
+  public void clear() {
+    home = new Home(topic.handler(), limits, calendar);
+    position = null;
+    knownTo = 0;
+  }
+
+  public StateTopic topic() {
+    return topic;
+  }
+
+  public TopicPartition partition() {
+    return partition;
+  }
+
+  public long knownTo() {
+    return knownTo;
+  }
+
+  public Store store() {
+    return home.store;
+  }
+
+  public int receipts() {
+    return home.receipts.count();
+  }
+
+  public double receiptShare() {
+    return home.receipts.usedShare(calendar.millis());
+  }
+
+  public void expireReceipts() {
+    home.receipts.expire(calendar.millis());
+  }
+
+  private boolean isHome() {
+    return partition.partition() == requestPartition;
+  }
+
+  public void restore(Iterable<ConsumerRecord<byte[], byte[]>> records, long nextOffset) {
+    for (ConsumerRecord<byte[], byte[]> record : records) {
+      StateFormat.Stored stored = StateFormat.read(record);
+      if (stored instanceof StateFormat.Position recorded
+          && recorded.partition() == requestPartition) {
+        position = recorded;
+      } else if (stored instanceof StateFormat.Entry entry && isHome()) {
+        if (topic.homes().of(entry.name().get()) != requestPartition) {
+          throw StateFormat.refusal(
+              record,
+              "is not on its key's home partition, so it was copied here. " + topic.wayOut());
+        }
+        home.store.restore(entry);
+      } else if (stored instanceof StateFormat.Bundle bundle && isHome()) {
+        home.receipts.restore(bundle);
+      }
+    }
+    knownTo = nextOffset;
+  }
+
+  /**
+   * Returns whether the entries add up to the checksum that was committed with them. If they do
+   * not, all is forgotten and has to be read again: compaction may have removed a tombstone that
+   * this state had yet to read, or another worker may have taken the partition over. If the same
+   * position fails again, the topic itself is wrong.
+   */
+  public boolean finishRestore() {
+    StateFormat.Summary summary = position == null ? null : position.summary();
+    if (summary != null && summary.checksum() != home.store.checksum()) {
+      if (Objects.equals(position, doubted)) {
+        throw new CannotRun(
+            ("%s does not hold the state that was committed to it, as when its leader has been away"
+                    + " for longer than delete.retention.ms and has missed deletions. If another"
+                    + " replica was not away, make that the leader, rebuild this one, and start"
+                    + " again. Otherwise what is there may hold %s that were deleted. %s")
+                .formatted(partition, topic.handler().noun(), topic.wayOut()));
+      }
+      doubted = position;
+      clear();
+      return false;
+    }
+    doubted = null;
+    home.store.finishRestore();
+    home.receipts.finishRestore(summary == null ? Long.MIN_VALUE : summary.droppedToMillis());
+    home.refusedAtMillis = summary == null ? 0 : summary.refusedAtMillis();
+    return true;
+  }
+
+  /** The offset of the next job to run, unless none has been run from this request topic. */
+  public OptionalLong nextOffset(Uuid requestTopicId) {
+    return position != null && position.topicId().equals(requestTopicId)
+        ? OptionalLong.of(position.offset())
+        : OptionalLong.empty();
+  }
+
+  @Override
+  public int homeOf(Job job) {
+    byte[] key = job.stateKey();
+    return key == null ? requestPartition : topic.homes().of(key);
+  }
+
+  @Override
+  public @Nullable Outcome replay(Job job, @Nullable Bytes idempotencyKey, JsonIn json) {
+    return home.replay(job, idempotencyKey, json);
+  }
+
+  @Override
+  public Outcome solve(Job job, Value request) {
+    return home.solve(job, request);
+  }
+
+  @Override
+  public void keep(Outcome outcome, ToIntFunction<String> maxRecordBytes) {
+    home.keep(outcome, maxRecordBytes.applyAsInt(topic.name()));
+  }
+
+  @Override
+  public void discard() {
+    home.discard();
+  }
+
+  @Override
+  public long changedBytes() {
+    return home.store.changedBytes() + home.receipts.changedBytes();
+  }
+
+  /** The position goes last, so that a reader who has seen it has seen the whole transaction. */
+  @Override
+  public String send(
+      Function<ProducerRecord<byte[], byte[]>, Future<RecordMetadata>> transaction,
+      Uuid requestTopicId,
+      long nextOffset) {
+    var records = new ArrayList<Future<RecordMetadata>>();
+    BiConsumer<byte[], byte @Nullable []> write =
+        (key, value) -> records.add(transaction.apply(record(key, value, List.of())));
+    long checksum = home.store.writeChanges(write);
+    home.receipts.writeChanges(write);
+    var summary =
+        new StateFormat.Summary(checksum, home.receipts.droppedToMillis(), home.refusedAtMillis);
+    var next =
+        new StateFormat.Position(
+            requestPartition, requestTopicId, nextOffset, isHome() ? summary : null);
+    byte[] key = StateFormat.positionKey(requestPartition);
+    records.add(transaction.apply(record(key, StateFormat.positionValue(next), positionHeaders)));
+    sent = new Sent(records.get(0), records.get(records.size() - 1), next);
+    return topic.id().toString();
+  }
+
+  private ProducerRecord<byte[], byte[]> record(
+      byte[] key, byte @Nullable [] value, List<Header> headers) {
+    return new ProducerRecord<>(partition.topic(), partition.partition(), key, value, headers);
+  }
+
+  /**
+   * Throws unless a restore would find what these states have just sent, and all they had before.
+   *
+   * <p>A producer carries on into a topic that was deleted and made again. Records that land before
+   * the known end show that for free. The topic's id is asked for only if there is no known end, or
+   * after a failure, since aborted records may have filled the new topic up to it.
+   */
+  public static void checkSent(List<StoredState> states, boolean afterFailure, Cluster cluster) {
+    if (states.stream().anyMatch(state -> afterFailure || !state.sentPastKnownEnd())) {
+      StateTopic topic = states.get(0).topic;
+      topic.checkIsStill(cluster.describe(topic.name()));
+      states.forEach(StoredState::checkNotTruncated);
+    }
+  }
+
+  private boolean sentPastKnownEnd() {
+    return knownTo > 0 && firstSent().offset() >= knownTo;
+  }
+
+  private void checkNotTruncated() {
+    if (firstSent().hasOffset() && firstSent().offset() < knownTo) {
+      throw new CannotRun(
+          "%s ends at offset %d but had reached %d, so Kafka has lost state that this worker holds; a restart goes on from what is left"
+              .formatted(partition, firstSent().offset(), knownTo));
+    }
+  }
+
+  private RecordMetadata firstSent() {
+    return Failures.await(requireNonNull(sent).first());
+  }
+
+  @Override
+  public void commit() {
+    Sent committed = requireNonNull(sent);
+    sent = null;
+    home.store.commit();
+    home.receipts.commit();
+    position = committed.position();
+    knownTo = Math.max(knownTo, Failures.await(committed.last()).offset() + 1);
+  }
+
+  @Override
+  public void rollBack() {
+    sent = null;
+    home.store.rollBack();
+    home.receipts.rollBack();
+  }
+}
