@@ -9,5 +9,29 @@
   </parent>
 
   <artifactId>puzzleq-solvers</artifactId>
-  <description>The five solvers and their contest texts. JDK only.</description>
+  <description>The five solvers and their contest texts</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <configuration>
+          <rules>
+            <bannedDependencies>
+              <includes>
+                <include>commons-io:commons-io</include>
+              </includes>
+            </bannedDependencies>
+          </rules>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,11 +1,12 @@
 package dev.puzzleq.solvers;
 
+import org.apache.commons.io.ByteOrderMark;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 
-/** Steps through characters and knows the line and column of the next one. */
+/** Steps through characters, past a byte-order mark, and knows the next one's line and column. */
 final class Cursor {
   static final int END = -1;
 
@@ -89,15 +90,16 @@ final class Cursor {
     bufferOffset += limit;
     limit = Math.max(count, 0);
     index = 0;
+    if (bufferOffset == 0 && limit > 0 && buffer[0] == ByteOrderMark.UTF_BOM) {
+      index = 1;
+      lineOffset = 1;
+    }
     return peek();
   }
 
   private int read() {
     try {
       return reader.read(buffer);
-    } catch (CharacterCodingException e) {
-      String message = "the bytes here are not valid text; save the file as UTF-8";
-      throw RuleViolation.invalid(RuleViolation.TEXT_PATH, message).at(line(), column());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

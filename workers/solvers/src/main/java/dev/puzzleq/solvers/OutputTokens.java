@@ -91,7 +91,7 @@ final class OutputTokens {
   /** The token as a message shows it. */
   String shown() {
     String text = new String(token, 0, length);
-    boolean isBinary = text.indexOf('\uFFFD') >= 0 || text.indexOf(0) >= 0;
+    boolean isBinary = text.chars().anyMatch(Text::isBinary);
     return Shown.quoted(text, '\'') + (isBinary ? ", which is not text in UTF-8" : "");
   }
 

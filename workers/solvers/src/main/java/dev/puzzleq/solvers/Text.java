@@ -1,5 +1,12 @@
 package dev.puzzleq.solvers;
 
+import static java.util.Objects.requireNonNullElse;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
 import static dev.puzzleq.solvers.Cursor.CTRL_Z;
 
 import java.io.InputStream;
@@ -36,19 +43,26 @@ public final class Text {
   }
 
   /**
-   * Reads UTF-8, or UTF-16 with a byte-order mark, no further than needed. The caller closes the
-   * stream.
+   * Reads UTF-8, or UTF-16 with a byte-order mark. It waits for the first three bytes, so a live
+   * exchange needs {@link #of(Reader)}. The caller closes the stream.
    */
   public static Text of(InputStream bytes) {
-    return decoded(bytes, CodingErrorAction.REPORT);
+    try {
+      BOMInputStream marked =
+          BOMInputStream.builder()
+              .setInputStream(bytes)
+              .setByteOrderMarks(ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+              .setInclude(true)
+              .get();
+      return of(new InputStreamReader(marked, requireNonNullElse(marked.getBOMCharsetName(), "UTF-8")));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
-  /**
-   * Reads a program's output for {@link Grade}. Bytes that are not valid text become U+FFFD, so
-   * they spoil one answer and not the whole output.
-   */
-  public static Text output(InputStream bytes) {
-    return decoded(bytes, CodingErrorAction.REPLACE);
+  /** Waits only until the token that is asked for has ended. The caller closes the reader. */
+  public static Text of(Reader characters) {
+    return new Text(new Cursor(characters, BUFFER_SIZE), false);
   }
 
   /** A text that arrived as one job. Unlike a file, it is refused if it asks for too much work. */
@@ -57,12 +71,7 @@ public final class Text {
   }
 
   private static Cursor cursorOver(String text) {
-    var reader = new StringReader(DecodingReader.withoutMark(text));
-    return new Cursor(reader, Math.min(text.length() + 1, BUFFER_SIZE));
-  }
-
-  private static Text decoded(InputStream bytes, CodingErrorAction onBadBytes) {
-    return new Text(new Cursor(new DecodingReader(bytes, onBadBytes), BUFFER_SIZE), false);
+    return new Cursor(new StringReader(text), Math.min(text.length() + 1, BUFFER_SIZE));
   }
 
   Cursor cursor() {
@@ -83,6 +92,11 @@ public final class Text {
 
   public static boolean isDigit(int c) {
     return c >= '0' && c <= '9';
+  }
+
+  /** A decoder puts U+FFFD in place of bad bytes, and UTF-16 that is read as UTF-8 has NULs. */
+  static boolean isBinary(int c) {
+    return c == '\uFFFD' || c == 0;
   }
 
   public boolean isJob() {
@@ -164,7 +178,7 @@ public final class Text {
     StringBuilder phrase = new StringBuilder();
     int trimmedLength = 0;
     for (int c = cursor.peek(); !endsLine(c); c = cursor.peek()) {
-      cursor.advance();
+      stepOver(c);
       if (phrase.length() <= maxLength) {
         phrase.append((char) c);
       }
@@ -226,6 +240,15 @@ public final class Text {
   private void take(int c) {
     if (length < token.length) {
       token[length++] = (char) c;
+    }
+    stepOver(c);
+  }
+
+  private void stepOver(int c) {
+    if (isBinary(c)) {
+      String message = "the bytes here are not valid text; save the file as UTF-8";
+      throw RuleViolation.invalid(RuleViolation.TEXT_PATH, message)
+          .at(cursor.line(), cursor.column());
     }
     cursor.advance();
   }

@@ -108,6 +108,14 @@ class FaultyTextTest {
   }
 
   @Test
+  void badBytesInARouteAndUtf16WithNoMarkAreBlamedOnTheEncoding() {
+    for (byte[] bytes : List.of("1 Xé.".getBytes(ISO_8859_1), "1 X.".getBytes(UTF_16LE))) {
+      assertThat(assertInvalid("input", () -> Format.DICE.solve(bytes)))
+          .hasMessageEndingWith("save the file as UTF-8");
+    }
+  }
+
+  @Test
   void textAfterACtrlZIsNotDroppedSilently() {
     assertThat(assertInvalid("input", () -> Format.DIAGONALS.solve(Text.of("1 \u001A 2"))))
         .hasMessageContaining("Ctrl-Z");

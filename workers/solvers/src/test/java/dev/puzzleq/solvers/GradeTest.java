@@ -154,11 +154,11 @@ class GradeTest {
           }
         };
 
-    assertThat(Grade.of(COUNTS, Text.output(endless)).correct()).isFalse();
+    assertThat(Grade.of(COUNTS, Text.of(endless)).correct()).isFalse();
   }
 
   private static Grade grade(List<String> answers, byte[] output) {
-    return Grade.of(answers, Text.output(new ByteArrayInputStream(output)));
+    return Grade.of(answers, Text.of(new ByteArrayInputStream(output)));
   }
 
   /** Some are long enough for their output to cross the reader's buffers. */

@@ -28,7 +28,7 @@ public final class AnswerChecker implements Checker {
 
   @Override
   public Report check(Input output) {
-    Check.Score score = Solving.score(output.readOutput(text -> Grade.of(rightAnswers, text)));
+    Check.Score score = Solving.score(output.grade(text -> Grade.of(rightAnswers, text)));
     String points = score.right() + " of " + score.answers() + " right";
     Check.Fault fault = score.fault();
     if (fault == null) {

@@ -27,7 +27,7 @@ public final class RouteChecker implements Checker {
 
   @Override
   public Report check(Input output) {
-    RouteCheck.Verdict verdict = output.readOutput(text -> verdict(output, text));
+    RouteCheck.Verdict verdict = output.grade(text -> verdict(output, text));
     String summary = describe(verdict);
     return new Report(output, verdict.correct(), List.of(summary), summary, verdict);
   }

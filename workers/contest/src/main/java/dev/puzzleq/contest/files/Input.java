@@ -1,5 +1,7 @@
 package dev.puzzleq.contest.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.InputStreamReader;
 import static java.util.Objects.requireNonNull;
 
 import dev.puzzleq.solvers.RuleViolation;
@@ -64,17 +66,26 @@ public record Input(Path path) {
 
   /** Any fault of the text becomes a {@link ContestFailure} that says where it is. */
   public void read(Consumer<Text> reader) {
+    read(Text::of, reader);
+  }
+
+  /** As {@link #read}, for the other side of a live game: UTF-8 only, with no reading ahead. */
+  public void readLive(Consumer<Text> reader) {
+    read(bytes -> Text.of(new InputStreamReader(bytes, UTF_8)), reader);
+  }
+
+  private void read(Function<InputStream, Text> decoder, Consumer<Text> reader) {
     open(
         bytes -> {
-          Text text = Text.of(bytes);
+          Text text = decoder.apply(bytes);
           reader.accept(text);
           return text;
         });
   }
 
-  /** Reads the file as a program's output, in which any bytes may stand. */
-  public <T> T readOutput(Function<Text, T> reader) {
-    return open(bytes -> reader.apply(Text.output(bytes)));
+  /** As {@link #read}, for a grader that returns its verdict. */
+  public <T> T grade(Function<Text, T> grader) {
+    return open(bytes -> grader.apply(Text.of(bytes)));
   }
 
   private <T> T open(Function<InputStream, T> reader) {

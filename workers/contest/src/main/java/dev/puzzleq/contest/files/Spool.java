@@ -1,5 +1,7 @@
 package dev.puzzleq.contest.files;
 
+import java.io.InputStream;
+import org.apache.commons.io.input.AutoCloseInputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
@@ -42,7 +44,8 @@ public final class Spool implements Iterable<String>, AutoCloseable {
     try {
       writer.close();
       deleteOnSignal();
-      return new Lines(new BufferedReader(new InputStreamReader(buffer.toInputStream(), UTF_8)));
+      InputStream bytes = AutoCloseInputStream.builder().setInputStream(buffer.toInputStream()).get();
+      return new BufferedReader(new InputStreamReader(bytes, UTF_8)).lines().iterator();
     } catch (IOException e) {
       throw ContestFailure.cannot("write", FILE, e);
     }
@@ -65,42 +68,6 @@ public final class Spool implements Iterable<String>, AutoCloseable {
       }
     } catch (IOException e) {
       throw ContestFailure.cannot("write", FILE, e);
-    }
-  }
-
-  private static final class Lines implements Iterator<String> {
-    private final BufferedReader reader;
-    private @Nullable String next;
-
-    Lines(BufferedReader reader) {
-      this.reader = reader;
-      readAhead();
-    }
-
-    @Override
-    public boolean hasNext() {
-      return next != null;
-    }
-
-    @Override
-    public String next() {
-      String line = next;
-      if (line == null) {
-        throw new NoSuchElementException();
-      }
-      readAhead();
-      return line;
-    }
-
-    private void readAhead() {
-      try {
-        next = reader.readLine();
-        if (next == null) {
-          reader.close();
-        }
-      } catch (IOException e) {
-        throw ContestFailure.cannot("read", FILE, e);
-      }
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.puzzleq.contest.solve;
 
+import java.util.function.Consumer;
+import dev.puzzleq.solvers.Text;
 import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.contest.files.ContestFailure;
 import dev.puzzleq.contest.files.Input;
@@ -32,14 +34,15 @@ public final class Solver implements AutoCloseable {
   }
 
   public void solve(Contest contest, Input input, Answers out) {
+    Consumer<Consumer<Text>> source = contest.isLive() ? input::readLive : input::read;
     try {
       if (client == null) {
-        input.read(in -> contest.solve(in, out));
+        source.accept(in -> contest.solve(in, out));
         return;
       }
       try (var workers = new Pipeline(client, input.name())) {
         current = workers;
-        input.read(in -> contest.solveRemotely(in, out, workers));
+        source.accept(in -> contest.solveRemotely(in, out, workers));
       }
     } catch (GameLost lost) {
       throw ContestFailure.failed(String.valueOf(lost.getMessage()), lost);
