@@ -2,7 +2,7 @@ package dev.puzzleq.benchmarks.peers;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.puzzleq.solvers.wallgrid.Rooms;
+import dev.puzzleq.solvers.wallgrid.WallGrid;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -22,7 +22,7 @@ final class GridProcessor implements FixedKeyProcessor<String, byte[], byte[]>, 
   static final String STORE = "grids";
 
   private final Codec codec;
-  private final Map<String, Rooms> derived = new HashMap<>();
+  private final Map<String, WallGrid> derived = new HashMap<>();
   private @Nullable FixedKeyProcessorContext<String, byte[]> context;
   private @Nullable KeyValueStore<String, byte[]> store;
 
@@ -50,7 +50,7 @@ final class GridProcessor implements FixedKeyProcessor<String, byte[], byte[]>, 
 
   @Override
   public int remove(String name, int x, int y) {
-    Rooms rooms = rooms(name);
+    WallGrid rooms = rooms(name);
     if (rooms.remove(x, y)) {
       byte[] stored = requireNonNull(store).get(name).clone();
       int cell = (y - 1) * rooms.size() + x - 1;
@@ -65,13 +65,13 @@ final class GridProcessor implements FixedKeyProcessor<String, byte[], byte[]>, 
     return rooms(name).count();
   }
 
-  private Rooms rooms(String name) {
+  private WallGrid rooms(String name) {
     return derived.computeIfAbsent(name, unused -> derive(requireNonNull(store).get(name)));
   }
 
-  private static Rooms derive(byte[] stored) {
+  private static WallGrid derive(byte[] stored) {
     ByteBuffer bytes = ByteBuffer.wrap(stored);
-    var rooms = new Rooms(bytes.getInt());
+    var rooms = new WallGrid(bytes.getInt());
     BitSet.valueOf(bytes).stream()
         .forEach(cell -> rooms.remove(cell % rooms.size() + 1, cell / rooms.size() + 1));
     return rooms;

@@ -5,7 +5,7 @@ import dev.puzzleq.handlers.text.Contest;
 import dev.puzzleq.handlers.text.Scene;
 import dev.puzzleq.handlers.text.Workers;
 import dev.puzzleq.solvers.Text;
-import dev.puzzleq.solvers.wallgrid.Rooms;
+import dev.puzzleq.solvers.wallgrid.WallGrid;
 import dev.puzzleq.solvers.wallgrid.WallgridText;
 
 /** A wallgrid text. For the workers, its commands go to a {@link RemoteGrid}. */
@@ -31,7 +31,7 @@ public final class WallgridContest implements Contest {
 
   private static final class LocalGrid implements WallgridText.Commands {
     private final Answers out;
-    private Rooms rooms = new Rooms(1);
+    private WallGrid rooms = new WallGrid(1);
 
     LocalGrid(Answers out) {
       this.out = out;
@@ -39,7 +39,7 @@ public final class WallgridContest implements Contest {
 
     @Override
     public void create(int n) {
-      rooms = new Rooms(n);
+      rooms = new WallGrid(n);
     }
 
     @Override

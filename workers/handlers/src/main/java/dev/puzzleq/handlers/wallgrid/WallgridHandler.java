@@ -6,7 +6,7 @@ import dev.puzzleq.contracts.internal.Value;
 import dev.puzzleq.handlers.solving.Solving;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.runtime.state.Entries;
-import dev.puzzleq.solvers.wallgrid.Rooms;
+import dev.puzzleq.solvers.wallgrid.WallGrid;
 import dev.puzzleq.solvers.wallgrid.WallgridText;
 import java.util.List;
 import java.util.function.Supplier;
@@ -36,7 +36,7 @@ public final class WallgridHandler implements Handler.Stateful {
 
   private static Message run(Wallgrid<?> command, Supplier<Entries> entries) {
     if (command instanceof Wallgrid.Create create) {
-      Rooms.checkSize(create.n());
+      WallGrid.checkSize(create.n());
       StoredGrid.create(entries.get(), create.n(), create.replace());
       return new Wallgrid.Created(create.n(), 0);
     }
@@ -45,11 +45,11 @@ public final class WallgridHandler implements Handler.Stateful {
       entries.get().countAsChange();
     }
     if (command instanceof Wallgrid.Remove remove) {
-      Rooms.checkCell(grid.n, remove.x(), remove.y());
+      WallGrid.checkCell(grid.n, remove.x(), remove.y());
       grid.remove(List.of(new Wallgrid.Cell(remove.x(), remove.y())));
     } else if (command instanceof Wallgrid.RemoveAll all) {
       for (int i = 0; i < all.cells().size(); i++) {
-        Rooms.checkCell(grid.n, all.cells().get(i).x(), all.cells().get(i).y(), i);
+        WallGrid.checkCell(grid.n, all.cells().get(i).x(), all.cells().get(i).y(), i);
       }
       grid.remove(all.cells());
     } else if (command instanceof Wallgrid.Show) {

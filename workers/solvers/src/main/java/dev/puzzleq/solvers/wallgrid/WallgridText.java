@@ -24,11 +24,11 @@ public final class WallgridText {
     read(
         in,
         new Commands() {
-          private Rooms rooms = new Rooms(1);
+          private WallGrid rooms = new WallGrid(1);
 
           @Override
           public void create(int n) {
-            rooms = new Rooms(n);
+            rooms = new WallGrid(n);
           }
 
           @Override
@@ -45,7 +45,7 @@ public final class WallgridText {
 
   public static void read(Text in, Commands commands) {
     int n = in.nextInt("the grid's size");
-    in.check(() -> Rooms.checkSize(n));
+    in.check(() -> WallGrid.checkSize(n));
     commands.create(n);
     while (in.hasNext()) {
       if (in.nextWord("\"remove X Y\" or \"count\"", WORDS) == REMOVE) {
@@ -58,7 +58,7 @@ public final class WallgridText {
 
   private static int nextCoordinate(Text in, int n, String name) {
     int value = in.nextInt(name);
-    in.check(() -> Rooms.checkCoordinate(n, name, value));
+    in.check(() -> WallGrid.checkCoordinate(n, name, value));
     return value;
   }
 }

@@ -1,6 +1,5 @@
 /**
- * Counting a grid's rooms while its walls come down. {@link Rooms} is the engine, behind the facade
- * {@link WallGrid} and {@link WallgridText}.
+ * Counting a grid's rooms while its walls come down. {@link WallGrid} is one grid, and {@link WallgridText} answers a contest text.
  */
 @NullMarked
 package dev.puzzleq.solvers.wallgrid;

@@ -10,11 +10,11 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 
-class RoomsTest {
+class WallGridTest {
   @Property(seed = "1", tries = 200)
   void agreesWithAFloodFillAfterEveryRemoval(
       @ForAll @IntRange(min = 3, max = 16) int n, @ForAll Random random) {
-    Rooms rooms = new Rooms(n);
+    WallGrid rooms = new WallGrid(n);
     boolean[][] floor = new boolean[n + 1][n + 1];
     for (int i = 0; i < n * n; i++) {
       int x = random.nextInt(2, n);
@@ -41,7 +41,7 @@ class RoomsTest {
 
   @Test
   void xIsTheColumnAndYTheRow() {
-    Rooms rooms = new Rooms(4);
+    WallGrid rooms = new WallGrid(4);
     rooms.remove(3, 2);
     assertThat(rooms.rows()).containsExactly("####", "##.#", "####", "####");
   }
@@ -50,11 +50,11 @@ class RoomsTest {
   void onlyInnerCellsCanBeRemoved() {
     assertThat(assertInvalid("x", () -> new WallGrid(5).remove(1, 2)))
         .hasMessage("x is 1, on the border; in a grid of size 5 only 2 to 4 can be removed");
-    assertThat(assertInvalid("y", () -> Rooms.checkCell(5, 2, Integer.MIN_VALUE)))
+    assertThat(assertInvalid("y", () -> WallGrid.checkCell(5, 2, Integer.MIN_VALUE)))
         .hasMessageStartingWith("y is too small");
-    assertThat(assertInvalid("x", () -> Rooms.checkCell(2, 2, 2))).hasMessageContaining("nothing");
-    assertInvalid("cells[3][0]", () -> Rooms.checkCell(5, 5, 2, 3));
-    assertInvalid("cells[0][1]", () -> Rooms.checkCell(5, 2, 6, 0));
+    assertThat(assertInvalid("x", () -> WallGrid.checkCell(2, 2, 2))).hasMessageContaining("nothing");
+    assertInvalid("cells[3][0]", () -> WallGrid.checkCell(5, 5, 2, 3));
+    assertInvalid("cells[0][1]", () -> WallGrid.checkCell(5, 2, 6, 0));
   }
 
   @Test
