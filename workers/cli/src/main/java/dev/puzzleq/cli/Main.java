@@ -10,7 +10,7 @@ import dev.puzzleq.cli.inspect.DeadLettersCommand;
 import dev.puzzleq.cli.inspect.GridsCommand;
 import dev.puzzleq.cli.inspect.StatusCommand;
 import dev.puzzleq.cli.inspect.TopicsCommand;
-import dev.puzzleq.cli.judge.JudgeCommand;
+import dev.puzzleq.cli.contest.JudgeCommand;
 import dev.puzzleq.cli.log.Trace;
 import dev.puzzleq.cli.serve.DevCommand;
 import dev.puzzleq.cli.serve.GatewayCommand;

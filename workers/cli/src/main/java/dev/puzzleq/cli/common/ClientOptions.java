@@ -12,11 +12,14 @@ public final class ClientOptions extends KafkaOptions {
   double timeoutSeconds = 30;
 
   public Duration timeout() {
-    if (!(timeoutSeconds >= 0.001 && timeoutSeconds <= 1_000_000)) {
+    return seconds("--timeout", timeoutSeconds);
+  }
+
+  public static Duration seconds(String option, double value) {
+    if (!(value >= 0.001 && value <= 1_000_000)) {
       throw new Exit(
-          Exit.USAGE,
-          "--timeout is " + timeoutSeconds + "; it must be from 0.001 to 1000000 seconds");
+          Exit.USAGE, option + " is " + value + "; it must be from 0.001 to 1000000 seconds");
     }
-    return Duration.ofMillis(Math.round(timeoutSeconds * 1000));
+    return Duration.ofMillis(Math.round(value * 1000));
   }
 }

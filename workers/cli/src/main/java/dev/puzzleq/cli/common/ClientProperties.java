@@ -23,7 +23,7 @@ final class ClientProperties {
     var loaded = new Properties();
     try (InputStream bytes = Files.newInputStream(file);
         var environment = new RequiredVariables(file)) {
-      loaded.load(Text.reader(bytes, UTF_8));
+      loaded.load(TextFiles.reader(bytes, UTF_8));
       environment.configure(Map.of());
       return new ConfigTransformer(Map.of("env", environment))
           .transform(

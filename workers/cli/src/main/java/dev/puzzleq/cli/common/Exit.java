@@ -1,5 +1,6 @@
 package dev.puzzleq.cli.common;
 
+import dev.puzzleq.contest.files.ContestFailure;
 import dev.puzzleq.cli.log.Trace;
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.contracts.internal.Printable;
@@ -37,11 +38,16 @@ public final class Exit extends RuntimeException {
 
   /** For a file that cannot be read or written; the action is "read" or "write". */
   public static Exit cannot(String action, Object file, IOException failure) {
-    String why =
-        failure instanceof NoSuchFileException
-            ? "no such file or directory"
-            : failure instanceof AccessDeniedException ? "permission denied" : failure.getMessage();
-    return new Exit(USAGE, "cannot " + action + " " + file + ": " + why, failure);
+    return new Exit(USAGE, "cannot " + action + " " + file + ": " + reason(failure), failure);
+  }
+
+  private static String reason(IOException failure) {
+    if (failure instanceof NoSuchFileException) {
+      return "no such file or directory";
+    }
+    return failure instanceof AccessDeniedException
+        ? "permission denied"
+        : String.valueOf(failure.getMessage());
   }
 
   public static void say(String message) {
@@ -50,7 +56,7 @@ public final class Exit extends RuntimeException {
 
   /** Prints what went wrong, and returns the status to exit with. */
   public static int report(Throwable failure) {
-    Exit exit = failure instanceof Exit known ? known : unforeseen(failure);
+    Exit exit = of(failure);
     if (!String.valueOf(exit.getMessage()).isEmpty()) {
       say(String.valueOf(exit.getMessage()));
       if (Boolean.getBoolean(Trace.VERBOSE)) {
@@ -60,7 +66,14 @@ public final class Exit extends RuntimeException {
     return exit.status;
   }
 
-  private static Exit unforeseen(Throwable failure) {
+  private static Exit of(Throwable failure) {
+    if (failure instanceof Exit exit) {
+      return exit;
+    }
+    if (failure instanceof ContestFailure contest) {
+      String why = contest.getCause() instanceof IOException cause ? ": " + reason(cause) : "";
+      return new Exit(contest.isBadInput() ? USAGE : FAILED, contest.getMessage() + why);
+    }
     String advice =
         Failures.has(failure, OutOfMemoryError.class)
             ? "; raise -Xmx in JAVA_OPTS"

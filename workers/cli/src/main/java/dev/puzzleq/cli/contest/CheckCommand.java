@@ -5,7 +5,7 @@ import dev.puzzleq.cli.common.PuzzleName;
 import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.contest.check.AnswerChecker;
 import dev.puzzleq.contest.check.Checker;
-import dev.puzzleq.contest.check.Report;
+import dev.puzzleq.contest.check.GradedOutput;
 import dev.puzzleq.contest.check.RouteChecker;
 import dev.puzzleq.contest.files.ContestFailure;
 import dev.puzzleq.contest.files.Input;
@@ -103,12 +103,12 @@ public final class CheckCommand implements Callable<Integer> {
     int correct = 0;
     for (Input output : outputs) {
       try {
-        Report report = checker.check(output);
+        GradedOutput report = checker.check(output);
         print(json ? List.of(report.json()) : several ? List.of(report.oneLine()) : report.alone());
         correct += report.correct() ? 1 : 0;
         worst = Math.max(worst, report.correct() ? Exit.OK : Exit.FAILED);
       } catch (ContestFailure failure) {
-        worst = Math.max(worst, SolverOptions.report(failure));
+        worst = Math.max(worst, Exit.report(failure));
       }
     }
     if (several && !json) {

@@ -95,7 +95,7 @@ public final class SolveCommand implements Callable<Integer> {
         outputs.write(input, out -> solver.solve(contest, input, out), Stdout::line);
         Stdout.flush();
       } catch (ContestFailure failure) {
-        worst = Math.max(worst, SolverOptions.report(failure));
+        worst = Math.max(worst, Exit.report(failure));
       } catch (Exit cannotPrint) {
         return Math.max(worst, Exit.report(cannotPrint));
       }

@@ -12,7 +12,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that say where {@code solve}, {@code check} and {@code judge} do their work. */
-public final class SolverOptions {
+final class SolverOptions {
   @Option(
       names = "--remote",
       fallbackValue = "true",
@@ -21,25 +21,11 @@ public final class SolverOptions {
 
   @Mixin ClientOptions kafka = new ClientOptions();
 
-  /** Runs a command's work and returns its status. A {@link ContestFailure} becomes an exit. */
-  public int use(ToIntFunction<Solver> work) {
-    try {
-      return remote
-          ? Connection.use(kafka, connection -> useWorkers(connection, work))
-          : work.applyAsInt(Solver.local());
-    } catch (ContestFailure failure) {
-      throw exit(failure);
-    }
-  }
-
-  /** Prints the failure of one file among several, and returns the status that it deserves. */
-  static int report(ContestFailure failure) {
-    return Exit.report(exit(failure));
-  }
-
-  private static Exit exit(ContestFailure failure) {
-    int status = failure.isBadInput() ? Exit.USAGE : Exit.FAILED;
-    return new Exit(status, String.valueOf(failure.getMessage()), failure);
+  /** Runs a command's work and returns its status. */
+  int use(ToIntFunction<Solver> work) {
+    return remote
+        ? Connection.use(kafka, connection -> useWorkers(connection, work))
+        : work.applyAsInt(Solver.local());
   }
 
   private static int useWorkers(Connection connection, ToIntFunction<Solver> work) {

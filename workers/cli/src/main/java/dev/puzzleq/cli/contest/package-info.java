@@ -1,4 +1,4 @@
-/** The {@code solve} and {@code check} commands. */
+/** The {@code solve}, {@code check} and {@code judge} commands. */
 @NullMarked
 package dev.puzzleq.cli.contest;
 

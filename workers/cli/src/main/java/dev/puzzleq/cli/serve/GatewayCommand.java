@@ -7,7 +7,7 @@ import dev.puzzleq.cli.common.Connection;
 import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.KafkaOptions;
 import dev.puzzleq.cli.common.Parts;
-import dev.puzzleq.cli.common.Text;
+import dev.puzzleq.cli.common.TextFiles;
 import dev.puzzleq.cli.log.Logging;
 import dev.puzzleq.gateway.GatewaySettings;
 import dev.puzzleq.handlers.Puzzles;
@@ -106,7 +106,7 @@ public final class GatewayCommand implements Runnable {
   private static List<String> readTokens(Path file) {
     String text;
     try (InputStream bytes = Files.newInputStream(file)) {
-      text = IOUtils.toString(Text.reader(bytes, ISO_8859_1));
+      text = IOUtils.toString(TextFiles.reader(bytes, ISO_8859_1));
     } catch (IOException e) {
       throw Exit.cannot("read", file, e);
     }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.puzzleq.cli.common.Exit;
-import dev.puzzleq.cli.common.Text;
+import dev.puzzleq.cli.common.TextFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -59,7 +59,7 @@ final class JobFile {
         // If it were read again after its end, a terminal would wait for another Ctrl-D.
         InputStream once = AutoCloseInputStream.builder().setInputStream(stream).get();
         // UTF-8 passes through byte for byte, so a bad byte fails its own job and no other.
-        InputStreamReader reader = Text.reader(once, ISO_8859_1);
+        InputStreamReader reader = TextFiles.reader(once, ISO_8859_1);
         utf16 = !Charset.forName(reader.getEncoding()).equals(ISO_8859_1);
         jobs = new JobSplitter(reader, utf16 ? UTF_8 : ISO_8859_1);
       }

@@ -27,15 +27,15 @@ public final class AnswerChecker implements Checker {
   }
 
   @Override
-  public Report check(Input output) {
+  public GradedOutput check(Input output) {
     Check.Score score = Solving.score(output.grade(text -> Grade.of(rightAnswers, text)));
     String points = score.right() + " of " + score.answers() + " right";
     Check.Fault fault = score.fault();
     if (fault == null) {
-      return new Report(output, true, List.of("correct"), points, score);
+      return new GradedOutput(output, true, List.of("correct"), points, score);
     }
     String place = "line " + fault.line() + ", column " + fault.column();
-    return new Report(
+    return new GradedOutput(
         output,
         false,
         List.of(output.place(fault.line(), fault.column()) + ": " + fault.message(), points),

@@ -4,8 +4,8 @@ import dev.puzzleq.contest.files.Input;
 
 /** Grades any number of outputs against one input, which it has read already. */
 public interface Checker extends AutoCloseable {
-  /** Whatever the output holds, it gets a report. Only a file that cannot be read throws. */
-  Report check(Input output);
+  /** Whatever the output holds, it gets a verdict. Only a file that cannot be read throws. */
+  GradedOutput check(Input output);
 
   @Override
   default void close() {}

@@ -26,10 +26,10 @@ public final class RouteChecker implements Checker {
   }
 
   @Override
-  public Report check(Input output) {
+  public GradedOutput check(Input output) {
     RouteCheck.Verdict verdict = output.grade(text -> verdict(output, text));
     String summary = describe(verdict);
-    return new Report(output, verdict.correct(), List.of(summary), summary, verdict);
+    return new GradedOutput(output, verdict.correct(), List.of(summary), summary, verdict);
   }
 
   private RouteCheck.Verdict verdict(Input output, Text text) {

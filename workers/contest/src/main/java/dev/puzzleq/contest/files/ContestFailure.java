@@ -21,6 +21,7 @@ public final class ContestFailure extends RuntimeException {
     return badInput(message, null);
   }
 
+  /** If the cause is an {@code IOException}, whoever prints the message adds the reason. */
   public static ContestFailure badInput(String message, @Nullable Throwable cause) {
     return new ContestFailure(true, message, cause);
   }
@@ -28,15 +29,6 @@ public final class ContestFailure extends RuntimeException {
   /** The input was sound, but a job was refused or a game was lost. */
   public static ContestFailure failed(String message, @Nullable Throwable cause) {
     return new ContestFailure(false, message, cause);
-  }
-
-  /** The action is "read", "write" or "run". */
-  public static ContestFailure cannot(String action, Object file, IOException failure) {
-    String why =
-        failure instanceof NoSuchFileException
-            ? "no such file or directory"
-            : failure instanceof AccessDeniedException ? "permission denied" : failure.getMessage();
-    return badInput("cannot " + action + " " + file + ": " + why, failure);
   }
 
   public boolean isBadInput() {

@@ -35,7 +35,7 @@ final class Draft {
         Files.deleteIfExists(hidden);
       }
     } catch (IOException e) {
-      throw ContestFailure.cannot("write", target, e);
+      throw ContestFailure.badInput("cannot write " + target, e);
     }
   }
 
@@ -43,7 +43,7 @@ final class Draft {
     try {
       writer.append(line).append('\n');
     } catch (IOException e) {
-      throw ContestFailure.cannot("write", target, e);
+      throw ContestFailure.badInput("cannot write " + target, e);
     }
   }
 }

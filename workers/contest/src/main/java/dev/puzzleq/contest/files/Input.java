@@ -49,7 +49,7 @@ public record Input(Path path) {
       }
       return files;
     } catch (IOException e) {
-      throw ContestFailure.cannot("read", name(), e);
+      throw ContestFailure.badInput("cannot read " + name(), e);
     }
   }
 
@@ -95,9 +95,9 @@ public record Input(Path path) {
       throw ContestFailure.badInput(
           place(fault.line(), fault.column()) + ": " + fault.getMessage(), fault);
     } catch (UncheckedIOException e) {
-      throw ContestFailure.cannot("read", name(), requireNonNull(e.getCause()));
+      throw ContestFailure.badInput("cannot read " + name(), requireNonNull(e.getCause()));
     } catch (IOException e) {
-      throw ContestFailure.cannot("read", name(), e);
+      throw ContestFailure.badInput("cannot read " + name(), e);
     }
   }
 }

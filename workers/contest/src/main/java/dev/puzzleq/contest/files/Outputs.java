@@ -93,9 +93,9 @@ public final class Outputs {
         Files.createDirectories(directory);
       }
     } catch (FileAlreadyExistsException e) {
-      throw ContestFailure.badInput("cannot write in " + directory + ": not a directory", e);
+      throw ContestFailure.badInput("cannot write in " + directory + ": not a directory");
     } catch (IOException e) {
-      throw ContestFailure.cannot("write", directory, e);
+      throw ContestFailure.badInput("cannot write " + directory, e);
     }
   }
 }

@@ -33,7 +33,7 @@ public final class Spool implements Iterable<String>, AutoCloseable {
     try {
       writer.append(line).append('\n');
     } catch (IOException e) {
-      throw ContestFailure.cannot("write", FILE, e);
+      throw ContestFailure.badInput("cannot write " + FILE, e);
     }
     deleteOnSignal();
   }
@@ -47,7 +47,7 @@ public final class Spool implements Iterable<String>, AutoCloseable {
       InputStream bytes = AutoCloseInputStream.builder().setInputStream(buffer.toInputStream()).get();
       return new BufferedReader(new InputStreamReader(bytes, UTF_8)).lines().iterator();
     } catch (IOException e) {
-      throw ContestFailure.cannot("write", FILE, e);
+      throw ContestFailure.badInput("cannot write " + FILE, e);
     }
   }
 
@@ -67,7 +67,7 @@ public final class Spool implements Iterable<String>, AutoCloseable {
         Files.deleteIfExists(file);
       }
     } catch (IOException e) {
-      throw ContestFailure.cannot("write", FILE, e);
+      throw ContestFailure.badInput("cannot write " + FILE, e);
     }
   }
 }

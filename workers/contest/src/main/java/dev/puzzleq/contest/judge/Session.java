@@ -36,7 +36,7 @@ final class Session {
     try {
       leader = new ProcessBuilder(line).start();
     } catch (IOException e) {
-      throw ContestFailure.cannot("run", command.get(0), e);
+      throw ContestFailure.badInput("cannot run " + command.get(0), e);
     }
   }
 

@@ -45,7 +45,7 @@ class CheckersTest {
   void anyRouteFileGetsAVerdict(String route, boolean correct, String summary) throws IOException {
     var checker = new RouteChecker(save("hall.in", "1 2 1 1 1 L"), Solver.local());
 
-    Report report = checker.check(save("route.out", route));
+    GradedOutput report = checker.check(save("route.out", route));
 
     assertThat(report.correct()).isEqualTo(correct);
     assertThat(report.summary()).isEqualTo(summary);

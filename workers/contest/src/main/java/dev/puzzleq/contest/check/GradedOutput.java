@@ -14,7 +14,7 @@ import java.util.List;
  * @param summary what follows the output's name when it is one of several
  * @param result the result that a worker gives for the same check
  */
-public record Report(
+public record GradedOutput(
     Input output, boolean correct, List<String> alone, String summary, Message result) {
 
   public String oneLine() {

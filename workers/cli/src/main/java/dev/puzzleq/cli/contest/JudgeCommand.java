@@ -1,10 +1,10 @@
-package dev.puzzleq.cli.judge;
+package dev.puzzleq.cli.contest;
 
+import dev.puzzleq.cli.common.ClientOptions;
 import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.Parts;
 import dev.puzzleq.cli.common.PuzzleName;
 import dev.puzzleq.cli.common.Stdout;
-import dev.puzzleq.cli.contest.SolverOptions;
 import dev.puzzleq.contest.judge.Judge;
 import dev.puzzleq.contest.judge.Scorecard;
 import dev.puzzleq.contracts.Saper;
@@ -76,7 +76,7 @@ public final class JudgeCommand implements Callable<Integer> {
           Exit.USAGE,
           puzzle + " is not played live; use `puzzleq check " + puzzle + " INPUT OUTPUT` instead");
     }
-    Duration limit = limit();
+    Duration limit = ClientOptions.seconds("--time-limit", timeLimit);
     long order = seed != null ? seed : new SecureRandom().nextInt(Integer.MAX_VALUE);
     return where.use(
         solver -> {
@@ -84,15 +84,6 @@ public final class JudgeCommand implements Callable<Integer> {
             return print(parts.add(new Judge(command, limit, solver)).play(order, adversary));
           }
         });
-  }
-
-  private Duration limit() {
-    if (!(timeLimit >= 0.001 && timeLimit <= 1_000_000)) {
-      throw new Exit(
-          Exit.USAGE,
-          "--time-limit is " + timeLimit + "; it must be from 0.001 to 1000000 seconds");
-    }
-    return Duration.ofMillis(Math.round(timeLimit * 1000));
   }
 
   private int print(Scorecard card) {

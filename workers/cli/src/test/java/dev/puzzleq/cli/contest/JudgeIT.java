@@ -1,4 +1,4 @@
-package dev.puzzleq.cli.judge;
+package dev.puzzleq.cli.contest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -8,8 +8,8 @@ import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 
 /** Reads users' files as their editors saved them. */
-public final class Text {
-  private Text() {}
+public final class TextFiles {
+  private TextFiles() {}
 
   /**
    * Reads UTF-16 if a byte-order mark says so, and otherwise the given charset. The mark is left
