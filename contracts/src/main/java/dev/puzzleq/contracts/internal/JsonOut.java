@@ -58,6 +58,12 @@ public final class JsonOut {
     return this;
   }
 
+  /** Writes a value that is JSON already. */
+  public JsonOut putRaw(String name, String value) {
+    json.writeName(name).writeRawValue(value);
+    return this;
+  }
+
   /** Writes a numeric id as it was spelled, and nothing for an absent id. */
   public JsonOut putId(@Nullable Id id) {
     if (id != null && id.isNumber()) {

@@ -1,5 +1,9 @@
 package dev.puzzleq.cli.inspect;
 
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import tools.jackson.databind.json.JsonMapper;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.puzzleq.cli.common.Stdout;
@@ -33,7 +37,7 @@ final class Report {
     this.columns = List.of(columns);
   }
 
-  /** Each cell is a number, a boolean, text or {@link #ABSENT}; in JSON also a nested report. */
+  /** Each cell is a value that Jackson can write, or {@link #ABSENT}; in JSON also a report. */
   void add(Object... cells) {
     rows.add(List.of(cells));
   }
@@ -89,31 +93,33 @@ final class Report {
   void printJson(String name) {
     Stdout.text("{\"" + name + "\":[");
     for (int i = 0; i < rows.size(); i++) {
-      Stdout.text((i == 0 ? "" : ",") + json(asObject(rows.get(i))));
+      Stdout.text((i == 0 ? "" : ",") + printable(asObject(rows.get(i))));
     }
-    laterRows.forEachRemaining(row -> Stdout.text("," + json(asObject(row))));
+    laterRows.forEachRemaining(row -> Stdout.text("," + printable(asObject(row))));
     Stdout.line("]}");
   }
 
   /** Writes the array as a field of a larger object. */
   void write(JsonOut out, String name) {
-    out.putList(name, rows, (list, row) -> list.add(asObject(row)));
+    out.putRaw(name, printable(this));
   }
 
-  private Message asObject(List<Object> row) {
-    return out -> {
-      for (int i = 0; i < columns.size(); i++) {
-        if (row.get(i) instanceof Number number) {
-          out.put(columns.get(i), number.longValue());
-        } else if (row.get(i) instanceof Boolean truth) {
-          out.put(columns.get(i), truth);
-        } else if (row.get(i) instanceof Report nested) {
-          nested.write(out, columns.get(i));
-        } else if (!row.get(i).equals(ABSENT)) {
-          out.put(columns.get(i), row.get(i).toString());
-        }
-      }
-    };
+  @JsonValue
+  List<Map<String, Object>> asArray() {
+    return rows.stream().map(this::asObject).toList();
+  }
+
+  private Map<String, Object> asObject(List<Object> row) {
+    var fields = new LinkedHashMap<String, Object>();
+    for (int i = 0; i < columns.size(); i++) {
+      fields.put(columns.get(i), row.get(i));
+    }
+    fields.values().removeIf(ABSENT::equals);
+    return fields;
+  }
+
+  private static String printable(Object value) {
+    return Printable.of(JsonMapper.shared().writeValueAsString(value));
   }
 
   static String json(Message message) {
