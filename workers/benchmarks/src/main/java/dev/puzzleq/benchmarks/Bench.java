@@ -48,10 +48,10 @@ final class Bench implements AutoCloseable {
   /** Another build's jar, to compare this build with. */
   static final @Nullable String BASELINE_JAR = System.getProperty("baseline.jar");
 
-  /** Worker options that turn compression on or off, whatever the build's default is. */
+  /** The worker option that turns compression on. */
   static final String LZ4 = "--command-config=workers/benchmarks/lz4.properties";
 
-  static final String UNCOMPRESSED = "--command-config=workers/benchmarks/uncompressed.properties";
+
 
   final Child broker;
   final String address;

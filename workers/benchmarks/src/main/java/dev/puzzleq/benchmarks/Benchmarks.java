@@ -32,19 +32,14 @@ public final class Benchmarks {
     all.put("backlog", Backlog::run);
     all.put("restore", Restoring::run);
     all.put("recovery", Recovery::run);
-    all.putAll(waits());
     all.put("checks", unused -> Checks.run());
     all.put("micro", unused -> Micro.run());
-    var names = new ArrayList<String>();
-    for (String argument : arguments) {
-      names.addAll(argument.equals("waits") ? waits().keySet() : List.of(argument));
-    }
+    List<String> names = List.of(arguments);
     if (!all.keySet().containsAll(names)) {
       refuse(
           "The benchmarks are "
               + String.join(", ", all.keySet())
-              + ". The name waits stands for those from slow-neighbour to half-sent."
-              + " With -Dbaseline.jar there are also stateless-baseline, wallgrid-baseline and start-baseline.");
+              + ". With -Dbaseline.jar there are also stateless-baseline, wallgrid-baseline and start-baseline.");
     }
     for (String jar : new String[] {Bench.WORKER_JAR, Bench.BASELINE_JAR}) {
       if (jar != null && !Files.isRegularFile(Path.of(jar))) {
@@ -60,22 +55,6 @@ public final class Benchmarks {
         System.err.printf("%s took %.0f s%n", name, Bench.secondsSince(start));
       }
     }
-  }
-
-  /** How long callers wait, and whether they are answered, while something goes wrong. */
-  private static Map<String, Consumer<Bench>> waits() {
-    var waits = new LinkedHashMap<String, Consumer<Bench>>();
-    waits.put("slow-neighbour", Scene.of(Neighbours::slowTexts));
-    waits.put("missing-topics", Scene.of(Neighbours::missingReplyTopics));
-    waits.put("deleted-topic", Scene.of(Neighbours::deletedReplyTopic));
-    waits.put("frozen-broker", Scene.of(SlowBroker::frozen));
-    waits.put("quota", Scene.of(SlowBroker::throttled));
-    waits.put("sigterm", Scene.of(Departures::sigterm));
-    waits.put("kill", Scene.of(Departures::kill));
-    waits.put("join", Scene.of(Rebalances::fewGrids));
-    waits.put("million-grids", Scene.of(Rebalances::millionGrids));
-    waits.put("half-sent", HalfSent::run);
-    return waits;
   }
 
   private static void refuse(String reason) {

@@ -55,10 +55,6 @@ final class Child implements AutoCloseable {
     return new Child(Stream.concat(launcher, Stream.of(arguments)).toList(), options);
   }
 
-  Path logFile() {
-    return log;
-  }
-
   String log() {
     try {
       return Files.readString(log);
@@ -83,24 +79,6 @@ final class Child implements AutoCloseable {
       Bench.check(
           process.isAlive() && Bench.secondsSince(start) < 300, "gave up waiting; see " + log);
       Bench.pause(Duration.ofMillis(20));
-    }
-  }
-
-  /** Stops every thread until {@link #thaw}, as a long collector pause would. */
-  void freeze() {
-    signal("STOP");
-  }
-
-  void thaw() {
-    signal("CONT");
-  }
-
-  private void signal(String name) {
-    try {
-      var kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid());
-      Bench.check(kill.start().onExit().join().exitValue() == 0, "cannot send SIG" + name);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 

@@ -43,14 +43,6 @@ final class Figures {
                 name, median(name), Collections.min(values), Collections.max(values)));
   }
 
-  /** Judges the worst round, since a limit on a wait is meant for every caller. */
-  void printLimit(String name, int wanted) {
-    double worst = Collections.max(requireNonNull(rounds.get(name)));
-    System.out.printf(
-        "  %s: worst %,.1f, wanted %d at most: %s%n",
-        name, worst, wanted, worst <= wanted ? "met" : "MISSED");
-  }
-
   /** Round by round, since rounds that are close in time meet the same machine. */
   void printRatio(String one, String other) {
     List<Double> ones = requireNonNull(rounds.get(one));

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 /** How long 100,000 grids take to restore, when written once and when written ten times over. */
 final class Restoring {
   private static final int GRIDS = 100_000;
-  static final Pattern RESTORED =
+  private static final Pattern RESTORED =
       Pattern.compile("restored (\\d+) grids from \\S+-(\\d+) in (\\d+) ms");
 
   /** Longer than the log cleaner sleeps. */

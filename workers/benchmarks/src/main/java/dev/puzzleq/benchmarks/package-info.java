@@ -1,4 +1,4 @@
-/** The side-by-side runs: one broker, and each engine in turn in a JVM of its own. */
+/** The benchmarks. Engines share one broker, each in a JVM of its own, and take turns. */
 @NullMarked
 package dev.puzzleq.benchmarks;
 
