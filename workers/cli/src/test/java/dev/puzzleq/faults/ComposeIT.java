@@ -1,5 +1,6 @@
 package dev.puzzleq.faults;
 
+import dev.puzzleq.testing.Deployment;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.puzzleq.testing.Json;
@@ -32,7 +33,7 @@ class ComposeIT {
   private final int kafkaPort = Broker.freePort();
   private final int gatewayPort = Broker.freePort();
   private final String kafka = "localhost:" + kafkaPort;
-  private Path file = Program.ROOT.resolve("docker-compose.yml");
+  private final Path file = Program.ROOT.resolve("docker-compose.yml");
 
   ComposeIT() throws IOException {}
 
@@ -46,13 +47,8 @@ class ComposeIT {
     compose("down", "--volumes", "--timeout=0");
   }
 
-  /** {@code -Dcompose.commit=fe37b59} kills the stock broker of release 0.1 instead. */
   @Test
-  void theBrokerSurvivesKillsUnderLoad(@TempDir Path scratch) throws Exception {
-    String commit = System.getProperty("compose.commit");
-    if (commit != null) {
-      file = fileAt(commit, scratch);
-    }
+  void theBrokerSurvivesKillsUnderLoad() throws Exception {
     compose("up", "--wait", "kafka");
     try (var rig = new Rig(kafka)) {
       rig.worker();
@@ -72,23 +68,23 @@ class ComposeIT {
         .doesNotContain("likely deleted already");
   }
 
+  /**
+   * The sample is the data of Kafka 4.4.0, run with the image's cluster id and the Compose settings
+   * of release 0.1.0. That release's worker made the grid "castle", and deleted "gone".
+   */
   @Test
-  void aVolumeOfTheFirstReleaseOpensWhole(@TempDir Path scratch) throws Exception {
-    Path current = file;
-    file = fileAt(ReleaseOne.COMMIT, scratch);
+  void aStoredVolumeOpensWhole() throws Exception {
+    Path sample = Path.of("src/test/resources/compose-0.1.0.tar.gz").toAbsolutePath();
+    String mount = "--volume=" + sample + ":/sample.tar.gz:ro,z";
+    compose("run", "--rm", "-T", mount, "kafka", "tar", "-xzf", "/sample.tar.gz", "-C", "/var/lib/kafka/data");
     compose("up", "--wait", "kafka");
-    try (var rig = new Rig(kafka)) {
-      Program old = rig.launchFrom(ReleaseOne.jar(scratch), null);
-      old.awaitLog("ready for jobs");
-      rig.traffic().send(5000);
-      rig.checkGuarantees();
-      rig.terminate(old);
-      compose("down");
 
-      file = current;
-      compose("up", "--wait", "kafka");
-      rig.worker();
-      rig.checkGuarantees();
+    try (var deployment = new Deployment(Map.of("bootstrap.servers", kafka), "puzzles")) {
+      deployment.startWorkers();
+      assertThat(deployment.ask("wallgrid", "castle", "{'op':'show'}").at("/result/rows"))
+          .isEqualTo(Json.of("['#####','#.#.#','#####','##.##','#####']"));
+      assertThat(deployment.ask("wallgrid", "gone", "{'op':'count'}").at("/error/code").asString())
+          .isEqualTo("NOT_FOUND");
     }
   }
 
@@ -104,16 +100,6 @@ class ComposeIT {
     assertThat(reply.statusCode()).as(reply.body()).isEqualTo(200);
     assertThat(Program.run("", "grids", "--bootstrap-server", kafka).out()).containsPattern("g +5");
     assertThat(compose("port", "gateway", "8080").strip()).isEqualTo("127.0.0.1:" + gatewayPort);
-  }
-
-  /** The Compose file of an earlier commit, moved to the test's port. */
-  private Path fileAt(String commit, Path scratch) throws IOException {
-    String onOurPort =
-        Program.run("", List.of("git", "show", commit + ":docker-compose.yml"))
-            .out()
-            .replace("127.0.0.1:9092", "127.0.0.1:" + kafkaPort)
-            .replace("localhost:9092", kafka);
-    return Files.writeString(scratch.resolve("old.yml"), onOurPort);
   }
 
   private String compose(String... arguments) {

@@ -76,10 +76,6 @@ final class Rig extends Deployment {
 
   /** Returns at once. A null instance id makes an anonymous worker. */
   Program launch(String instanceId, String... options) {
-    return launchFrom(Program.TESTED_JAR, instanceId, options);
-  }
-
-  Program launchFrom(Path jar, String instanceId, String... options) {
     var command =
         new ArrayList<>(
             List.of(
@@ -97,7 +93,7 @@ final class Rig extends Deployment {
     Program worker =
         closing(
             new Program(
-                Program.puzzleq(jar, heapMegabytes, command.toArray(String[]::new)), Map.of()));
+                Program.puzzleq(Program.TESTED_JAR, heapMegabytes, command.toArray(String[]::new)), Map.of()));
     expectedAlive.add(worker);
     names.put(worker, instanceId);
     if (monitored) {
