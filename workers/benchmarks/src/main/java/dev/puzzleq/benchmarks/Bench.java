@@ -51,8 +51,6 @@ final class Bench implements AutoCloseable {
   /** The worker option that turns compression on. */
   static final String LZ4 = "--command-config=workers/benchmarks/lz4.properties";
 
-
-
   final Child broker;
   final String address;
   final Admin admin;

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.cli.contest.CheckCommand;
+import dev.puzzleq.cli.contest.JudgeCommand;
 import dev.puzzleq.cli.contest.SolveCommand;
 import dev.puzzleq.cli.inspect.DeadLettersCommand;
 import dev.puzzleq.cli.inspect.GridsCommand;
 import dev.puzzleq.cli.inspect.StatusCommand;
 import dev.puzzleq.cli.inspect.TopicsCommand;
-import dev.puzzleq.cli.contest.JudgeCommand;
 import dev.puzzleq.cli.log.Trace;
 import dev.puzzleq.cli.serve.DevCommand;
 import dev.puzzleq.cli.serve.GatewayCommand;
@@ -68,6 +68,13 @@ public final class Main {
   public static void main(String[] args) {
     // Output is for scripts too, and Kafka formats numbers and folds case in the default locale.
     Locale.setDefault(Locale.ROOT);
+    Thread.setDefaultUncaughtExceptionHandler(
+        (thread, failure) -> Runtime.getRuntime().halt(Exit.report(failure)));
+    System.exit(run(args));
+  }
+
+  /** Runs a command line, and returns its exit status. */
+  public static int run(String... args) {
     var puzzleq =
         withCommandsFor(args)
             .setExpandAtFiles(false)
@@ -75,13 +82,11 @@ public final class Main {
             .setDefaultValueProvider(Main::fromEnvironment)
             .setParameterExceptionHandler((mistake, unused) -> wrongUsage(mistake))
             .setExecutionExceptionHandler((failure, command, parsed) -> Exit.report(failure));
-    Thread.setDefaultUncaughtExceptionHandler(
-        (thread, failure) -> Runtime.getRuntime().halt(Exit.report(failure)));
     if (args.length == 0) {
       puzzleq.usage(System.err);
-      System.exit(Exit.USAGE);
+      return Exit.USAGE;
     }
-    System.exit(puzzleq.execute(args));
+    return puzzleq.execute(args);
   }
 
   /** Setting a command up loads its classes, so one that is named first is set up alone. */

@@ -1,8 +1,8 @@
 package dev.puzzleq.faults;
 
-import dev.puzzleq.testing.Deployment;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.puzzleq.testing.Deployment;
 import dev.puzzleq.testing.Json;
 import dev.puzzleq.testing.Program;
 import dev.puzzleq.testing.Wait;
@@ -11,7 +11,6 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,7 +21,6 @@ import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.testcontainers.DockerClientFactory;
 
 /** The services of docker-compose.yml, under a project name and ports of the test's own. */
@@ -76,7 +74,17 @@ class ComposeIT {
   void aStoredVolumeOpensWhole() throws Exception {
     Path sample = Path.of("src/test/resources/compose-0.1.0.tar.gz").toAbsolutePath();
     String mount = "--volume=" + sample + ":/sample.tar.gz:ro,z";
-    compose("run", "--rm", "-T", mount, "kafka", "tar", "-xzf", "/sample.tar.gz", "-C", "/var/lib/kafka/data");
+    compose(
+        "run",
+        "--rm",
+        "-T",
+        mount,
+        "kafka",
+        "tar",
+        "-xzf",
+        "/sample.tar.gz",
+        "-C",
+        "/var/lib/kafka/data");
     compose("up", "--wait", "kafka");
 
     try (var deployment = new Deployment(Map.of("bootstrap.servers", kafka), "puzzles")) {

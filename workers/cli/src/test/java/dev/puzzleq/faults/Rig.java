@@ -93,7 +93,8 @@ final class Rig extends Deployment {
     Program worker =
         closing(
             new Program(
-                Program.puzzleq(Program.TESTED_JAR, heapMegabytes, command.toArray(String[]::new)), Map.of()));
+                Program.puzzleq(Program.TESTED_JAR, heapMegabytes, command.toArray(String[]::new)),
+                Map.of()));
     expectedAlive.add(worker);
     names.put(worker, instanceId);
     if (monitored) {

@@ -1,10 +1,9 @@
 package dev.puzzleq.solvers;
 
-import org.apache.commons.io.ByteOrderMark;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
-import java.nio.charset.CharacterCodingException;
+import org.apache.commons.io.ByteOrderMark;
 
 /** Steps through characters, past a byte-order mark, and knows the next one's line and column. */
 final class Cursor {

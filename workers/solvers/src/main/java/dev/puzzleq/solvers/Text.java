@@ -1,18 +1,17 @@
 package dev.puzzleq.solvers;
 
+import static dev.puzzleq.solvers.Cursor.CTRL_Z;
 import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
+import java.io.StringReader;
 import java.io.UncheckedIOException;
+import java.util.List;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
-import static dev.puzzleq.solvers.Cursor.CTRL_Z;
-
-import java.io.InputStream;
-import java.io.StringReader;
-import java.nio.charset.CodingErrorAction;
-import java.util.List;
 
 /**
  * A contest text, read once as a stream of tokens in constant memory. Every fault is a {@link
@@ -54,7 +53,8 @@ public final class Text {
               .setByteOrderMarks(ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
               .setInclude(true)
               .get();
-      return of(new InputStreamReader(marked, requireNonNullElse(marked.getBOMCharsetName(), "UTF-8")));
+      return of(
+          new InputStreamReader(marked, requireNonNullElse(marked.getBOMCharsetName(), "UTF-8")));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

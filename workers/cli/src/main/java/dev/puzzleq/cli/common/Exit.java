@@ -1,7 +1,7 @@
 package dev.puzzleq.cli.common;
 
-import dev.puzzleq.contest.files.ContestFailure;
 import dev.puzzleq.cli.log.Trace;
+import dev.puzzleq.contest.files.ContestFailure;
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.contracts.internal.Printable;
 import java.io.IOException;

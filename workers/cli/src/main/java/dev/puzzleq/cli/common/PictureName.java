@@ -1,11 +1,10 @@
 package dev.puzzleq.cli.common;
 
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Set;
 import org.apache.commons.io.FilenameUtils;
-import java.nio.file.Path;
-import java.util.Optional;
 import picocli.CommandLine;
 
 /** Checks the argument of {@code --picture}, which must not promise a format other than SVG. */

@@ -10,7 +10,8 @@ import java.io.OutputStream;
 
 /** Standard output in UTF-8. Unlike {@code System.out}, it notices when nobody reads any more. */
 public final class Stdout {
-  private static final OutputStream OUT =
+  /** Tests that run a command in their own JVM replace it. */
+  static OutputStream stream =
       new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 64 * 1024);
 
   private Stdout() {}
@@ -22,7 +23,7 @@ public final class Stdout {
 
   public static void text(String text) {
     try {
-      OUT.write(text.getBytes(UTF_8));
+      stream.write(text.getBytes(UTF_8));
     } catch (IOException e) {
       throw failed(e);
     }
@@ -30,7 +31,7 @@ public final class Stdout {
 
   public static void flush() {
     try {
-      OUT.flush();
+      stream.flush();
     } catch (IOException e) {
       throw failed(e);
     }

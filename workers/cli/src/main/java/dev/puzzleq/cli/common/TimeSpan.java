@@ -1,14 +1,11 @@
 package dev.puzzleq.cli.common;
 
 import static java.util.Objects.requireNonNull;
+
+import dev.puzzleq.contracts.internal.Printable;
 import io.micrometer.core.instrument.config.validate.DurationValidator;
 import io.micrometer.core.instrument.config.validate.ValidationException;
-import dev.puzzleq.contracts.internal.Printable;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
@@ -28,6 +25,7 @@ public final class TimeSpan implements ITypeConverter<Duration> {
       // The message below covers these too.
     }
     throw new TypeConversionException(
-        Printable.quote(text) + " is not a duration such as 2s, 10m, 24h or 30d, from 1ms to 36500d");
+        Printable.quote(text)
+            + " is not a duration such as 2s, 10m, 24h or 30d, from 1ms to 36500d");
   }
 }

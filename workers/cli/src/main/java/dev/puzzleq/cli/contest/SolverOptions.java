@@ -2,10 +2,8 @@ package dev.puzzleq.cli.contest;
 
 import dev.puzzleq.cli.common.ClientOptions;
 import dev.puzzleq.cli.common.Connection;
-import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.Parts;
 import dev.puzzleq.client.PuzzleClient;
-import dev.puzzleq.contest.files.ContestFailure;
 import dev.puzzleq.contest.solve.Solver;
 import java.util.function.ToIntFunction;
 import picocli.CommandLine.Mixin;

@@ -1,11 +1,8 @@
 package dev.puzzleq.cli.inspect;
 
-import com.fasterxml.jackson.annotation.JsonValue;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import tools.jackson.databind.json.JsonMapper;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.contracts.internal.JsonOut;
 import dev.puzzleq.contracts.internal.Message;
@@ -15,11 +12,14 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Rows of named cells, printed as a table for people or as a JSON array for scripts. */
 final class Report {

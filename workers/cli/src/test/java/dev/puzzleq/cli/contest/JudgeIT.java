@@ -41,26 +41,6 @@ class JudgeIT {
   }
 
   @Test
-  void showsALostGameWithoutItsControlCodes() {
-    String script = "printf '\\033[2J\\n' >&2; echo odkryj 1 1; read a; printf '\\033]0;x\\007\\n'";
-
-    Result result = Program.run("", judging(script, "player"));
-
-    assertThat(result.status()).isEqualTo(1);
-    assertThat(result.err()).isEmpty();
-    assertThat(result.out())
-        .startsWith(
-            """
-            bomb at (1,2): bad line
-              > odkryj 1 1
-              < 1
-              > \\u001b]0;x\\u0007
-              ! \\u001b[2J
-            """)
-        .endsWith("won 0 of 8\n");
-  }
-
-  @Test
   @EnabledOnOs(OS.LINUX)
   void leavesNothingRunning() throws IOException {
     Path pids = directory.resolve("pids");

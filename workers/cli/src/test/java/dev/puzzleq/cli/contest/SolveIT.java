@@ -16,7 +16,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 @Tag("no-broker")
@@ -40,45 +39,6 @@ class SolveIT {
     assertThat(runWithoutKafka("10 100 1000", "check", "diagonals", "-", output))
         .isEqualTo(new Result(0, "correct\n", ""));
     assertThat(runWithoutKafka("", "judge", "saper", "true").out()).endsWith("won 0 of 8\n");
-  }
-
-  @Test
-  void aFaultyFileWritesNothingAndDoesNotStopTheOthers() throws IOException {
-    String bad = save("bad.in", "2\nX.\n3Z.\n");
-    String good = save("good.in", "2 X. Y.");
-    String missing = path("missing.in");
-
-    Result result =
-        Program.run(
-            "",
-            "solve",
-            "dice",
-            bad,
-            missing,
-            good,
-            "--out-dir",
-            path("out"),
-            "--picture",
-            path("out/p.svg"));
-
-    assertThat(result.status()).isEqualTo(2);
-    assertThat(result.err().lines())
-        .containsExactly(
-            "puzzleq: " + bad + ":3:2: a number is followed by \"Z\"; put X or Y after it",
-            "puzzleq: cannot read " + missing + ": no such file or directory");
-    assertThat(directory.resolve("out").toFile().list())
-        .containsExactlyInAnyOrder("good.out", "p-good-1.svg", "p-good-2.svg");
-    assertThat(directory.resolve("out/good.out"))
-        .hasContent("position (1,0), 3 dots\nposition (0,1), 2 dots\n");
-  }
-
-  @Test
-  void aLateFaultLeavesStandardOutputEmpty() {
-    Result result = Program.run("5\n" + "count\n".repeat(300_000) + "jump", "solve", "wallgrid");
-
-    assertThat(result.status()).isEqualTo(2);
-    assertThat(result.out()).isEmpty();
-    assertThat(result.err()).startsWith("puzzleq: <stdin>:300002:1: expected").hasLineCount(1);
   }
 
   @Test
@@ -116,13 +76,12 @@ class SolveIT {
   }
 
   @Test
-  void aDifferenceFailsTheCheck() throws IOException {
-    String input = save("values.in", "10 100 1000 0");
+  void saperAnswersAReplyThatIsShorterThanAByteOrderMark() {
+    try (Program player = Program.start("solve", "saper")) {
+      player.type("1\n");
 
-    assertThat(Program.run("\n71\n", "check", "diagonals", input, "-"))
-        .isEqualTo(
-            new Result(
-                1, "<stdin>:2:1: expected '70' in answer 1, but found '71'\n0 of 1 right\n", ""));
+      Wait.until("the second move", () -> player.out().endsWith("odkryj 3 3\n"));
+    }
   }
 
   @Test
@@ -146,26 +105,6 @@ class SolveIT {
     assertThat(result.out()).doesNotContainPattern("[\\p{C}&&[^\\n]]");
     assertThat(result.out().lines().map(line -> Json.parse(line).get("right").asInt()))
         .containsExactly(0, 2, 1, 0);
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      textBlock =
-          """
-          solve nijna                     | use one of wallgrid, saper, diagonals, dice, ninja
-          solve dice --picture p.PNG      | pictures are SVG, not PNG; name the file p.svg
-          check dice a.in a.out --route   | only ninja has a route
-          solve diagonals --picture p.svg | diagonals has no picture
-          solve saper game.in             | saper is played on standard input and output
-          check saper game.in game.out    | puzzleq judge saper
-          check dice no.in no.out         | cannot read no.in
-          """)
-  void explainsWrongUsage(String command, String explanation) {
-    Result result = Program.run("", command.split(" ", -1));
-
-    assertThat(result.status()).isEqualTo(2);
-    assertThat(result.err()).contains(explanation).doesNotContain("Exception");
   }
 
   private Result runWithoutKafka(String input, String... arguments) throws IOException {

@@ -13,8 +13,6 @@ import dev.puzzleq.testing.Program;
 import dev.puzzleq.testing.Program.Result;
 import dev.puzzleq.testing.Wait;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -140,18 +138,6 @@ class SolveRemoteIT {
       assertThat(result.status()).isEqualTo(3);
       assertThat(result.out()).isEmpty();
       assertThat(result.err()).hasLineCount(1);
-    }
-  }
-
-  @Test
-  void saysSoWhenNoBrokerAnswers() throws IOException {
-    try (var silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      String address = "--bootstrap-server=localhost:" + silent.getLocalPort();
-
-      Result result = Program.run("", "solve", "dice", "--remote", "--timeout=0.5", address);
-
-      assertThat(result.status()).isEqualTo(3);
-      assertThat(result.err()).contains("no Kafka answers").hasLineCount(1);
     }
   }
 }

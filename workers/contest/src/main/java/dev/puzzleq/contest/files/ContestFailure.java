@@ -1,8 +1,5 @@
 package dev.puzzleq.contest.files;
 
-import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.NoSuchFileException;
 import org.jspecify.annotations.Nullable;
 
 /** Why solving, checking or judging cannot go on, in a message for the user. */

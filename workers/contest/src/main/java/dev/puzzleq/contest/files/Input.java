@@ -1,13 +1,13 @@
 package dev.puzzleq.contest.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.InputStreamReader;
 import static java.util.Objects.requireNonNull;
 
 import dev.puzzleq.solvers.RuleViolation;
 import dev.puzzleq.solvers.Text;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

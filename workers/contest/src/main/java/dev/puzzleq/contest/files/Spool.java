@@ -1,21 +1,19 @@
 package dev.puzzleq.contest.files;
 
-import java.io.InputStream;
-import org.apache.commons.io.input.AutoCloseInputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
-import java.util.NoSuchElementException;
+import org.apache.commons.io.input.AutoCloseInputStream;
 import org.apache.commons.io.output.DeferredFileOutputStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Lines that are added first and read afterwards, any number of times. Beyond 1 MB they are kept in
@@ -44,7 +42,8 @@ public final class Spool implements Iterable<String>, AutoCloseable {
     try {
       writer.close();
       deleteOnSignal();
-      InputStream bytes = AutoCloseInputStream.builder().setInputStream(buffer.toInputStream()).get();
+      InputStream bytes =
+          AutoCloseInputStream.builder().setInputStream(buffer.toInputStream()).get();
       return new BufferedReader(new InputStreamReader(bytes, UTF_8)).lines().iterator();
     } catch (IOException e) {
       throw ContestFailure.badInput("cannot write " + FILE, e);

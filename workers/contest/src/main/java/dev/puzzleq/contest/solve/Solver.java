@@ -1,7 +1,5 @@
 package dev.puzzleq.contest.solve;
 
-import java.util.function.Consumer;
-import dev.puzzleq.solvers.Text;
 import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.contest.files.ContestFailure;
 import dev.puzzleq.contest.files.Input;
@@ -9,6 +7,8 @@ import dev.puzzleq.contracts.Request;
 import dev.puzzleq.handlers.text.Answers;
 import dev.puzzleq.handlers.text.Contest;
 import dev.puzzleq.handlers.text.GameLost;
+import dev.puzzleq.solvers.Text;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,6 @@
 /**
- * Counting a grid's rooms while its walls come down. {@link WallGrid} is one grid, and {@link WallgridText} answers a contest text.
+ * Counting a grid's rooms while its walls come down. {@link WallGrid} is one grid, and {@link
+ * WallgridText} answers a contest text.
  */
 @NullMarked
 package dev.puzzleq.solvers.wallgrid;

@@ -52,7 +52,8 @@ class WallGridTest {
         .hasMessage("x is 1, on the border; in a grid of size 5 only 2 to 4 can be removed");
     assertThat(assertInvalid("y", () -> WallGrid.checkCell(5, 2, Integer.MIN_VALUE)))
         .hasMessageStartingWith("y is too small");
-    assertThat(assertInvalid("x", () -> WallGrid.checkCell(2, 2, 2))).hasMessageContaining("nothing");
+    assertThat(assertInvalid("x", () -> WallGrid.checkCell(2, 2, 2)))
+        .hasMessageContaining("nothing");
     assertInvalid("cells[3][0]", () -> WallGrid.checkCell(5, 5, 2, 3));
     assertInvalid("cells[0][1]", () -> WallGrid.checkCell(5, 2, 6, 0));
   }
