@@ -32,13 +32,13 @@ class WorkerOptionsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"250ms,PT0.25S", "2s,PT2S", "10m,PT10M", "24H,PT24H", "30d,P30D"})
+  @CsvSource({"250ms,PT0.25S", "2s,PT2S", "10m,PT10M", "24H,PT24H", "30d,P30D", "1.5h,PT90M"})
   void theWindowIsANumberAndAUnit(String text, Duration window) {
     assertThat(limits("--idempotency-window", text).idempotencyWindow()).isEqualTo(window);
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"10", "0s", "-1m", "1.5h", "1w", "", "999999999d"})
+  @ValueSource(strings = {"10", "0s", "-1m", "1,5h", "1w", "", "999999999d"})
   void anyOtherWindowIsRefusedByName(String text) {
     assertThatThrownBy(() -> limits("--idempotency-window=" + text))
         .hasMessageContaining("--idempotency-window");
