@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.commons.io.input.AutoCloseInputStream;
 
 /** A text named on the command line, where {@code -} stands for standard input. */
 public record Input(Path path) {
@@ -90,7 +91,8 @@ public record Input(Path path) {
 
   private <T> T open(Function<InputStream, T> reader) {
     try (InputStream bytes = isStandard() ? System.in : Files.newInputStream(path)) {
-      return reader.apply(bytes);
+      // If it were read again after its end, a terminal would wait for another Ctrl-D.
+      return reader.apply(AutoCloseInputStream.builder().setInputStream(bytes).get());
     } catch (RuleViolation fault) {
       throw ContestFailure.badInput(
           place(fault.line(), fault.column()) + ": " + fault.getMessage(), fault);
