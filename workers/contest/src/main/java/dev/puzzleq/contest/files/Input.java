@@ -1,11 +1,13 @@
 package dev.puzzleq.contest.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.puzzleq.solvers.RuleViolation;
 import dev.puzzleq.solvers.Text;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +15,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.commons.io.input.AutoCloseInputStream;
 
 /** A text named on the command line, where {@code -} stands for standard input. */
 public record Input(Path path) {
@@ -47,7 +50,7 @@ public record Input(Path path) {
       }
       return files;
     } catch (IOException e) {
-      throw ContestFailure.cannot("read", name(), e);
+      throw ContestFailure.badInput("cannot read " + name(), e);
     }
   }
 
@@ -64,29 +67,39 @@ public record Input(Path path) {
 
   /** Any fault of the text becomes a {@link ContestFailure} that says where it is. */
   public void read(Consumer<Text> reader) {
+    read(Text::of, reader);
+  }
+
+  /** As {@link #read}, for the other side of a live game: UTF-8 only, with no reading ahead. */
+  public void readLive(Consumer<Text> reader) {
+    read(bytes -> Text.of(new InputStreamReader(bytes, UTF_8)), reader);
+  }
+
+  private void read(Function<InputStream, Text> decoder, Consumer<Text> reader) {
     open(
         bytes -> {
-          Text text = Text.of(bytes);
+          Text text = decoder.apply(bytes);
           reader.accept(text);
           return text;
         });
   }
 
-  /** Reads the file as a program's output, in which any bytes may stand. */
-  public <T> T readOutput(Function<Text, T> reader) {
-    return open(bytes -> reader.apply(Text.output(bytes)));
+  /** As {@link #read}, for a grader that returns its verdict. */
+  public <T> T grade(Function<Text, T> grader) {
+    return open(bytes -> grader.apply(Text.of(bytes)));
   }
 
   private <T> T open(Function<InputStream, T> reader) {
     try (InputStream bytes = isStandard() ? System.in : Files.newInputStream(path)) {
-      return reader.apply(bytes);
+      // If it were read again after its end, a terminal would wait for another Ctrl-D.
+      return reader.apply(AutoCloseInputStream.builder().setInputStream(bytes).get());
     } catch (RuleViolation fault) {
       throw ContestFailure.badInput(
           place(fault.line(), fault.column()) + ": " + fault.getMessage(), fault);
     } catch (UncheckedIOException e) {
-      throw ContestFailure.cannot("read", name(), requireNonNull(e.getCause()));
+      throw ContestFailure.badInput("cannot read " + name(), requireNonNull(e.getCause()));
     } catch (IOException e) {
-      throw ContestFailure.cannot("read", name(), e);
+      throw ContestFailure.badInput("cannot read " + name(), e);
     }
   }
 }

@@ -5,15 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
-import java.util.NoSuchElementException;
+import org.apache.commons.io.input.AutoCloseInputStream;
 import org.apache.commons.io.output.DeferredFileOutputStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Lines that are added first and read afterwards, any number of times. Beyond 1 MB they are kept in
@@ -31,7 +31,7 @@ public final class Spool implements Iterable<String>, AutoCloseable {
     try {
       writer.append(line).append('\n');
     } catch (IOException e) {
-      throw ContestFailure.cannot("write", FILE, e);
+      throw ContestFailure.badInput("cannot write " + FILE, e);
     }
     deleteOnSignal();
   }
@@ -42,9 +42,11 @@ public final class Spool implements Iterable<String>, AutoCloseable {
     try {
       writer.close();
       deleteOnSignal();
-      return new Lines(new BufferedReader(new InputStreamReader(buffer.toInputStream(), UTF_8)));
+      InputStream bytes =
+          AutoCloseInputStream.builder().setInputStream(buffer.toInputStream()).get();
+      return new BufferedReader(new InputStreamReader(bytes, UTF_8)).lines().iterator();
     } catch (IOException e) {
-      throw ContestFailure.cannot("write", FILE, e);
+      throw ContestFailure.badInput("cannot write " + FILE, e);
     }
   }
 
@@ -64,43 +66,7 @@ public final class Spool implements Iterable<String>, AutoCloseable {
         Files.deleteIfExists(file);
       }
     } catch (IOException e) {
-      throw ContestFailure.cannot("write", FILE, e);
-    }
-  }
-
-  private static final class Lines implements Iterator<String> {
-    private final BufferedReader reader;
-    private @Nullable String next;
-
-    Lines(BufferedReader reader) {
-      this.reader = reader;
-      readAhead();
-    }
-
-    @Override
-    public boolean hasNext() {
-      return next != null;
-    }
-
-    @Override
-    public String next() {
-      String line = next;
-      if (line == null) {
-        throw new NoSuchElementException();
-      }
-      readAhead();
-      return line;
-    }
-
-    private void readAhead() {
-      try {
-        next = reader.readLine();
-        if (next == null) {
-          reader.close();
-        }
-      } catch (IOException e) {
-        throw ContestFailure.cannot("read", FILE, e);
-      }
+      throw ContestFailure.badInput("cannot write " + FILE, e);
     }
   }
 }

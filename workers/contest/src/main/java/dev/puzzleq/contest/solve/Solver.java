@@ -7,6 +7,8 @@ import dev.puzzleq.contracts.Request;
 import dev.puzzleq.handlers.text.Answers;
 import dev.puzzleq.handlers.text.Contest;
 import dev.puzzleq.handlers.text.GameLost;
+import dev.puzzleq.solvers.Text;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -32,14 +34,15 @@ public final class Solver implements AutoCloseable {
   }
 
   public void solve(Contest contest, Input input, Answers out) {
+    Consumer<Consumer<Text>> source = contest.isLive() ? input::readLive : input::read;
     try {
       if (client == null) {
-        input.read(in -> contest.solve(in, out));
+        source.accept(in -> contest.solve(in, out));
         return;
       }
       try (var workers = new Pipeline(client, input.name())) {
         current = workers;
-        input.read(in -> contest.solveRemotely(in, out, workers));
+        source.accept(in -> contest.solveRemotely(in, out, workers));
       }
     } catch (GameLost lost) {
       throw ContestFailure.failed(String.valueOf(lost.getMessage()), lost);
