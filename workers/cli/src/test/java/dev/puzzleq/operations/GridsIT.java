@@ -60,6 +60,34 @@ class GridsIT {
   }
 
   @Test
+  void anExportThatIsCutAtALineEndChangesNothing() {
+    Grid castle = client.grid("castle");
+    castle.create(5).join();
+    castle.remove(2, 2).join();
+    String export = kafka.run("", "grids", "--export").out();
+    castle.remove(4, 4).join();
+
+    String cut = export.substring(0, export.lastIndexOf('\n', export.indexOf("remove")) + 1);
+    Program.Result refused = kafka.run(cut, "submit");
+
+    assertThat(refused.status()).isEqualTo(2);
+    assertThat(refused.out()).isEmpty();
+    assertThat(refused.err()).contains("cut short", "None of it was sent");
+    assertThat(castle.count().join()).isEqualTo(2);
+    assertThat(kafka.run(export, "submit").status()).isZero();
+    assertThat(castle.count().join()).isEqualTo(1);
+  }
+
+  @Test
+  void anExportThatFailsDoesNotPassForABackup() throws Exception {
+    try (var nowhere = new Deployment()) {
+      Program.Result failed = nowhere.run("", "grids", "--export");
+      assertThat(failed.status()).isEqualTo(2);
+      assertThat(kafka.run(failed.out(), "submit").status()).isEqualTo(2);
+    }
+  }
+
+  @Test
   @Tag("own-broker")
   void anExportMovesGridsToMoreHomesOnAnotherBroker() throws Exception {
     move(List.of(1, 2, 3, 4, 63, 64, 65, 91, 256, 999, 1000), 50_000);
@@ -94,7 +122,7 @@ class GridsIT {
         var target = new Deployment(broker.bootstrapServers())) {
       target.createTopic(target.topics.requests("wallgrid"), 12, Map.of());
       PuzzleClient moved = target.startWorkers().client();
-      String interrupted = export.lines().limit(3).collect(Collectors.joining("\n"));
+      String interrupted = export.lines().skip(1).limit(3).collect(Collectors.joining("\n"));
       assertThat(target.run(interrupted, "submit").status()).isZero();
       assertThat(target.run(export, "submit").status()).isZero();
       assertThat(target.ends(target.topics.state("wallgrid"))).hasSize(12);
@@ -134,8 +162,10 @@ class GridsIT {
     stop.set(true);
     load.join();
 
+    List<JsonNode> lines = export.lines().map(Json::parse).toList();
+    List<JsonNode> jobs = lines.subList(1, lines.size() - 1);
     var floors = new HashMap<String, List<Wallgrid.Cell>>();
-    for (JsonNode job : export.lines().map(Json::parse).toList()) {
+    for (JsonNode job : jobs) {
       var floor = floors.computeIfAbsent(job.get("key").asString(), unused -> new ArrayList<>());
       job.path("cells").forEach(xy -> floor.add(cell(xy.get(0).asInt(), xy.get(1).asInt())));
     }

@@ -9,6 +9,7 @@ import dev.puzzleq.cli.common.Progress;
 import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.cli.common.TimeSpan;
 import dev.puzzleq.cli.inspect.SortedGrids.Grid;
+import dev.puzzleq.cli.submit.ExportMarks;
 import dev.puzzleq.contest.picture.GridPicture;
 import dev.puzzleq.contracts.Wallgrid;
 import dev.puzzleq.contracts.internal.Printable;
@@ -69,6 +70,7 @@ public final class GridsCommand extends Inspection {
   private final Set<String> wanted = new LinkedHashSet<>();
   private final Set<String> missing = new LinkedHashSet<>();
   private long changesKept;
+  private long jobsPrinted;
 
   @Override
   public void run() {
@@ -76,6 +78,11 @@ public final class GridsCommand extends Inspection {
     missing.addAll(names);
     if (picture != null && wanted.size() != 1) {
       throw new Exit(Exit.USAGE, "--picture draws one grid; give exactly one NAME");
+    }
+    if (export) {
+      // First, so that a run that fails leaves a file that submit refuses, and not an empty one.
+      Stdout.line(ExportMarks.FIRST);
+      Stdout.flush();
     }
     Instant changedBy = idleFor == null ? Instant.MAX : Instant.now().minus(idleFor);
     try (var sorted = new SortedGrids(Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 8))) {
@@ -101,7 +108,7 @@ public final class GridsCommand extends Inspection {
     Optional<List<TopicPartition>> partitions =
         TopicInfo.find(connection.admin(), topic).map(TopicInfo::allPartitions);
     if (partitions.isEmpty() && export) {
-      // An empty file would pass for a backup.
+      // An export of no grids would pass for a backup.
       throw new Exit(Exit.USAGE, "the topic " + topic + " does not exist; check --topic-prefix");
     }
     try (var reader = connection.reader("read_committed", 2000);
@@ -138,7 +145,8 @@ public final class GridsCommand extends Inspection {
 
   private void print(Stream<Grid> grids) {
     if (export) {
-      grids.forEach(GridsCommand::printJobs);
+      grids.forEach(this::printJobs);
+      Stdout.line(ExportMarks.last(jobsPrinted));
     } else {
       var report =
           new Report("name", "n", "partition", "rooms", "floorCells", "changed", "keyBase64");
@@ -164,9 +172,10 @@ public final class GridsCommand extends Inspection {
         json && Report.utf8(name).isEmpty() ? SubmitJob.base64(name) : Report.ABSENT);
   }
 
-  private static void printJobs(Grid grid) {
+  private void printJobs(Grid grid) {
     for (Wallgrid<?> request : grid.snapshot().requests()) {
       Stdout.line(SubmitJob.of(request, grid.name().get()));
+      jobsPrinted++;
     }
   }
 }

@@ -5,20 +5,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.puzzleq.contracts.Request;
 import dev.puzzleq.contracts.internal.JsonOut;
 import dev.puzzleq.contracts.internal.Printable;
+import dev.puzzleq.contracts.wire.Fields;
 import java.io.StringWriter;
 import java.util.Base64;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonWriteFeature;
 
 /** Writes a request as one line of input for {@code submit}. */
 final class SubmitJob {
-  private static final JsonFactory JSON = new JsonFactory();
+  /** PowerShell's {@code >} reads output in the console's code page, which only ASCII survives. */
+  private static final JsonFactory JSON =
+      JsonFactory.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
 
   /** What {@code submit} reads. A request that came through it still has these fields. */
   private static final Set<String> ROUTING = Set.of("puzzle", "key", "keyBase64", "headers");
@@ -33,8 +35,7 @@ final class SubmitJob {
   static String of(
       String puzzle, byte @Nullable [] key, Map<String, String> headers, byte[] request) {
     var line = new StringWriter();
-    try (JsonGenerator out = JSON.createGenerator(ObjectWriteContext.empty(), line);
-        JsonParser in = JSON.createParser(ObjectReadContext.empty(), request)) {
+    try (JsonGenerator out = JSON.createGenerator(ObjectWriteContext.empty(), line)) {
       out.writeStartObject().writeStringProperty("puzzle", puzzle);
       if (key != null) {
         Report.utf8(key)
@@ -47,7 +48,11 @@ final class SubmitJob {
         headers.forEach(out::writeStringProperty);
         out.writeEndObject();
       }
-      copyFields(in, out);
+      String object = new String(Fields.without(ROUTING, request), UTF_8);
+      String fields = object.substring(1, object.length() - 1);
+      if (!fields.isEmpty()) {
+        out.writeRaw("," + fields);
+      }
       out.writeEndObject();
     }
     return Printable.of(line.toString());
@@ -55,31 +60,5 @@ final class SubmitJob {
 
   static String base64(byte[] key) {
     return new String(Base64.getEncoder().encode(key), UTF_8);
-  }
-
-  /** Numbers are copied as they were written, since the workers read them exactly. */
-  private static void copyFields(JsonParser in, JsonGenerator out) {
-    in.nextToken();
-    for (String name = in.nextName(); name != null; name = in.nextName()) {
-      in.nextToken();
-      if (ROUTING.contains(name)) {
-        in.skipChildren();
-        continue;
-      }
-      out.writeName(name);
-      copyToken(in, out);
-      while (in.streamReadContext().getNestingDepth() > 1) {
-        in.nextToken();
-        copyToken(in, out);
-      }
-    }
-  }
-
-  private static void copyToken(JsonParser in, JsonGenerator out) {
-    if (in.currentToken().isNumeric()) {
-      out.writeNumber(in.getString());
-    } else {
-      out.copyCurrentEvent(in);
-    }
   }
 }

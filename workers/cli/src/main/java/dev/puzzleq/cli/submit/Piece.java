@@ -1,10 +1,10 @@
 package dev.puzzleq.cli.submit;
 
 /**
- * One job as it stands in the input.
+ * One job's text, and where it starts in the input.
  *
- * @param text its UTF-8, cut short if the size is over the limit
- * @param size how many bytes it has in all
+ * @param text its UTF-8 without indentation, cut short if the size is over the limit
+ * @param size how many bytes that text has in all
  */
 @SuppressWarnings("ArrayRecordComponent") // pieces are never compared
 record Piece(byte[] text, long size, int line, int column) {}

@@ -42,13 +42,13 @@ final class Submission {
   private final BlockingQueue<Sent> window = new ArrayBlockingQueue<>(WINDOW);
   private final HeldReplies held;
   private final Progress progress = new Progress("jobs", true);
-  private final JobFile jobs;
+  private final CheckedJobs jobs;
   private final PuzzleClient client;
   private final Duration timeout;
   private volatile long lastReplyAt;
   private volatile long expectedJobs = -1;
 
-  Submission(JobFile jobs, PuzzleClient client, HeldReplies held, Duration timeout) {
+  Submission(CheckedJobs jobs, PuzzleClient client, HeldReplies held, Duration timeout) {
     this.held = held;
     this.jobs = jobs;
     this.client = client;
@@ -106,15 +106,13 @@ final class Submission {
 
   @SuppressWarnings("FutureReturnValueIgnored") // the outcome goes on to the job's own future
   private void sendAll() {
-    long read = 0;
     try {
       try {
         for (Piece piece = jobs.next(); piece != null; piece = jobs.next()) {
           // Queued before it is sent, so that the time a send blocks counts as no progress too.
           var job = new Sent(piece.line(), new CompletableFuture<>());
           window.put(job);
-          read++;
-          expectedJobs = jobs.share() > 0 ? Math.round(read / jobs.share()) : -1;
+          expectedJobs = jobs.expected();
           send(piece)
               .thenApply(held::keep)
               .whenComplete((reply, failure) -> settle(job, reply, failure));
@@ -141,7 +139,7 @@ final class Submission {
   private CompletableFuture<byte[]> send(Piece piece) {
     JsonIn json = JsonIn.readAsWritten(piece.text());
     try {
-      Job job = Job.read(piece, json);
+      InputJob job = InputJob.read(piece, json);
       return client
           .sendJson(job.puzzle(), job.key(), job.request(), job.options())
           .thenApply(Reply::value);

@@ -25,7 +25,8 @@ import picocli.CommandLine.Parameters;
     name = "submit",
     description = {
       "Send jobs, and print one reply a line in the same order.",
-      "A job is a request with more fields: \"puzzle\" and, if needed, \"key\" (or \"keyBase64\") and \"headers\", an object of strings."
+      "A job is a request with more fields: \"puzzle\" and, if needed, \"key\" (or \"keyBase64\") and \"headers\", an object of strings.",
+      "An export of `grids` is checked to its end first. If it is cut short, none of it is sent."
     },
     footer = {
       "  puzzleq submit --embedded examples/jobs.jsonl",
@@ -50,7 +51,8 @@ public final class SubmitCommand implements Callable<Integer> {
   public Integer call() {
     Duration timeout = kafka.timeout();
     try (var parts = new Parts(false)) {
-      JobFile jobs = JobFile.open(file == null || file.toString().equals("-") ? null : file);
+      Path path = file == null || file.toString().equals("-") ? null : file;
+      CheckedJobs jobs = parts.add(new CheckedJobs(JobFile.open(path)));
       if (embedded) {
         startEmbedded(parts);
       }
@@ -58,7 +60,8 @@ public final class SubmitCommand implements Callable<Integer> {
     }
   }
 
-  private static int submit(JobFile jobs, Connection connection, Parts parts, Duration timeout) {
+  private static int submit(
+      CheckedJobs jobs, Connection connection, Parts parts, Duration timeout) {
     var submission =
         new Submission(
             jobs,

@@ -1,5 +1,6 @@
 package dev.puzzleq.cli.submit;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -74,7 +75,7 @@ class JobFileTest {
   @Test
   void aBrokenJobInAnArrayOnOneLineLeavesTheOthers() {
     assertThat(pieces("[{'a':1,},{'id':1,'puzzle':'dice'},{oops}]", UTF_8))
-        .containsExactly("1:{'a':1,},", "1:{'id':1,'puzzle':'dice'}", "1:{oops}]");
+        .containsExactly("1:{'a':1,}", "1:{'id':1,'puzzle':'dice'}", "1:{oops}");
   }
 
   @Test
@@ -132,6 +133,25 @@ class JobFileTest {
   @Test
   void anArrayThatIsCutShortEndsInABrokenJob() {
     assertThat(pieces("[{},", UTF_8)).containsExactly("1:{}", "1:{");
+  }
+
+  @Test
+  void aHugeJobThatIsCutShortLeavesTheNextLines() {
+    assertThat(pieces("{'a':[" + "1,".repeat(2_000_000) + "\n{'b':1}\n{'c':1}", UTF_8))
+        .hasSize(3)
+        .endsWith("2:{'b':1}", "3:{'c':1}");
+  }
+
+  @Test
+  void aByteThatIsNotUtf8StaysInItsOwnJob() {
+    assertThat(pieces("[{'a':'\u00E9'},{'b':1}]", ISO_8859_1))
+        .containsExactly("1:{'a':'\uFFFD'}", "1:{'b':1}");
+  }
+
+  @Test
+  void joinedFilesMayEachHaveAByteOrderMark() {
+    assertThat(pieces("\uFEFF{'a':1}\n\uFEFF{'b':1}", UTF_8))
+        .containsExactly("1:{'a':1}", "2:{'b':1}");
   }
 
   @Test

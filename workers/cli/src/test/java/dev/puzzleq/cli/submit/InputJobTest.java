@@ -10,10 +10,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class JobTest {
-  private static Job read(String singleQuoted) {
+class InputJobTest {
+  private static InputJob read(String singleQuoted) {
     byte[] text = Json.quoted(singleQuoted).getBytes(UTF_8);
-    return Job.read(new Piece(text, text.length, 1, 1), JsonIn.readAsWritten(text));
+    return InputJob.read(new Piece(text, text.length, 1, 1), JsonIn.readAsWritten(text));
   }
 
   @Test
@@ -25,7 +25,7 @@ class JobTest {
 
   @Test
   void aJobWithHeadersSendsTheRequestAlone() {
-    Job job =
+    InputJob job =
         read("{'puzzle':'dice','id':1e3, 'headers':{'a':'b'},'more':{'key':[2.50]},'key':'k'}");
     assertThat(job.request()).asString().isEqualTo(Json.quoted("{'id':1e3,'more':{'key':[2.50]}}"));
   }

@@ -17,13 +17,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A job of the input, taken apart into the record's topic, key, value and headers. */
 @SuppressWarnings("ArrayRecordComponent") // jobs are never compared
-record Job(String puzzle, byte @Nullable [] key, byte[] request, CallOptions options) {
+record InputJob(String puzzle, byte @Nullable [] key, byte[] request, CallOptions options) {
   private static final List<String> PUZZLES = Puzzles.names();
   private static final Set<String> OWN_FIELDS = Set.of("puzzle", "key", "keyBase64", "headers");
   private static final int MOST_HEADERS = 1000;
 
   /** Throws {@code Rejection} or {@code InvalidField} for a job that cannot be sent. */
-  static Job read(Piece piece, JsonIn json) {
+  static InputJob read(Piece piece, JsonIn json) {
     if (piece.size() > Limits.VALUE_BYTES) {
       throw Rejection.tooLarge(piece.size(), Limits.VALUE_BYTES);
     }
@@ -34,11 +34,11 @@ record Job(String puzzle, byte @Nullable [] key, byte[] request, CallOptions opt
       throw new Rejection(ErrorCode.INVALID_REQUEST, "puzzle", Puzzles.unknown(written), 0, 0);
     }
     if (!job.has("headers")) {
-      return new Job(puzzle, key(job), piece.text(), CallOptions.NONE);
+      return new InputJob(puzzle, key(job), piece.text(), CallOptions.NONE);
     }
     // A retry must have the same bytes as the first try, although its deadline or trace differs.
     byte[] request = Fields.without(OWN_FIELDS, piece.text());
-    return new Job(puzzle, key(job), request, options(job.get("headers")));
+    return new InputJob(puzzle, key(job), request, options(job.get("headers")));
   }
 
   private static byte @Nullable [] key(Value job) {
