@@ -34,6 +34,8 @@ services:
       # With no other node to take over, neither a stop nor a pause may cost partitions their leader.
       KAFKA_CONTROLLED_SHUTDOWN_ENABLE: "false"
       KAFKA_BROKER_SESSION_TIMEOUT_MS: 2147483647
+      # In the default five minutes, replies can outgrow a topic's retention.bytes by gigabytes.
+      KAFKA_LOG_RETENTION_CHECK_INTERVAL_MS: 2000
     healthcheck:
       test: [CMD, /opt/kafka/bin/kafka-broker-api-versions.sh, --bootstrap-server, "kafka:19092"]
       interval: 10s
@@ -51,7 +53,10 @@ services:
       dockerfile: workers/cli/Dockerfile
     environment:
       PUZZLEQ_BOOTSTRAP_SERVER: kafka:19092
-      JAVA_TOOL_OPTIONS: -Xmx512m
+      # Old replies are deleted, so that they cannot fill the volume.
+      PUZZLEQ_TRIM_REPLIES: "true"
+    # The image gives the heap 60% of the limit: 614 MiB.
+    mem_limit: 1g
     depends_on:
       kafka:
         condition: service_healthy
@@ -68,7 +73,7 @@ services:
       - 127.0.0.1:${GATEWAY_PORT:-8080}:8080
     environment:
       PUZZLEQ_BOOTSTRAP_SERVER: kafka:19092
-      JAVA_TOOL_OPTIONS: -Xmx256m
+    mem_limit: 640m
     depends_on:
       - worker
     restart: unless-stopped

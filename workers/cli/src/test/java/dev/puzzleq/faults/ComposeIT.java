@@ -2,7 +2,9 @@ package dev.puzzleq.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.puzzleq.testing.Deployment;
 import dev.puzzleq.testing.Json;
+import dev.puzzleq.testing.ManyShows;
 import dev.puzzleq.testing.Program;
 import dev.puzzleq.testing.Wait;
 import java.io.IOException;
@@ -104,6 +106,14 @@ class ComposeIT {
     assertThat(reply.statusCode()).as(reply.body()).isEqualTo(200);
     assertThat(Program.run("", "grids", "--bootstrap-server", kafka).out()).containsPattern("g +5");
     assertThat(compose("port", "gateway", "8080").strip()).isEqualTo("127.0.0.1:" + gatewayPort);
+  }
+
+  @Test
+  void repliesOnTheVolumeHaveABound() throws Exception {
+    compose("up", "--build", "--wait", "worker");
+    try (var deployment = new Deployment(Map.of("bootstrap.servers", kafka), "puzzles")) {
+      ManyShows.areTrimmed(deployment);
+    }
   }
 
   /** The Compose file of an earlier commit, moved to the test's port. */

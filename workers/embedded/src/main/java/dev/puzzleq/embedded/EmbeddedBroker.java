@@ -98,6 +98,8 @@ public final class EmbeddedBroker implements AutoCloseable {
     config.put("broker.heartbeat.interval.ms", "500");
     // With no other node to take over, a pause must not cost the partitions their leader.
     config.put("broker.session.timeout.ms", String.valueOf(Integer.MAX_VALUE));
+    // In the default five minutes, replies can outgrow a topic's retention.bytes by gigabytes.
+    config.put("log.retention.check.interval.ms", "2000");
     // The default is 128 MB of a heap that the workers share.
     config.put("log.cleaner.dedupe.buffer.size", String.valueOf(8 * 1024 * 1024));
     return config;

@@ -42,11 +42,11 @@ public final class DevCommand implements Runnable {
     options.instanceId = requireNonNullElse(options.instanceId, "dev");
     Service.run(
         options,
-        parts ->
-            options.kafka.useBroker(
-                parts
-                    .add(KafkaOptions.checked(() -> EmbeddedBroker.start(port, dataDir)))
-                    .bootstrapServers()),
+        parts -> {
+          var broker = parts.add(KafkaOptions.checked(() -> EmbeddedBroker.start(port, dataDir)));
+          options.kafka.useBroker(broker.bootstrapServers());
+          parts.add(new ReplyRetention(options.settings()));
+        },
         gatewayPort == null ? null : gateway(gatewayPort));
   }
 

@@ -2,6 +2,7 @@ package dev.puzzleq.cli.serve;
 
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "worker",
@@ -13,8 +14,22 @@ import picocli.CommandLine.Mixin;
 public final class WorkerCommand implements Runnable {
   @Mixin WorkerOptions options = new WorkerOptions();
 
+  @Option(
+      names = "--trim-replies",
+      fallbackValue = "true",
+      description =
+          "Keep 128 MB of replies on each partition of the response and reply topics, as dev does.")
+  boolean trimReplies;
+
   @Override
   public void run() {
-    Service.run(options, unused -> {}, null);
+    Service.run(
+        options,
+        parts -> {
+          if (trimReplies) {
+            parts.add(new ReplyRetention(options.settings()));
+          }
+        },
+        null);
   }
 }

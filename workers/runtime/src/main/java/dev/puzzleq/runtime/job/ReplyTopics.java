@@ -45,7 +45,7 @@ public final class ReplyTopics {
   }
 
   /** Why a topic may not be used, if it may not. */
-  Optional<String> objection(String topic) {
+  public Optional<String> objection(String topic) {
     if (!LEGAL_NAME.matcher(topic).matches()) {
       return Optional.of("is not a topic name");
     }
