@@ -13,6 +13,8 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -102,6 +104,22 @@ class WorkerImageIT {
 
     assertThat(status.status()).as(status.err()).isZero();
     assertThat(status.out()).contains("wallgrid");
+  }
+
+  @Test
+  void theHeapFollowsTheMemoryLimitUnlessTheUserSetsIt() {
+    assertThat(heapIn512Megabytes("")).isBetween(256L << 20, 320L << 20);
+    assertThat(heapIn512Megabytes("-Xmx200m")).isEqualTo(200L << 20);
+  }
+
+  private static long heapIn512Megabytes(String options) {
+    String environment = "--env=JAVA_TOOL_OPTIONS=-XX:+PrintFlagsFinal " + options;
+    var run =
+        Program.run(
+            "", List.of("docker", "run", "--rm", "--memory=512m", environment, IMAGE, "--version"));
+    Matcher heap = Pattern.compile(" MaxHeapSize += (\\d+)").matcher(run.out());
+    assertThat(heap.find()).as(run.err()).isTrue();
+    return Long.parseLong(heap.group(1));
   }
 
   private static void buildImage() {
