@@ -17,7 +17,7 @@ import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.util.OptionalLong;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -113,13 +113,12 @@ final class CheckedJobs implements AutoCloseable {
       throws IOException {
     long jobs = 0;
     for (Piece piece = read(); piece != null && !ExportMarks.isFirst(piece); piece = read()) {
-      OptionalLong count = ExportMarks.count(piece);
+      Optional<Long> count = ExportMarks.count(piece);
       if (count.isPresent()) {
-        if (count.getAsLong() == jobs) {
+        if (count.get() == jobs) {
           return;
         }
-        throw refusal(
-            firstLine, "has " + jobs + " jobs, but its last line counts " + count.getAsLong());
+        throw refusal(firstLine, "has " + jobs + " jobs, but its last line counts " + count.get());
       }
       try {
         InputJob.read(piece, JsonIn.readAsWritten(piece.text()));

@@ -1,18 +1,19 @@
 package dev.puzzleq.cli.submit;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.OptionalLong;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import dev.puzzleq.contracts.internal.InvalidField;
+import dev.puzzleq.contracts.internal.Value;
+import dev.puzzleq.contracts.wire.JsonIn;
+import dev.puzzleq.contracts.wire.Rejection;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** The lines around an export's jobs. They are JSON, so that tools such as jq keep them. */
 public final class ExportMarks {
   public static final String FIRST = "{\"export\":\"grids\"}";
 
-  private static final Pattern LAST = Pattern.compile("\\{\"exportedJobs\":(\\d{1,18})}");
-  private static final Pattern SPACE = Pattern.compile("\\s+");
-  private static final int MOST_BYTES = 64;
+  private static final int MOST_BYTES = 1024;
 
   private ExportMarks() {}
 
@@ -21,24 +22,34 @@ public final class ExportMarks {
   }
 
   static boolean isFirst(Piece piece) {
-    return compact(piece).equals(FIRST);
+    return field(piece, "export", Value::asString).filter("grids"::equals).isPresent();
   }
 
-  /** Whether this is what a cut would leave of the first line. */
+  /** Whether this is the first line, or what a cut would leave of it. */
   static boolean isStartOfFirst(Piece piece) {
-    String text = compact(piece);
-    return !text.isEmpty() && FIRST.startsWith(text);
+    String text = shortText(piece).replaceAll("\\s", "");
+    return isFirst(piece) || (!text.isEmpty() && FIRST.startsWith(text));
   }
 
   /** The number of jobs, if this is the last line. */
-  static OptionalLong count(Piece piece) {
-    Matcher last = LAST.matcher(compact(piece));
-    return last.matches() ? OptionalLong.of(Long.parseLong(last.group(1))) : OptionalLong.empty();
+  static Optional<Long> count(Piece piece) {
+    return field(piece, "exportedJobs", Value::asLong);
   }
 
-  private static String compact(Piece piece) {
-    return piece.size() > MOST_BYTES
-        ? ""
-        : SPACE.matcher(new String(piece.text(), ISO_8859_1)).replaceAll("");
+  /** A mark names no puzzle. Looking for the field's name first spares parsing each job twice. */
+  private static <T> Optional<T> field(Piece piece, String name, Function<Value, T> reading) {
+    if (!shortText(piece).contains(name)) {
+      return Optional.empty();
+    }
+    try {
+      Value line = JsonIn.readAsWritten(piece.text()).root();
+      return line.has("puzzle") ? Optional.empty() : Optional.of(reading.apply(line.get(name)));
+    } catch (InvalidField | Rejection noMark) {
+      return Optional.empty();
+    }
+  }
+
+  private static String shortText(Piece piece) {
+    return piece.size() > MOST_BYTES ? "" : new String(piece.text(), UTF_8);
   }
 }

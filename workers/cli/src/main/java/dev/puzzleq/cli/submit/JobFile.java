@@ -123,7 +123,7 @@ final class JobFile {
       arrayLine = line;
       skip(FILLER + "\r\n");
     }
-    afterObject |= !inArray;
+    afterObject |= !inArray && peek() == '{';
     size = 0;
     int startLine = line;
     int startColumn = column;
@@ -131,7 +131,7 @@ final class JobFile {
       lastWasBroken = !keepObject();
     } else if (peek() != END) {
       lastWasBroken = true;
-      keepRestOfLine();
+      keepStrayText();
     } else if (inArray && !lastWasBroken) {
       inArray = false;
       keep('{'); // the array was never closed: report it as one job cut short
@@ -170,6 +170,15 @@ final class JobFile {
       }
     }
     return true;
+  }
+
+  /** Keeps the rest of the line or, in an array on one line, what stands before the next object. */
+  private void keepStrayText() throws IOException {
+    boolean oneLine = inArray && line == arrayLine;
+    for (int c = peek(); c != END && !isLineEnd(c) && !(oneLine && c == '{'); c = peek()) {
+      keep(take());
+    }
+    inArray &= !(oneLine && previous == ']');
   }
 
   /** Keeps the body of a pretty-printed object, and its closing brace. */

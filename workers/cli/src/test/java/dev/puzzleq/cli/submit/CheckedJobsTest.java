@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class CheckedJobsTest {
@@ -84,6 +85,21 @@ class CheckedJobsTest {
   void linesTakenFromAnExportArePlainJobs() throws IOException {
     assertThat(jobs(CREATE.getBytes(UTF_8))).isEqualTo(parsed(CREATE));
     assertThat(jobs((REMOVE + LAST).getBytes(UTF_8))).isEqualTo(parsed(REMOVE));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"2.0", "\"2\"", "2,\"key\":\"added\""})
+  void theMarksMayComeBackFromAToolThatRewritesEveryLine(String count) throws IOException {
+    String first = Json.quoted("{'key':'added','export':'grids'}\n");
+    String whole = first + CREATE + REMOVE + LAST.replace("2", count);
+    assertThat(jobs(whole.getBytes(UTF_8))).isEqualTo(parsed(CREATE + REMOVE));
+    refused((first + CREATE).getBytes(UTF_8));
+  }
+
+  @Test
+  void aJobWithTheFieldsOfTheMarksIsStillAJob() throws IOException {
+    String job = Json.quoted("{'puzzle':'dice','export':'grids','exportedJobs':1}");
+    assertThat(jobs(job.getBytes(UTF_8))).isEqualTo(parsed(job));
   }
 
   @Test

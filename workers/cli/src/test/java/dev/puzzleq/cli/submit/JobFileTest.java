@@ -136,6 +136,23 @@ class JobFileTest {
   }
 
   @Test
+  void aTitleAboveAnArrayIsOneFault() {
+    assertThat(pieces("// jobs\n[{'a':1},{'b':1}]", UTF_8))
+        .containsExactly("1://jobs", "2:{'a':1}", "2:{'b':1}");
+  }
+
+  @Test
+  void aLineThatIsAnArrayOfNoJobsIsOneFault() {
+    assertThat(pieces("[1,2]\n{'a':1}", UTF_8)).containsExactly("1:1,2]", "2:{'a':1}");
+  }
+
+  @Test
+  void aBrokenJobWithAnObjectInsideLeavesTheRestOfAnArrayOnOneLine() {
+    assertThat(pieces("[{'a':1,,'h':{'x':1},'b':2},{'puzzle':'dice'}]", UTF_8))
+        .endsWith("1:{'puzzle':'dice'}");
+  }
+
+  @Test
   void aHugeJobThatIsCutShortLeavesTheNextLines() {
     assertThat(pieces("{'a':[" + "1,".repeat(2_000_000) + "\n{'b':1}\n{'c':1}", UTF_8))
         .hasSize(3)
