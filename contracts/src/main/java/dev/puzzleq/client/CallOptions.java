@@ -38,8 +38,8 @@ public final class CallOptions {
   }
 
   /**
-   * Names one change to a grid. If the change succeeds, the same request with the same key gets the
-   * first reply again and is not run, for as long as the workers' idempotency window lasts.
+   * Names one change to a grid. The same request with the same key gets the first outcome again and
+   * is not run, for as long as the workers' idempotency window lasts.
    *
    * @throws IllegalArgumentException unless the key has 1 to 255 bytes
    */

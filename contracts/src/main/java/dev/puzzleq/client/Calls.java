@@ -1,146 +1,319 @@
 package dev.puzzleq.client;
 
-import dev.puzzleq.client.PendingJobs.Attempt;
-import dev.puzzleq.contracts.HeaderNames;
+import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a call from its start to its reply: the bound on calls in flight, the timeout, and retries.
- * A call keeps its place in flight through all of its attempts.
+ * Takes each call from its start to its reply or its timeout.
+ *
+ * <p>Three rules keep the jobs of a key in order. One thread for each puzzle hands them to the
+ * producer, and stays with a job until the producer takes it. The producer never drops a job for
+ * being late. And a job that fails before the producer has it fails those that wait behind it with
+ * the same key.
+ *
+ * <p>This object's monitor guards all state. It is not held while Kafka or a callback runs.
  */
 final class Calls {
-  record Settings(Duration timeout, int maxInFlight, int retries) {}
+  /**
+   * @param timeout the whole time that a call may take, once it has room
+   * @param maxUnsentBytes keeps large requests from filling the heap while Kafka takes none
+   */
+  record Settings(Duration timeout, int maxInFlight, long maxUnsentBytes) {}
+
+  /** Whether this thread is completing a future, of any client, and so may be in a callback. */
+  private static final ThreadLocal<Boolean> COMPLETING = ThreadLocal.withInitial(() -> false);
+
+  private record Key(String puzzle, ByteBuffer bytes) {}
+
+  private static final class Call {
+    final CompletableFuture<Reply<byte[]>> reply = new CompletableFuture<>();
+    final ByteBuffer correlationId;
+    final String puzzle;
+    final @Nullable Key key;
+
+    /** Null once the producer has the job or the call is over, so that the heap is rid of it. */
+    @Nullable Outgoing job;
+
+    boolean inFlight;
+    long startedAt;
+
+    /** Whether the producer has the job, or is being offered it. */
+    boolean sent;
+
+    Call(ByteBuffer correlationId, Outgoing job) {
+      byte[] bytes = job.key();
+      this.correlationId = correlationId;
+      this.puzzle = job.puzzle();
+      this.key = bytes == null ? null : new Key(puzzle, ByteBuffer.wrap(bytes));
+      this.job = job;
+    }
+  }
 
   private final Transport transport;
-  private final PendingJobs pending;
   private final Settings settings;
   private final Function<String, Executor> senderOfPuzzle;
-  private final Semaphore room;
+  private final LongSupplier nanoTime;
+  private final UUID client = UUID.randomUUID();
 
-  /** A puzzle's sender runs, in order, the sends that must not block the thread that asked. */
+  /** By correlation id, in the order given. It includes calls that still wait for room. */
+  private final Map<ByteBuffer, Call> pending = new LinkedHashMap<>();
+
+  private long sequence;
+  private int inFlight;
+  private long unsentBytes;
+  private volatile @Nullable RuntimeException ended;
+
+  /** A puzzle's sender must run its tasks one at a time, in order, on a thread of its own. */
   Calls(
       Transport transport,
-      PendingJobs pending,
       Settings settings,
-      Function<String, Executor> senderOfPuzzle) {
+      Function<String, Executor> senderOfPuzzle,
+      LongSupplier nanoTime) {
     this.transport = transport;
-    this.pending = pending;
     this.settings = settings;
     this.senderOfPuzzle = senderOfPuzzle;
-    this.room = new Semaphore(settings.maxInFlight());
-  }
-
-  /** Sends on this thread, which waits for room and for Kafka. */
-  CompletableFuture<Reply<byte[]>> send(Job job) {
-    try {
-      return room.tryAcquire(settings.timeout().toNanos(), TimeUnit.NANOSECONDS)
-          ? start(job, Runnable::run)
-          : noRoom();
-    } catch (InterruptedException e) {
-      return CompletableFuture.failedFuture(new InterruptException(e));
-    }
-  }
-
-  /** Returns at once. */
-  CompletableFuture<Reply<byte[]>> trySend(Job job) {
-    return room.tryAcquire() ? start(job, senderOfPuzzle.apply(job.puzzle())) : noRoom();
-  }
-
-  void failOverdue() {
-    for (Attempt attempt : pending.waitingFor(settings.timeout())) {
-      pending.fail(attempt, sent -> transport.explainTimeout(attempt.puzzle, sent));
-    }
-  }
-
-  private static CompletableFuture<Reply<byte[]>> noRoom() {
-    return CompletableFuture.failedFuture(
-        new NotSentException("too many jobs were in flight, so this one was not sent", null));
-  }
-
-  private CompletableFuture<Reply<byte[]>> start(Job job, Executor sender) {
-    var outcome = new CompletableFuture<Reply<byte[]>>();
-    attempt(safeToRetry(job), sender, settings.retries(), false, outcome);
-    return outcome;
-  }
-
-  /** Only a job with a record key can change anything, so only that needs an idempotency key. */
-  private Job safeToRetry(Job job) {
-    if (settings.retries() == 0
-        || job.key() == null
-        || job.options().headers().containsKey(HeaderNames.IDEMPOTENCY_KEY)) {
-      return job;
-    }
-    CallOptions named = job.options().withIdempotencyKey(UUID.randomUUID().toString());
-    return new Job(job.puzzle(), job.key(), job.request(), named);
+    this.nanoTime = nanoTime;
   }
 
   /**
-   * Only the last attempt's reply counts. A late error for an earlier attempt would tell the caller
-   * that nothing changed, while the retry behind it could still succeed.
+   * Waits for room, which comes when an earlier call ends. A callback goes over the bound instead,
+   * since it may be on the very thread that would end that call.
    */
-  @SuppressWarnings("FutureReturnValueIgnored") // the callback completes the outcome
-  private void attempt(
-      Job job,
-      Executor sender,
-      int retriesLeft,
-      boolean sentBefore,
-      CompletableFuture<Reply<byte[]>> outcome) {
-    Attempt attempt = pending.add(job.puzzle(), sentBefore);
-    // The callback keeps the job only for a retry, so that other requests leave the heap once sent.
-    @Nullable Job again = retriesLeft > 0 ? job : null;
-    attempt.reply.whenComplete(
-        (reply, failure) -> {
-          if (again != null && failure instanceof NoReplyException) {
-            Executor background = senderOfPuzzle.apply(again.puzzle());
-            attempt(again, background, retriesLeft - 1, attempt.sent(), outcome);
-            return;
-          }
-          room.release(); // first, since the caller's callback may send the next job
-          if (failure == null) {
-            outcome.complete(reply);
-          } else {
-            outcome.completeExceptionally(failure);
-          }
-        });
-    sender.execute(() -> handOver(job, attempt));
-  }
-
-  private void handOver(Job job, Attempt attempt) {
-    if (attempt.reply.isDone()) {
-      return;
+  synchronized CompletableFuture<Reply<byte[]>> send(Outgoing job) {
+    RuntimeException cause = ended;
+    if (cause != null) {
+      return CompletableFuture.failedFuture(cause);
     }
+    Call call = add(job);
     try {
-      int partition = transport.prepare(job.puzzle());
-      if (attempt.startSending()) {
-        transport.send(job, partition, attempt.correlationId, e -> fail(attempt, e));
+      while (isPending(call) && isFull() && !COMPLETING.get()) {
+        wait();
       }
-    } catch (RuntimeException e) {
-      fail(attempt, e);
+    } catch (InterruptedException e) {
+      remove(call);
+      return CompletableFuture.failedFuture(new InterruptException(e));
+    }
+    return isPending(call) ? start(call, job) : call.reply;
+  }
+
+  /** Fails at once if too many calls are in flight. Bounding their size is up to the caller. */
+  synchronized CompletableFuture<Reply<byte[]>> trySend(Outgoing job) {
+    RuntimeException cause = ended;
+    if (cause == null && inFlight >= settings.maxInFlight()) {
+      cause = new NotSentException("too many jobs were in flight, so this one was not sent", null);
+    }
+    return cause != null ? CompletableFuture.failedFuture(cause) : start(add(job), job);
+  }
+
+  private boolean isFull() {
+    return inFlight >= settings.maxInFlight() || unsentBytes >= settings.maxUnsentBytes();
+  }
+
+  private Call add(Outgoing job) {
+    ByteBuffer id =
+        ByteBuffer.allocate(3 * Long.BYTES)
+            .putLong(client.getMostSignificantBits())
+            .putLong(client.getLeastSignificantBits())
+            .putLong(++sequence)
+            .flip();
+    var call = new Call(id, job);
+    pending.put(id, call);
+    return call;
+  }
+
+  private CompletableFuture<Reply<byte[]>> start(Call call, Outgoing job) {
+    call.inFlight = true;
+    call.startedAt = nanoTime.getAsLong();
+    inFlight++;
+    unsentBytes += job.request().length;
+    senderOfPuzzle.apply(call.puzzle).execute(() -> handOver(call));
+    return call.reply;
+  }
+
+  private void handOver(Call call) {
+    while (isPending(call)) {
+      try {
+        int partition = transport.prepare(call.puzzle);
+        Outgoing job = offer(call);
+        if (job != null) {
+          transport.send(job, partition, call.correlationId.array(), e -> fail(call, e));
+          dropRequest(call);
+        }
+        return;
+      } catch (RuntimeException e) {
+        withdraw(call, e).forEach(Calls::asCallback);
+      }
     }
   }
 
-  private void fail(Attempt attempt, Exception failure) {
-    pending.fail(
-        attempt,
-        sent -> {
-          if (failure instanceof MissingTopicException missing) {
-            return new MissingTopicException(missing.topic(), sent);
-          } else if (failure instanceof TimeoutException) {
-            String message = failure.getMessage();
-            return sent
-                ? new NoReplyException(String.valueOf(message), failure.getCause())
-                : new NotSentException(String.valueOf(message), failure.getCause());
-          }
-          return failure;
-        });
+  /** Returns null if the caller may have been told already that the job was not sent. */
+  private synchronized @Nullable Outgoing offer(Call call) {
+    call.sent = isPending(call);
+    return call.job;
+  }
+
+  /** After a try that sent nothing. A call that has time left outlives Kafka's timeout. */
+  private synchronized List<Runnable> withdraw(Call call, RuntimeException failure) {
+    boolean offered = call.sent;
+    call.sent = false;
+    if (isPending(call)) {
+      return failure instanceof TimeoutException
+          ? List.of()
+          : removeFailed(each -> each == call ? failure : null, new HashMap<>());
+    }
+    var unsent = new HashMap<Key, Exception>();
+    if (offered && call.key != null) { // it timed out as one that was sent, so it stopped no others
+      unsent.put(call.key, failure);
+    }
+    return removeFailed(each -> null, unsent);
+  }
+
+  /** Ignores the replies of other clients, and those that come too late. */
+  void complete(byte[] correlationId, Reply<byte[]> reply) {
+    Call call = take(ByteBuffer.wrap(correlationId));
+    if (call != null) {
+      asCallback(() -> call.reply.complete(reply));
+    }
+  }
+
+  private void fail(Call call, Exception refusal) {
+    if (take(call.correlationId) != null) {
+      asCallback(() -> call.reply.completeExceptionally(refusal));
+    }
+  }
+
+  void failOverdue() {
+    long now = nanoTime.getAsLong();
+    long timeout = TimeUnit.NANOSECONDS.convert(settings.timeout());
+    failEach(
+        call ->
+            call.inFlight && now - call.startedAt >= timeout
+                ? transport.explainTimeout(call.puzzle, call.sent)
+                : null);
+  }
+
+  /** Fails the calls for this puzzle whose jobs were sent. */
+  void failSent(String puzzle, RuntimeException cause) {
+    failEach(call -> call.sent && call.puzzle.equals(puzzle) ? cause : null);
+  }
+
+  /** Fails every call, those still to come too. */
+  void end(RuntimeException cause) {
+    ended = cause;
+    failEach(call -> cause);
+  }
+
+  /** Why no job can be answered any more, if that is so. */
+  @Nullable RuntimeException ended() {
+    return ended;
+  }
+
+  /** The puzzles with a job that was sent, and whose call has taken this long or longer. */
+  synchronized List<String> puzzlesAwaitedFor(Duration time) {
+    long latest = nanoTime.getAsLong() - time.toNanos();
+    return pending.values().stream()
+        .filter(call -> call.sent && call.startedAt - latest <= 0)
+        .map(call -> call.puzzle)
+        .distinct()
+        .toList();
+  }
+
+  /** Waits until the producer has every job in flight, or the limit has passed. */
+  synchronized void awaitHandOver(Duration limit) {
+    long end = System.nanoTime() + limit.toNanos();
+    try {
+      while (end - System.nanoTime() > 0
+          && (unsentBytes > 0 || pending.values().stream().anyMatch(call -> call.job != null))) {
+        TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Completes a future in such a way that {@link #send} does not block in its callbacks. */
+  static void asCallback(Runnable completion) {
+    boolean outer = COMPLETING.get();
+    COMPLETING.set(true);
+    try {
+      completion.run();
+    } finally {
+      COMPLETING.set(outer);
+    }
+  }
+
+  private void failEach(Function<Call, @Nullable Exception> causeOf) {
+    removeFailed(causeOf, new HashMap<>()).forEach(Calls::asCallback);
+  }
+
+  /**
+   * Removes each call that has a cause to fail, and each that waits behind a job with its key that
+   * will never be sent.
+   *
+   * @param unsent the keys that are known already to have such a job, with the reason
+   * @return what fails those calls' futures, to be run outside the monitor
+   */
+  private synchronized List<Runnable> removeFailed(
+      Function<Call, @Nullable Exception> causeOf, Map<Key, Exception> unsent) {
+    var completions = new ArrayList<Runnable>();
+    for (Call call : List.copyOf(pending.values())) {
+      Key key = call.sent ? null : call.key;
+      Exception own = causeOf.apply(call);
+      Exception earlier = key == null ? null : unsent.get(key);
+      Exception cause = own == null && earlier != null ? notSentAfter(earlier) : own;
+      if (cause != null) {
+        remove(call);
+        completions.add(() -> call.reply.completeExceptionally(cause));
+        if (key != null) {
+          unsent.putIfAbsent(key, cause);
+        }
+      }
+    }
+    return completions;
+  }
+
+  private static NotSentException notSentAfter(Exception earlier) {
+    return new NotSentException(
+        "an earlier job with this key could not be sent: " + earlier.getMessage(), earlier);
+  }
+
+  private synchronized boolean isPending(Call call) {
+    return pending.containsKey(call.correlationId);
+  }
+
+  private synchronized @Nullable Call take(ByteBuffer correlationId) {
+    Call call = pending.get(correlationId);
+    if (call != null) {
+      remove(call);
+    }
+    return call;
+  }
+
+  private void remove(Call call) {
+    pending.remove(call.correlationId);
+    inFlight -= call.inFlight ? 1 : 0;
+    dropRequest(call);
+  }
+
+  private synchronized void dropRequest(Call call) {
+    if (call.inFlight && call.job != null) {
+      unsentBytes -= call.job.request().length;
+    }
+    call.job = null;
+    notifyAll();
   }
 }

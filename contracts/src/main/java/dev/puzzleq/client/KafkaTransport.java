@@ -2,16 +2,15 @@ package dev.puzzleq.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.puzzleq.client.PendingJobs.Attempt;
 import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.internal.ClientSettings;
+import dev.puzzleq.contracts.internal.Failures;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
@@ -28,70 +27,64 @@ final class KafkaTransport implements Transport, AutoCloseable {
   /** A wait after which it is worth asking whether the reply topic still exists. */
   static final Duration SUSPICIOUS_WAIT = Duration.ofSeconds(1);
 
-  /**
-   * How long to wait for a caller's own reply topic: brokers take a moment to hear of a new one.
-   */
-  private static final Duration OWN_TOPIC_PATIENCE = Duration.ofSeconds(2);
+  /** How long to wait for a reply topic: brokers take a moment to hear of a new one. */
+  private static final Duration NEW_TOPIC_WAIT = Duration.ofSeconds(2);
 
   private final Topics topics;
   private final @Nullable String ownReplyTopic;
   private final Duration timeout;
   private final String bootstrapServers;
-  private final PendingJobs pending;
   private final Producer<byte[], byte[]> producer;
   private final Admin admin;
   private final ReplyReader reader;
   private final ReplyPartitions replyPartitions;
-  private final Set<String> puzzlesWithMetadata = ConcurrentHashMap.newKeySet();
 
   KafkaTransport(
-      ClientSettings settings,
-      Topics topics,
-      @Nullable String ownReplyTopic,
-      Duration timeout,
-      PendingJobs pending) {
+      ClientSettings settings, Topics topics, @Nullable String ownReplyTopic, Duration timeout) {
     this.topics = topics;
     this.ownReplyTopic = ownReplyTopic;
     this.timeout = timeout;
     this.bootstrapServers = settings.bootstrapServers();
-    this.pending = pending;
     Map<String, Object> config =
         settings.producer(
             Map.ofEntries(
                 Map.entry("linger.ms", 0),
                 Map.entry("batch.size", 64 * 1024),
-                Map.entry("compression.type", "lz4"),
-                Map.entry("max.block.ms", timeout.toMillis())));
+                Map.entry("compression.type", "lz4")));
+    config.put("max.block.ms", timeout.toMillis());
+    // A producer that gives up on a batch goes on with the next, which would skip a grid's command.
+    config.put("delivery.timeout.ms", Integer.MAX_VALUE);
+    config.put("retries", Integer.MAX_VALUE);
     // With several requests in flight, a batch can overtake the first batch on a partition that is
     // just being created. The broker then refuses the first batch for good (KAFKA-14359).
     config.putIfAbsent("max.in.flight.requests.per.connection", 1);
     producer = new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
-    reader = new ReplyReader(settings, pending);
+    reader = new ReplyReader(settings);
     admin = Admin.create(settings.admin(timeout));
-    // Workers that are starting beside the client are about to create the response topics.
-    boolean waitLong = ownReplyTopic == null || timeout.compareTo(OWN_TOPIC_PATIENCE) < 0;
-    replyPartitions = new ReplyPartitions(admin, reader, waitLong ? timeout : OWN_TOPIC_PATIENCE);
+    Duration wait = timeout.compareTo(NEW_TOPIC_WAIT) < 0 ? timeout : NEW_TOPIC_WAIT;
+    replyPartitions = new ReplyPartitions(admin, reader, wait);
+  }
+
+  void readRepliesFor(Calls calls) {
+    reader.start(calls);
   }
 
   @Override
   public int prepare(String puzzle) {
     try {
       int partition = replyPartitions.of(replyTopic(puzzle));
-      if (!puzzlesWithMetadata.contains(puzzle)) {
-        // Waiting here rather than in send() leaves it certain that the job was not sent.
-        producer.partitionsFor(topics.requests(puzzle));
-        puzzlesWithMetadata.add(puzzle);
-      }
+      // A call that times out here, rather than in send(), is certain not to have been sent.
+      producer.partitionsFor(topics.requests(puzzle));
       return partition;
-    } catch (TimeoutException e) {
-      throw withAddress(e);
+    } catch (MissingTopicException e) {
+      // Workers that are starting beside the client are about to create the response topics.
+      throw ownReplyTopic == null ? new TimeoutException(e) : e;
     }
   }
 
   @Override
-  @SuppressWarnings("FutureReturnValueIgnored") // the callback reports a failure
   public void send(
-      Job job, int replyPartition, byte[] correlationId, Consumer<Exception> onFailure) {
+      Outgoing job, int replyPartition, byte[] correlationId, Consumer<Exception> onRefusal) {
     var record = new ProducerRecord<>(topics.requests(job.puzzle()), job.key(), job.request());
     Headers headers = record.headers();
     job.options().headers().forEach(headers::add);
@@ -100,13 +93,19 @@ final class KafkaTransport implements Transport, AutoCloseable {
       headers.add(HeaderNames.REPLY_TOPIC, ownReplyTopic.getBytes(UTF_8));
     }
     headers.add(HeaderNames.CORRELATION_ID, correlationId);
-    producer.send(
-        record,
-        (sent, failure) -> {
-          if (failure != null) {
-            onFailure.accept(failure instanceof TimeoutException e ? withAddress(e) : failure);
-          }
-        });
+    // When the producer does not take a record, it calls back on this thread and throws nothing.
+    Thread sender = Thread.currentThread();
+    var stored =
+        producer.send(
+            record,
+            (metadata, failure) -> {
+              if (failure != null && !Thread.currentThread().equals(sender)) {
+                onRefusal.accept(failure);
+              }
+            });
+    if (stored.isDone()) {
+      Failures.await(stored);
+    }
   }
 
   @Override
@@ -117,7 +116,8 @@ final class KafkaTransport implements Transport, AutoCloseable {
     String within = " within " + timeout.toMillis() + " ms";
     if (!sent) {
       return new NotSentException(
-          timedOutSending("the job could not be sent to " + topics.requests(puzzle) + within),
+          "timed out sending to Kafka at %s: the job could not be sent to %s%s"
+              .formatted(bootstrapServers, topics.requests(puzzle), within),
           null);
     }
     String message = "no reply" + within + "; check that a " + puzzle + " worker is running";
@@ -129,28 +129,34 @@ final class KafkaTransport implements Transport, AutoCloseable {
   }
 
   /** Fails the jobs whose reply topic was deleted under them, so that they need not time out. */
-  void checkReplyTopics() {
-    pending.waitingFor(SUSPICIOUS_WAIT).stream()
-        .map(attempt -> replyTopic(attempt.puzzle))
+  void checkReplyTopics(Calls calls) {
+    calls.puzzlesAwaitedFor(SUSPICIOUS_WAIT).stream()
+        .map(this::replyTopic)
         .distinct()
-        .forEach(topic -> replyPartitions.check(topic, () -> failJobsAwaiting(topic)));
+        .forEach(topic -> replyPartitions.check(topic, () -> failJobsAwaiting(topic, calls)));
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // the callback completes the future returned
   CompletableFuture<Void> ping(Duration limit) {
     var options =
         new DescribeClusterOptions().timeoutMs((int) Math.min(limit.toMillis(), Integer.MAX_VALUE));
-    return admin
+    var answer = new CompletableFuture<Void>();
+    admin
         .describeCluster(options)
         .nodes()
-        .toCompletionStage()
-        .thenRun(() -> {})
-        .toCompletableFuture();
+        .whenComplete(
+            (nodes, failure) ->
+                Calls.asCallback(
+                    failure == null
+                        ? () -> answer.complete(null)
+                        : () -> answer.completeExceptionally(new CompletionException(failure))));
+    return answer;
   }
 
-  private void failJobsAwaiting(String topic) {
-    for (Attempt attempt : pending.waitingFor(Duration.ZERO)) {
-      if (attempt.sent() && replyTopic(attempt.puzzle).equals(topic)) {
-        pending.fail(attempt, sent -> new MissingTopicException(topic, sent));
+  private void failJobsAwaiting(String topic, Calls calls) {
+    for (String puzzle : calls.puzzlesAwaitedFor(Duration.ZERO)) {
+      if (replyTopic(puzzle).equals(topic)) {
+        calls.failSent(puzzle, new MissingTopicException(topic, true));
       }
     }
   }
@@ -159,18 +165,10 @@ final class KafkaTransport implements Transport, AutoCloseable {
     return ownReplyTopic == null ? topics.responses(puzzle) : ownReplyTopic;
   }
 
-  private TimeoutException withAddress(TimeoutException failure) {
-    return new TimeoutException(timedOutSending(failure.getMessage()), failure);
-  }
-
-  private String timedOutSending(@Nullable String detail) {
-    return "timed out sending to Kafka at " + bootstrapServers + ": " + detail;
-  }
-
+  /** Gives the producer a moment to deliver what it has. */
   @Override
   public void close() {
     producer.close(Duration.ofSeconds(2));
-    pending.end(new IllegalStateException("the client is closed"));
     admin.close(Duration.ZERO);
     reader.close();
   }

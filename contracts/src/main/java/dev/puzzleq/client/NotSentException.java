@@ -3,8 +3,8 @@ package dev.puzzleq.client;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The job never left the client, and never will, so sending it again is safe. Either too many jobs
- * were in flight, or Kafka did not answer.
+ * The job never left the client, and never will, so sending it again is safe. Too many jobs were in
+ * flight, Kafka did not answer, or an earlier job with its key could not be sent.
  */
 public final class NotSentException extends NoReplyException {
   private static final long serialVersionUID = 1;

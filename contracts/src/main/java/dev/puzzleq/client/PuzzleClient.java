@@ -33,12 +33,14 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A future fails with {@link JobFailedException} for an error reply, {@link NoReplyException}
  * after the timeout, {@link MissingTopicException}, or Kafka's own exception, say for wrong
- * credentials. Sending blocks while too many jobs are in flight, except in {@link #trySendJson}.
- * Futures complete on the client's own threads, so give callbacks that block to the {@code
- * ...Async} methods.
+ * credentials. Sending blocks only while too many jobs are in flight, and never in a callback, so a
+ * callback may send the next job. Futures complete on the client's own threads: give callbacks that
+ * block to the {@code ...Async} methods.
  */
 public final class PuzzleClient implements AutoCloseable {
-  private final PendingJobs pending = new PendingJobs(System::nanoTime);
+  private static final Duration LONGEST_TIMEOUT = Duration.ofMillis(Integer.MAX_VALUE);
+  private static final Duration CLOSING_WAIT = Duration.ofSeconds(5);
+
   private final Map<String, Executor> senders = new ConcurrentHashMap<>();
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(daemons("puzzleq-timeouts"));
@@ -48,17 +50,19 @@ public final class PuzzleClient implements AutoCloseable {
   @SuppressWarnings("FutureReturnValueIgnored") // both tasks end when the timer is shut down
   private PuzzleClient(Builder builder) {
     var settings = new ClientSettings(builder.properties);
-    kafka =
-        new KafkaTransport(settings, builder.topics, builder.replyTopic, builder.timeout, pending);
+    Duration all = builder.timeout.multipliedBy(builder.retries + 1L);
+    Duration timeout = all.compareTo(LONGEST_TIMEOUT) < 0 ? all : LONGEST_TIMEOUT;
+    kafka = new KafkaTransport(settings, builder.topics, builder.replyTopic, timeout);
     calls =
         new Calls(
             kafka,
-            pending,
-            new Calls.Settings(builder.timeout, builder.maxInFlight, builder.retries),
-            puzzle -> senders.computeIfAbsent(puzzle, PuzzleClient::newSender));
+            new Calls.Settings(timeout, builder.maxInFlight, Runtime.getRuntime().maxMemory() / 8),
+            puzzle -> senders.computeIfAbsent(puzzle, PuzzleClient::newSender),
+            System::nanoTime);
+    kafka.readRepliesFor(calls);
     timer.scheduleWithFixedDelay(calls::failOverdue, 100, 100, MILLISECONDS);
     long pause = KafkaTransport.SUSPICIOUS_WAIT.toMillis();
-    timer.scheduleWithFixedDelay(kafka::checkReplyTopics, pause, pause, MILLISECONDS);
+    timer.scheduleWithFixedDelay(() -> kafka.checkReplyTopics(calls), pause, pause, MILLISECONDS);
   }
 
   public static PuzzleClient connect(String bootstrapServers) {
@@ -73,7 +77,10 @@ public final class PuzzleClient implements AutoCloseable {
     return send(null, request);
   }
 
-  /** Jobs that one thread sends with one key run in that order. */
+  /**
+   * Jobs that one thread sends with one key run in that order. If one cannot be sent, those that
+   * wait behind it fail with {@link NotSentException}.
+   */
   public <R> CompletableFuture<R> send(@Nullable String key, Request<R> request) {
     return send(key, request, CallOptions.NONE).thenApply(Reply::value);
   }
@@ -81,7 +88,8 @@ public final class PuzzleClient implements AutoCloseable {
   /** Sends a job with an idempotency key, a deadline or headers. */
   public <R> CompletableFuture<Reply<R>> send(
       @Nullable String key, Request<R> request, CallOptions options) {
-    return sendJson(request.puzzle(), utf8(key), JsonOut.bytes(request), options)
+    return call(
+            new Outgoing(request.puzzle(), utf8(key), JsonOut.bytes(request), options), calls::send)
         .thenApply(
             reply -> {
               Value json = JsonIn.read(reply.value()).root();
@@ -116,18 +124,18 @@ public final class PuzzleClient implements AutoCloseable {
   /** As {@link #sendJson(String, String, byte[])}, with options and a key of any bytes. */
   public CompletableFuture<Reply<byte[]>> sendJson(
       String puzzle, byte @Nullable [] key, byte[] request, CallOptions options) {
-    return call(new Job(puzzle, key, request, options), calls::send);
+    byte[] keyCopy = key == null ? null : key.clone();
+    return call(new Outgoing(puzzle, keyCopy, request.clone(), options), calls::send);
   }
 
   /**
    * As {@link #sendJson(String, byte[], byte[], CallOptions)}, but never blocks: with too many jobs
    * in flight the future has failed already, with {@link NotSentException}. The arrays are read
-   * later, so leave them unchanged. These calls keep their order among themselves, but a blocking
-   * call can overtake them.
+   * later, so leave them unchanged.
    */
   public CompletableFuture<Reply<byte[]>> trySendJson(
       String puzzle, byte @Nullable [] key, byte[] request, CallOptions options) {
-    return call(new Job(puzzle, key, request, options), calls::trySend);
+    return call(new Outgoing(puzzle, key, request, options), calls::trySend);
   }
 
   /**
@@ -135,7 +143,7 @@ public final class PuzzleClient implements AutoCloseable {
    * none answers within the limit. It says nothing about the workers.
    */
   public CompletableFuture<Void> ping(Duration limit) {
-    RuntimeException ended = pending.ended();
+    RuntimeException ended = calls.ended();
     return ended != null ? CompletableFuture.failedFuture(ended) : kafka.ping(limit);
   }
 
@@ -144,19 +152,21 @@ public final class PuzzleClient implements AutoCloseable {
    * revoked credentials. Every call then fails, so build a new client.
    */
   public boolean isOpen() {
-    return pending.ended() == null;
+    return calls.ended() == null;
   }
 
-  /** Gives unsent jobs a moment to reach Kafka, then fails the futures that still await a reply. */
+  /** Gives unsent jobs a few seconds to reach Kafka, and fails the futures that await a reply. */
   @Override
   public void close() {
+    calls.awaitHandOver(CLOSING_WAIT);
+    calls.end(new IllegalStateException("the client is closed"));
     kafka.close();
     timer.shutdownNow();
   }
 
   private CompletableFuture<Reply<byte[]>> call(
-      Job job, Function<Job, CompletableFuture<Reply<byte[]>>> send) {
-    RuntimeException ended = pending.ended();
+      Outgoing job, Function<Outgoing, CompletableFuture<Reply<byte[]>>> send) {
+    RuntimeException ended = calls.ended();
     if (ended != null) {
       return CompletableFuture.failedFuture(ended);
     }
@@ -211,7 +221,7 @@ public final class PuzzleClient implements AutoCloseable {
 
     /** How long a job waits for its reply: 30 seconds by default, 24 days at most. */
     public Builder timeout(Duration timeout) {
-      if (timeout.toMillis() < 1 || timeout.toMillis() > Integer.MAX_VALUE) {
+      if (timeout.toMillis() < 1 || timeout.compareTo(LONGEST_TIMEOUT) > 0) {
         throw new IllegalArgumentException(
             "the timeout must be from 1 ms to 24 days, not " + timeout);
       }
@@ -219,7 +229,10 @@ public final class PuzzleClient implements AutoCloseable {
       return this;
     }
 
-    /** How many jobs may await a reply before sending blocks: 10,000 by default. */
+    /**
+     * How many jobs may await a reply before sending blocks: 10,000 by default. Large requests
+     * reach the bound sooner, when those that Kafka has not taken yet fill an eighth of the heap.
+     */
     public Builder maxInFlight(int jobs) {
       if (jobs < 1) {
         throw new IllegalArgumentException("maxInFlight must be at least 1, not " + jobs);
@@ -229,10 +242,9 @@ public final class PuzzleClient implements AutoCloseable {
     }
 
     /**
-     * How many times to send a job again after its timeout: never, by default. A change still runs
-     * once, because a job that has a record key and no idempotency key is given one. All attempts
-     * must fit in the workers' idempotency window, which is 10 minutes by default. A retry runs
-     * after the jobs that were sent meanwhile, so wait for each reply where order matters.
+     * How many more timeouts a call may take: none by default, and 24 days in all at most. A job
+     * that Kafka has will be answered, so it is never sent twice. One that could not be sent yet is
+     * tried again, ahead of later jobs.
      */
     public Builder retries(int retries) {
       if (retries < 0) {

@@ -16,27 +16,31 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.WakeupException;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.jspecify.annotations.Nullable;
 
 /** The thread that reads replies. It is in no group: it is told each partition and its position. */
 final class ReplyReader implements AutoCloseable {
   private record Start(TopicPartition partition, long offset) {}
 
   private final KafkaConsumer<byte[], byte[]> consumer;
-  private final PendingJobs pending;
   private final Queue<Start> starts = new ConcurrentLinkedQueue<>();
-  private final Thread thread = new Thread(this::run, "puzzleq-replies");
+  private volatile @Nullable Thread thread;
   private volatile boolean closed;
 
-  ReplyReader(ClientSettings settings, PendingJobs pending) {
+  ReplyReader(ClientSettings settings) {
     // A new partition is not fetched until the fetch under way returns, hence the short wait.
     // A reply can be 1 MB, hence the small polls.
     Map<String, Object> config =
         settings.consumer(Map.of("fetch.max.wait.ms", 100, "max.poll.records", 32));
     this.consumer =
         new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
-    this.pending = pending;
-    thread.setDaemon(true);
-    thread.start();
+  }
+
+  void start(Calls calls) {
+    var reading = new Thread(() -> run(calls), "puzzleq-replies");
+    reading.setDaemon(true);
+    thread = reading;
+    reading.start();
   }
 
   /** Reads this partition in place of any other of its topic. */
@@ -45,23 +49,23 @@ final class ReplyReader implements AutoCloseable {
     wake();
   }
 
-  private void run() {
+  private void run(Calls calls) {
     try {
       while (!closed) {
         try {
-          poll();
+          poll(calls);
         } catch (WakeupException e) {
           // There is a new partition to read, or the client is closing.
         }
       }
     } catch (RuntimeException e) {
-      pending.end(e);
+      calls.end(e);
     } finally {
       consumer.close(CloseOptions.timeout(Duration.ZERO));
     }
   }
 
-  private void poll() {
+  private void poll(Calls calls) {
     for (Start start = starts.poll(); start != null; start = starts.poll()) {
       var partitions = new HashSet<>(consumer.assignment());
       String topic = start.partition().topic();
@@ -79,7 +83,7 @@ final class ReplyReader implements AutoCloseable {
         Header id = reply.headers().lastHeader(HeaderNames.CORRELATION_ID);
         if (id != null && id.value() != null && reply.value() != null) {
           boolean replayed = reply.headers().lastHeader(HeaderNames.REPLAYED) != null;
-          pending.complete(id.value(), new Reply<>(reply.value(), replayed));
+          calls.complete(id.value(), new Reply<>(reply.value(), replayed));
         }
       }
     } catch (OffsetOutOfRangeException e) {

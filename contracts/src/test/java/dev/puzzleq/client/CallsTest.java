@@ -3,46 +3,48 @@ package dev.puzzleq.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.puzzleq.contracts.HeaderNames;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** The client's logic, with a clock and a sender thread that the test moves by hand. */
+@Timeout(60)
 class CallsTest implements Transport {
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
-  private static final Job CHANGE = job("tower", CallOptions.NONE);
+  private static final Outgoing CHANGE = job("tower");
 
   @SuppressWarnings("ArrayRecordComponent")
-  private record Sent(Job job, byte[] correlationId, Consumer<Exception> onFailure) {
-    byte[] idempotencyKey() {
-      return job.options().headers().get(HeaderNames.IDEMPOTENCY_KEY);
-    }
-  }
+  private record Sent(Outgoing job, byte[] correlationId, Consumer<Exception> onRefusal) {}
 
   private final List<Sent> sent = new ArrayList<>();
   private final Queue<Runnable> background = new ArrayDeque<>();
+
+  /** What happens in the next calls of each method, one entry for each call. */
+  private final Queue<Runnable> whilePreparing = new ArrayDeque<>();
+
+  private final Queue<Runnable> whileSending = new ArrayDeque<>();
   private long now;
-  private final PendingJobs pending = new PendingJobs(() -> now);
-  private Runnable whilePreparing = () -> {};
-  private Calls calls = calls(10, 0);
+  private Calls calls = calls(10, 100);
 
   @Override
   public int prepare(String puzzle) {
-    whilePreparing.run();
+    runNext(whilePreparing);
     return 0;
   }
 
   @Override
-  public void send(Job job, int partition, byte[] correlationId, Consumer<Exception> onFailure) {
-    sent.add(new Sent(job, correlationId, onFailure));
+  public void send(Outgoing job, int partition, byte[] id, Consumer<Exception> onRefusal) {
+    runNext(whileSending);
+    sent.add(new Sent(job, id, onRefusal));
   }
 
   @Override
@@ -50,18 +52,25 @@ class CallsTest implements Transport {
     return wasSent ? new NoReplyException("late", null) : new NotSentException("unsent", null);
   }
 
-  private static Job job(String key, CallOptions options) {
-    return new Job("wallgrid", key == null ? null : key.getBytes(UTF_8), new byte[1], options);
+  private static Outgoing job(String key) {
+    byte[] bytes = key == null ? null : key.getBytes(UTF_8);
+    return new Outgoing("wallgrid", bytes, new byte[1], CallOptions.NONE);
   }
 
-  private Calls calls(int maxInFlight, int retries) {
-    var settings = new Calls.Settings(TIMEOUT, maxInFlight, retries);
-    return new Calls(this, pending, settings, puzzle -> background::add);
+  private Calls calls(int maxInFlight, int maxUnsentBytes) {
+    var settings = new Calls.Settings(TIMEOUT, maxInFlight, maxUnsentBytes);
+    return new Calls(this, settings, puzzle -> background::add, () -> now);
+  }
+
+  private static void runNext(Queue<Runnable> tasks) {
+    if (!tasks.isEmpty()) {
+      tasks.remove().run();
+    }
   }
 
   private void runSender() {
     while (!background.isEmpty()) {
-      background.remove().run();
+      runNext(background);
     }
   }
 
@@ -70,20 +79,36 @@ class CallsTest implements Transport {
     calls.failOverdue();
   }
 
-  private void answer(int attempt, String value, boolean replayed) {
-    pending.complete(
-        sent.get(attempt).correlationId(), new Reply<>(value.getBytes(UTF_8), replayed));
+  private static void kafkaTimesOut() {
+    throw new TimeoutException("no broker");
+  }
+
+  private void answer(int job, String value, boolean replayed) {
+    calls.complete(sent.get(job).correlationId(), new Reply<>(value.getBytes(UTF_8), replayed));
   }
 
   private static Throwable failureOf(CompletableFuture<?> call) {
     return call.handle((reply, failure) -> failure).getNow(null);
   }
 
+  /** Sends on another thread, and returns once that thread waits for room. */
+  private FutureTask<CompletableFuture<Reply<byte[]>>> blockedSend(Outgoing job) {
+    var sending = new FutureTask<>(() -> calls.send(job));
+    var thread = new Thread(sending);
+    thread.start();
+    while (thread.getState() != Thread.State.WAITING) {
+      assertThat(sending).isNotDone();
+      Thread.onSpinWait();
+    }
+    return sending;
+  }
+
   @Test
   void eachCallGetsItsOwnReplyInAnyOrder() {
     var first = calls.send(CHANGE);
     var second = calls.send(CHANGE);
-    pending.complete(new byte[24], new Reply<>(new byte[0], false));
+    runSender();
+    calls.complete(new byte[24], new Reply<>(new byte[0], false));
     answer(1, "b", true);
     assertThat(first).isNotDone();
     answer(0, "a", false);
@@ -92,31 +117,33 @@ class CallsTest implements Transport {
   }
 
   @Test
-  void aJobThatWasSentTimesOutAsOneThatMayHaveRun() {
+  void aJobIsSentOnceAsItIsAndTimesOutAsOneThatMayHaveRun() {
     var call = calls.send(CHANGE);
+    runSender();
     pass(TIMEOUT.minusMillis(1));
     assertThat(call).isNotDone();
     pass(Duration.ofMillis(1));
+    runSender();
     assertThat(failureOf(call)).isExactlyInstanceOf(NoReplyException.class);
-    assertThat(sent.get(0).idempotencyKey()).isNull();
+    assertThat(sent).extracting(Sent::job).containsExactly(CHANGE);
   }
 
   @Test
-  void tryingTouchesKafkaOnlyOnTheSenderThreadAndRefusesAtOnceWhenFull() {
-    calls = calls(1, 0);
-    var first = calls.trySend(CHANGE);
+  void onlyTheSenderThreadTouchesKafkaAndTryingRefusesAtOnceWhenFull() {
+    calls = calls(2, 100);
+    var accepted = List.of(calls.send(CHANGE), calls.trySend(CHANGE));
     assertThat(sent).isEmpty();
     assertThat(failureOf(calls.trySend(CHANGE))).isInstanceOf(NotSentException.class);
     runSender();
-    assertThat(sent).hasSize(1);
-    assertThat(first).isNotDone();
+    assertThat(sent).hasSize(2);
+    assertThat(accepted).noneMatch(CompletableFuture::isDone);
   }
 
   @Test
   void aJobReportedAsNotSentIsNeverSentAfterwards() {
     var preparing = calls.trySend(CHANGE);
     var queued = calls.trySend(CHANGE);
-    whilePreparing = () -> pass(TIMEOUT);
+    whilePreparing.add(() -> pass(TIMEOUT));
     runSender();
     assertThat(failureOf(preparing)).isInstanceOf(NotSentException.class);
     assertThat(failureOf(queued)).isInstanceOf(NotSentException.class);
@@ -124,93 +151,131 @@ class CallsTest implements Transport {
   }
 
   @Test
-  void kafkasTimeoutMeansNotSentOnlyBeforeTheProducerHasTheJob() {
-    var handedOver = calls.send(CHANGE);
-    sent.get(0).onFailure().accept(new TimeoutException("expired"));
-    assertThat(failureOf(handedOver)).isExactlyInstanceOf(NoReplyException.class);
-    whilePreparing =
-        () -> {
-          throw new TimeoutException("no metadata");
-        };
-    assertThat(failureOf(calls.send(CHANGE))).isInstanceOf(NotSentException.class);
+  void aJobThatKafkaDidNotTakeIsTriedAgainAheadOfLaterOnes() {
+    Outgoing later = job("tower");
+    var both = List.of(calls.send(CHANGE), calls.send(later));
+    whilePreparing.add(CallsTest::kafkaTimesOut);
+    whileSending.add(CallsTest::kafkaTimesOut);
+    runSender();
+    assertThat(sent).extracting(Sent::job).containsExactly(CHANGE, later);
+    assertThat(both).noneMatch(CompletableFuture::isDone);
   }
 
   @Test
-  void aCallbackCanSendTheNextJobInThePlaceOfItsOwn() {
-    calls = calls(1, 0);
-    var second = calls.send(CHANGE).thenCompose(reply -> calls.trySend(CHANGE));
+  void aJobThatTimesOutUnsentFailsThoseBehindItWithItsKeyAndNoOthers() throws Exception {
+    calls = calls(5, 100);
+    var first = List.of(calls.send(CHANGE), calls.send(job(null)));
+    pass(TIMEOUT.minusSeconds(1));
+    var queued = calls.send(CHANGE);
+    var others = List.of(calls.send(job("porch")), calls.send(job(null)));
+    var waitingForRoom = blockedSend(CHANGE);
+    pass(Duration.ofSeconds(1));
+    assertThat(first).allMatch(call -> failureOf(call) instanceof NotSentException);
+    assertThat(List.of(queued, waitingForRoom.get()))
+        .allMatch(call -> failureOf(call) instanceof NotSentException);
+    assertThat(others).noneMatch(CompletableFuture::isDone);
+
+    var afterwards = calls.send(CHANGE);
+    runSender();
+    assertThat(sent).hasSize(3);
+    assertThat(afterwards).isNotDone();
+  }
+
+  @Test
+  void aJobThatTimesOutAtAFullProducerIsNotOvertaken() {
+    var first = calls.send(CHANGE);
+    pass(TIMEOUT.minusSeconds(1));
+    var second = calls.send(CHANGE);
+    whileSending.add(
+        () -> {
+          pass(Duration.ofSeconds(1));
+          kafkaTimesOut();
+        });
+    runSender();
+    assertThat(failureOf(first)).isInstanceOf(NoReplyException.class);
+    assertThat(failureOf(second)).isInstanceOf(NotSentException.class);
+    assertThat(sent).isEmpty();
+  }
+
+  @Test
+  void aCallbackSendsWithoutWaitingForRoom() {
+    calls = calls(1, 1);
+    var both =
+        calls
+            .send(CHANGE)
+            .thenCompose(reply -> CompletableFuture.allOf(calls.send(CHANGE), calls.send(CHANGE)));
+    runSender();
     answer(0, "a", false);
     runSender();
     answer(1, "b", false);
-    assertThat(second.getNow(null).value()).asString().isEqualTo("b");
+    answer(2, "c", false);
+    assertThat(both).isCompleted();
   }
 
   @Test
-  void aRetryHasTheSameIdempotencyKeyAndOnlyItsOwnReplyCounts() {
+  void soDoesTheCallbackOfAFailure() {
     calls = calls(1, 1);
-    var call = calls.send(CHANGE);
+    var again =
+        calls
+            .send(CHANGE)
+            .handle((reply, failure) -> List.of(calls.send(CHANGE), calls.send(CHANGE)));
     pass(TIMEOUT);
-    runSender();
-    assertThat(sent.get(1).idempotencyKey()).isNotEmpty().isEqualTo(sent.get(0).idempotencyKey());
-    answer(0, "late", false);
-    assertThat(call).isNotDone();
-    answer(1, "again", true);
-    assertThat(call.getNow(null).replayed()).isTrue();
+    assertThat(again.getNow(null)).hasSize(2).noneMatch(CompletableFuture::isDone);
   }
 
   @Test
-  void eachChangeGetsAKeyOfItsOwnUnlessItHasOneOrNeedsNone() {
+  void theWaitForRoomIsNoPartOfTheTimeout() throws Exception {
+    calls = calls(1, 100);
+    var first = calls.send(CHANGE);
+    runSender();
+    var sending = blockedSend(CHANGE);
+    pass(TIMEOUT);
+    var second = sending.get();
+    pass(TIMEOUT.minusMillis(1));
+    assertThat(first).isCompletedExceptionally();
+    assertThat(second).isNotDone();
+  }
+
+  @Test
+  void requestsTakeUpRoomByTheirSizeUntilTheProducerHasThem() throws Exception {
     calls = calls(10, 1);
-    for (Job job :
-        List.of(
-            CHANGE,
-            CHANGE,
-            job("tower", CallOptions.NONE.withIdempotencyKey("mine")),
-            job(null, CallOptions.NONE))) {
-      assertThat(calls.send(job)).isNotDone();
-    }
-    assertThat(sent.get(0).idempotencyKey()).isNotEqualTo(sent.get(1).idempotencyKey());
-    assertThat(sent.get(2).idempotencyKey()).asString().isEqualTo("mine");
-    assertThat(sent.get(3).idempotencyKey()).isNull();
-  }
-
-  @Test
-  void retriesRunOutAndAnUnsentRetryDoesNotHideThatTheFirstAttemptWasSent() {
-    calls = calls(1, 2);
-    var call = calls.send(CHANGE);
-    pass(TIMEOUT);
-    pass(TIMEOUT);
-    assertThat(call).isNotDone();
-    pass(TIMEOUT);
-    runSender();
-    assertThat(failureOf(call)).isExactlyInstanceOf(NoReplyException.class);
-    assertThat(sent).hasSize(1);
+    var first = calls.send(CHANGE);
+    var sending = blockedSend(CHANGE);
+    runNext(background);
+    assertThat(List.of(first, sending.get())).noneMatch(CompletableFuture::isDone);
   }
 
   @Test
   void aRefusalOrAMissingTopicIsNotRetried() {
-    calls = calls(1, 3);
     var denied = calls.send(CHANGE);
-    sent.get(0).onFailure().accept(new TopicAuthorizationException("denied"));
+    runSender();
+    sent.get(0).onRefusal().accept(new TopicAuthorizationException("denied"));
     assertThat(failureOf(denied)).isInstanceOf(TopicAuthorizationException.class);
-    whilePreparing =
+    whilePreparing.add(
         () -> {
           throw new MissingTopicException("replies", false);
-        };
-    assertThat(failureOf(calls.send(CHANGE)))
+        });
+    var missing = calls.send(CHANGE);
+    var behind = calls.send(CHANGE);
+    runSender();
+    assertThat(failureOf(missing))
         .isInstanceOf(MissingTopicException.class)
         .hasMessageContaining("replies does not exist");
-    assertThat(background).isEmpty();
+    assertThat(failureOf(behind)).isInstanceOf(NotSentException.class);
+    assertThat(sent).hasSize(1);
   }
 
   @Test
-  void endingFailsWhatWaitsAndWhatFollows() {
-    calls = calls(10, 3);
+  void endingFailsWhatWaitsAndWhatFollows() throws Exception {
+    calls = calls(1, 100);
     var waiting = calls.send(CHANGE);
+    runSender();
+    var blocked = blockedSend(CHANGE);
     var closed = new IllegalStateException("closed");
-    pending.end(closed);
-    assertThat(failureOf(waiting)).isSameAs(closed);
-    assertThat(failureOf(calls.send(CHANGE))).isSameAs(closed);
+    calls.end(closed);
+    assertThat(List.of(waiting, blocked.get(), calls.send(CHANGE), calls.trySend(CHANGE)))
+        .allSatisfy(call -> assertThat(failureOf(call)).isSameAs(closed));
+    runSender();
     assertThat(sent).hasSize(1);
   }
 }

@@ -11,10 +11,10 @@ import dev.puzzleq.client.MissingTopicException;
 import dev.puzzleq.client.NoReplyException;
 import dev.puzzleq.client.NotSentException;
 import dev.puzzleq.client.PuzzleClient;
-import dev.puzzleq.client.Reply;
 import dev.puzzleq.contracts.ContestText;
 import dev.puzzleq.contracts.Diagonals;
 import dev.puzzleq.contracts.Dice;
+import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.Ninja;
 import dev.puzzleq.contracts.Saper;
 import dev.puzzleq.contracts.Wallgrid;
@@ -27,6 +27,7 @@ import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -147,6 +148,7 @@ class ClientIT {
     KAFKA.createTopic(KAFKA.topics.requests("orphan"), 1, Map.of());
     PuzzleClient orphaned = KAFKA.closing(KAFKA.client().replyTopic(topic).build());
     var waiting = orphaned.send(new ContestText("orphan", ""));
+    KAFKA.tail(KAFKA.topics.requests("orphan")).awaitCount(1);
     Failures.await(KAFKA.admin.deleteTopics(List.of(topic)).all());
     assertThatThrownBy(waiting::join)
         .cause()
@@ -183,17 +185,51 @@ class ClientIT {
   }
 
   @Test
-  void aChangeThatTimesOutWhileTheWorkersAreAwayIsRetriedAndRunsOnce() throws Exception {
+  void commandsKeepTheirOrderAndAreSentOnceWhileTheWorkersAreAway() throws Exception {
     try (var paused = new Deployment()) {
       paused.startWorkers().close();
-      PuzzleClient retrying =
-          paused.closing(paused.client().timeout(Duration.ofSeconds(2)).retries(60).build());
-      var created = retrying.send("tower", new Wallgrid.Create(5, false), CallOptions.NONE);
-      paused.tail(paused.topics.requests("wallgrid")).awaitCount(2);
+      Duration timeout = Duration.ofMillis(500);
+      Grid grid = paused.closing(paused.client().timeout(timeout).retries(400).build()).grid("a");
+      var deleted = grid.delete();
+      var created = grid.create(5);
+      var rooms = List.of(grid.remove(2, 2), grid.count(), grid.remove(4, 4));
+      var requests = paused.tail(paused.topics.requests("wallgrid"));
+      requests.awaitCount(5);
+      PuzzleClient witness = paused.closing(paused.client().timeout(timeout).retries(2).build());
+      assertThatThrownBy(witness.send(new Dice("X"))::join)
+          .hasCauseInstanceOf(NoReplyException.class);
       paused.startWorkers();
-      // Run twice, the create would have failed with ALREADY_EXISTS.
-      assertThat(created.join()).isEqualTo(new Reply<>(new Wallgrid.Created(5, 0), true));
+
+      assertThatThrownBy(deleted::join).hasCauseInstanceOf(JobFailedException.NotFound.class);
+      assertThat(created.join()).isEqualTo(new Wallgrid.Created(5, 0));
+      assertThat(rooms.stream().map(CompletableFuture::join)).containsExactly(1, 1, 2);
+      assertThat(requests.all())
+          .hasSize(5)
+          .allMatch(job -> job.headers().lastHeader(HeaderNames.IDEMPOTENCY_KEY) == null)
+          .allMatch(job -> job.headers().lastHeader(HeaderNames.DEADLINE) == null);
     }
+  }
+
+  @Test
+  void callbacksSendTheNextJobOnMoreGridsThanMayBeInFlight() throws Exception {
+    try (var own = new Deployment()) {
+      PuzzleClient shared = own.startWorkers().client();
+      var rooms =
+          IntStream.range(0, 25_000)
+              .mapToObj(i -> shared.grid("g" + i))
+              .map(grid -> grid.replace(5).thenCompose(created -> grid.remove(2, 2)))
+              .toList();
+      assertThat(rooms.stream().map(CompletableFuture::join).distinct()).containsExactly(1);
+    }
+  }
+
+  @Test
+  void aJobThatIsGivenJustBeforeClosingStillRuns() {
+    try (PuzzleClient brief = KAFKA.client().build()) {
+      brief.send(new Dice("X")).join();
+      assertThat(brief.grid("parting").create(5)).isNotCompletedExceptionally();
+    }
+    assertThat(client.grid("parting").count().join()).isZero();
   }
 
   @Test
