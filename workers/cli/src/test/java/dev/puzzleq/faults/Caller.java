@@ -4,93 +4,41 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.puzzleq.client.Reply;
 import dev.puzzleq.testing.Json;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
-import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 
-/**
- * Works on one grid, one command at a time, and sends each command again until it has a reply.
- * Every reply must equal that of a model in which each change ran once. Now and then it also
- * repeats an old change, as a copy that was held up would, and must get that change's first reply.
- */
-final class Caller implements AutoCloseable {
-  /** A way to the workers. */
-  interface Route {
-    /** One attempt. Empty if the caller cannot tell whether the job ran. */
-    Optional<Reply<byte[]>> call(String grid, String idempotencyKey, String json);
+/** A thread that works on one grid, and holds every reply against a model. */
+abstract class Caller implements AutoCloseable {
+  /** Those that got a reply. */
+  final AtomicInteger calls = new AtomicInteger();
+
+  final AtomicInteger timeouts = new AtomicInteger();
+  final String grid;
+  final GridModel model;
+  volatile boolean finishing;
+  volatile boolean closed;
+  private CompletableFuture<Void> work;
+
+  Caller(String grid) {
+    this.grid = grid;
+    model = GridModel.shortLived(grid.hashCode());
   }
 
-  private record Call(String idempotencyKey, GridModel.Step step) {}
+  /** Gives commands until it is asked to finish, and then compares the whole grid. */
+  abstract void work();
 
-  private static final int CHANGES_REMEMBERED = 30;
-
-  final AtomicInteger calls = new AtomicInteger();
-  final AtomicInteger timeouts = new AtomicInteger();
-
-  /** Changes that had run although the caller saw no reply. */
-  final AtomicInteger savedByReceipt = new AtomicInteger();
-
-  private final String grid;
-  private final Route route;
-  private final GridModel model;
-  private final Random random;
-  private final List<Call> changes = new ArrayList<>();
-  private final CompletableFuture<Void> work;
-  private volatile boolean finishing;
-  private volatile boolean closed;
-
-  Caller(String grid, Route route) {
-    this.grid = grid;
-    this.route = route;
-    model = GridModel.shortLived(grid.hashCode());
-    random = new Random(grid.hashCode());
+  void start() {
     work = CompletableFuture.runAsync(this::work, task -> new Thread(task, grid).start());
   }
 
-  private void work() {
-    while (!finishing) {
-      if (!changes.isEmpty() && random.nextInt(3) == 0) {
-        Call old = changes.get(random.nextInt(changes.size()));
-        assertThat(isReplayed(old)).as("%s replays %s", grid, old).isTrue();
-      }
-      run(model.next());
-      LockSupport.parkNanos(50_000_000); // leaves the processor to the workers
-    }
-    run(model.show());
+  static String json(GridModel.Step step) {
+    return Json.quoted("{" + step.command() + "}");
   }
 
-  private void run(GridModel.Step step) {
-    var call = new Call("call-" + calls.get(), step);
-    if (isReplayed(call)) {
-      assertThat(step.changesTheGrid()).as("%s has a receipt for %s", grid, call).isTrue();
-      savedByReceipt.incrementAndGet();
-    }
-    if (step.changesTheGrid()) {
-      changes.add(call);
-      changes.subList(0, Math.max(0, changes.size() - CHANGES_REMEMBERED)).clear();
-    }
-    calls.incrementAndGet();
-  }
-
-  /** Calls until there is a reply, and checks it against the model. */
-  private boolean isReplayed(Call call) {
-    String json = Json.quoted("{" + call.step().command() + "}");
-    while (!closed) {
-      Optional<Reply<byte[]>> reply = route.call(grid, call.idempotencyKey(), json);
-      if (reply.isPresent()) {
-        assertThat(Ledger.outcomeOf(Json.parse(reply.get().value())))
-            .as("the reply to %s on %s", call, grid)
-            .isEqualTo(Json.quoted(call.step().outcome()));
-        return reply.get().replayed();
-      }
-      timeouts.incrementAndGet();
-      LockSupport.parkNanos(100_000_000);
-    }
-    throw new IllegalStateException("closed");
+  void check(GridModel.Step step, Reply<byte[]> reply) {
+    assertThat(Ledger.outcomeOf(Json.parse(reply.value())))
+        .as("the reply to %s on %s", step, grid)
+        .isEqualTo(Json.quoted(step.outcome()));
   }
 
   /** Asks the caller to compare the whole grid with the model, and stop. */

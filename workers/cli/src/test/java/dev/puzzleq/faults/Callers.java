@@ -25,7 +25,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Impatient {@link Caller}s, over Kafka and over HTTP, who give up on a reply after a second. */
+/** Impatient {@link Caller}s, over Kafka and over HTTP, who give up on a reply within seconds. */
 final class Callers {
   private static final int ON_EACH_ROUTE = 2;
   private static final Duration TIMEOUT = Duration.ofSeconds(1);
@@ -34,8 +34,9 @@ final class Callers {
   private final int gatewayPort = Broker.freePort();
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-  private final List<Caller> overKafka = new ArrayList<>();
-  private final List<Caller> overHttp = new ArrayList<>();
+  private final List<RetryingCaller> overKafka = new ArrayList<>();
+  private final List<RetryingCaller> overHttp = new ArrayList<>();
+  private final List<PipeliningCaller> pipelining;
   private Program gateway;
 
   Callers(Rig rig) throws IOException {
@@ -43,15 +44,19 @@ final class Callers {
     startGateway();
     PuzzleClient client = rig.closing(rig.client().timeout(TIMEOUT).build());
     for (int i = 0; i < ON_EACH_ROUTE; i++) {
-      overKafka.add(start("java" + i, (grid, key, json) -> send(client, grid, key, json)));
-      overKafka.add(start("plain" + i, new ScatteringRoute(rig, "plain" + i, TIMEOUT)));
-      overHttp.add(start("http" + i, this::post));
+      overKafka.add(
+          new RetryingCaller("java" + i, (grid, key, json) -> send(client, grid, key, json)));
+      overKafka.add(
+          new RetryingCaller("plain" + i, new ScatteringRoute(rig, "plain" + i, TIMEOUT)));
+      overHttp.add(new RetryingCaller("http" + i, this::post));
     }
+    PuzzleClient retrying = rig.closing(rig.client().timeout(TIMEOUT).retries(3).build());
+    pipelining =
+        List.of(
+            new PipeliningCaller("pipelined", client),
+            new PipeliningCaller("pipelined-with-retries", retrying));
+    all().forEach(caller -> rig.closing(caller).start());
     awaitProgress();
-  }
-
-  private Caller start(String grid, Caller.Route route) {
-    return rig.closing(new Caller(grid, route));
   }
 
   private static Optional<Reply<byte[]>> send(
@@ -125,12 +130,19 @@ final class Callers {
     Wait.until("every caller has seen its grid", () -> all().allMatch(Caller::hasFinished));
     assertThat(overKafka).as("timed out over Kafka").anyMatch(caller -> caller.timeouts.get() > 0);
     assertThat(overHttp).as("timed out over HTTP").anyMatch(caller -> caller.timeouts.get() > 0);
-    assertThat(all())
+    assertThat(pipelining)
+        .as("timed out in a pipeline")
+        .anyMatch(caller -> caller.timeouts.get() > 0);
+    assertThat(retrying())
         .as("retried a change that had run")
         .anyMatch(caller -> caller.savedByReceipt.get() > 0);
   }
 
   private Stream<Caller> all() {
+    return Stream.concat(retrying(), pipelining.stream());
+  }
+
+  private Stream<RetryingCaller> retrying() {
     return Stream.concat(overKafka.stream(), overHttp.stream());
   }
 
@@ -140,6 +152,6 @@ final class Callers {
         .formatted(
             all().mapToInt(caller -> caller.calls.get()).sum(),
             all().mapToInt(caller -> caller.timeouts.get()).sum(),
-            all().mapToInt(caller -> caller.savedByReceipt.get()).sum());
+            retrying().mapToInt(caller -> caller.savedByReceipt.get()).sum());
   }
 }

@@ -17,7 +17,7 @@ import org.apache.kafka.common.errors.RetriableException;
  * One caller's plain Kafka clients. Each attempt takes the next request partition, so most are
  * forwarded, and a retry can reach the grid long before its first copy.
  */
-final class ScatteringRoute implements Caller.Route {
+final class ScatteringRoute implements RetryingCaller.Route {
   private final Rig rig;
   private final Duration timeout;
   private final Producer<byte[], byte[]> producer;

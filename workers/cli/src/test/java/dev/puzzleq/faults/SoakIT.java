@@ -18,8 +18,8 @@ import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * A million commands, and callers who retry, through a hundred faults in a random order. {@code
- * -Dseed=N} picks another order.
+ * A million commands, and callers who retry or pipeline, through a hundred faults in a random
+ * order. {@code -Dseed=N} picks another order, and {@code -Dfaults=N} stops after so many.
  */
 @Tag("slow")
 @Tag("own-broker")
@@ -81,7 +81,8 @@ class SoakIT {
       callers = new Callers(rig);
       neighbours = new Neighbours(rig);
       rig.startTraffic();
-      for (int i = 0; i < faults.size(); i++) {
+      int struck = Math.min(faults.size(), Integer.getInteger("faults", faults.size()));
+      for (int i = 0; i < struck; i++) {
         String victim = random.nextBoolean() ? "a" : "b";
         rig.awaitSharing(2);
         System.out.println(
@@ -98,7 +99,8 @@ class SoakIT {
       }
       callers.finish();
       rig.checkGuarantees();
-      assertThat(rig.traffic().commandsSent()).isGreaterThanOrEqualTo(COMMANDS);
+      assertThat(rig.traffic().commandsSent())
+          .isGreaterThanOrEqualTo(COMMANDS * struck / faults.size());
       System.out.println("Soak: " + rig.traffic().commandsSent() + " commands; " + callers);
     }
   }
