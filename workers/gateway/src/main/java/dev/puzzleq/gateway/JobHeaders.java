@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.Limits;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +17,8 @@ import org.eclipse.jetty.http.HttpFields;
  * in that encoding gives back the caller's bytes.
  */
 final class JobHeaders {
-  private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
+  private static final List<String> IDEMPOTENCY_KEY_NAMES =
+      List.of("Idempotency-Key", "X-Idempotency-Key", HeaderNames.IDEMPOTENCY_KEY);
   private static final List<String> TRACE =
       List.of(HeaderNames.TRACE_PARENT, HeaderNames.TRACE_STATE, HeaderNames.BAGGAGE);
 
@@ -32,32 +34,41 @@ final class JobHeaders {
         headers.put(name, String.join(",", http.getValuesList(name)).getBytes(ISO_8859_1));
       }
     }
-    List<String> keys =
-        http.getValuesList(IDEMPOTENCY_KEY).stream().map(JobHeaders::unquote).distinct().toList();
-    if (keys.size() > 1) {
-      throw invalid("is given twice, with different values");
-    }
-    for (String key : keys) {
-      if (key.isEmpty() || key.length() > Limits.IDEMPOTENCY_KEY_BYTES) {
-        throw invalid(
-            "has " + key.length() + " bytes; it must have 1 to " + Limits.IDEMPOTENCY_KEY_BYTES);
+    for (String name : IDEMPOTENCY_KEY_NAMES) {
+      for (String value : http.getValuesList(name)) {
+        byte[] key = idempotencyKey(name, value);
+        byte[] earlier = headers.put(HeaderNames.IDEMPOTENCY_KEY, key);
+        if (earlier != null && !Arrays.equals(earlier, key)) {
+          throw new Refusal(
+              400,
+              "BAD_REQUEST",
+              "the header " + name + " gives a second, different idempotency key; send one");
+        }
       }
-      headers.put(HeaderNames.IDEMPOTENCY_KEY, key.getBytes(ISO_8859_1));
     }
     return headers;
   }
 
-  private static String unquote(String value) {
+  private static byte[] idempotencyKey(String name, String value) {
+    byte[] key = unquote(name, value).getBytes(ISO_8859_1);
+    if (key.length == 0 || key.length > Limits.IDEMPOTENCY_KEY_BYTES) {
+      throw invalid(
+          name, "has " + key.length + " bytes; it must have 1 to " + Limits.IDEMPOTENCY_KEY_BYTES);
+    }
+    return key;
+  }
+
+  private static String unquote(String name, String value) {
     if (!value.startsWith("\"")) {
       return value;
     }
     if (!QUOTED.matcher(value).matches()) {
-      throw invalid("starts with a double quote, but is not one quoted string");
+      throw invalid(name, "starts with a double quote, but is not one quoted string");
     }
     return value.substring(1, value.length() - 1).replaceAll("\\\\(.)", "$1");
   }
 
-  private static Refusal invalid(String fault) {
-    return Refusal.of(ErrorCode.INVALID_REQUEST, "the header " + IDEMPOTENCY_KEY + " " + fault);
+  private static Refusal invalid(String name, String fault) {
+    return Refusal.of(ErrorCode.INVALID_REQUEST, "the header " + name + " " + fault);
   }
 }
