@@ -15,10 +15,13 @@ public sealed interface Saper<R> extends Request<R> {
   }
 
   static Saper<?> read(Value json) {
-    if (json.oneOf("history", "bomb").equals("history")) {
+    if (!json.sets("bomb")) {
       return new NextMove(json.get("history").asList(Reveal::read));
     }
     Value bomb = json.get("bomb");
+    if (json.has("history")) { // an empty one too, since that asks for the first move
+      throw bomb.cannotGoWith("history");
+    }
     return new Play(bomb.get("row").asInt(), bomb.get("column").asInt());
   }
 

@@ -53,6 +53,9 @@ public record SaperReferee(List<String> moves, @Nullable Cell bomb)
 
   public static SaperReferee read(Value json) {
     Value referee = json.get("referee");
+    if (json.has("history")) { // an empty one too, since that asks for the first move
+      throw referee.cannotGoWith("history");
+    }
     return new SaperReferee(referee.get("moves").asList(Value::asString), readBomb(referee));
   }
 

@@ -17,22 +17,52 @@ public sealed interface Wallgrid<R> extends Request<R> {
   static Wallgrid<?> read(Value json) {
     Value op = json.get("op");
     return switch (op.asWord()) {
-      case "create" ->
-          new Create(json.get("n").asInt(), json.has("replace") && json.get("replace").asBoolean());
+      case "create" -> readCreate(json);
       case "remove" -> readRemove(json);
       case "count" -> new Count();
       case "show" -> new Show();
-      case "delete" -> new Delete();
+      case "delete" -> readDelete(json);
       default -> throw op.expected("create, remove, count, show or delete");
     };
   }
 
-  private static Wallgrid<?> readRemove(Value json) {
-    if (!json.has("cells")) {
-      return new Remove(json.get("x").asInt(), json.get("y").asInt());
+  private static Create readCreate(Value json) {
+    refuseFieldsOf("remove", json, "x", "y", "cells");
+    return new Create(
+        json.get("n").asInt(), json.has("replace") && json.get("replace").asBoolean());
+  }
+
+  private static Counting readRemove(Value json) {
+    refuseFieldsOf("create", json, "n", "replace");
+    json.oneOf("cells", "x");
+    json.oneOf("cells", "y");
+    Value cells = json.get("cells");
+    // Beside cells that are null, x = y = 0 may be meant, and must not pass as an empty list.
+    boolean many =
+        json.has("cells")
+            ? !json.sets("x") && !json.sets("y")
+            : cells.isNull() && !json.has("x") && !json.has("y");
+    return many
+        ? new RemoveAll(cells.asList(Cell::read))
+        : new Remove(json.get("x").asInt(), json.get("y").asInt());
+  }
+
+  private static Delete readDelete(Value json) {
+    refuseFieldsOf("remove", json, "x", "y", "cells");
+    refuseFieldsOf("create", json, "n", "replace");
+    return new Delete();
+  }
+
+  /** Skipping another change's field could wipe a grid whose caller meant one cell. */
+  private static void refuseFieldsOf(String otherOp, Value json, String... fields) {
+    for (String field : fields) {
+      if (json.sets(field)) {
+        throw json.get(field)
+            .invalid(
+                "is not a field of %s; send \"op\":\"%s\" if you meant that, or leave %s out"
+                    .formatted(json.get("op").asWord(), otherOp, field));
+      }
     }
-    json.oneOf("cells", json.has("x") ? "x" : "y");
-    return new RemoveAll(json.get("cells").asList(Cell::read));
   }
 
   /** The commands that answer with the number of rooms. */

@@ -41,17 +41,38 @@ public final class Value {
     return fields().get(field) != null;
   }
 
+  /**
+   * Whether the field holds more than {@code null}, {@code 0}, {@code false} or {@code []}, which
+   * typed languages send for the fields that a request does not use.
+   */
+  public boolean sets(String field) {
+    Object value = fields().get(field);
+    if (value instanceof Numeral numeral) {
+      return numeral.toLong().orElse(1) != 0;
+    } else if (value instanceof List<?> items) {
+      return !items.isEmpty();
+    }
+    return value != null && !value.equals(0L) && !value.equals(false);
+  }
+
+  /** Whether this is a field that was sent as {@code null}, as opposed to left out. */
+  public boolean isNull() {
+    return content == null && parent != null && name != null && parent.fields().containsKey(name);
+  }
+
   public Value get(String field) {
     return new Value(fields().get(field), this, field, 0);
   }
 
-  /** Which of two request forms this is, by the fields that mark them; the first if neither. */
+  /**
+   * Which of two request forms this is, by the field that it {@link #sets}; the first if neither.
+   */
   public String oneOf(String first, String second) {
-    if (!has(second)) {
+    if (!sets(second)) {
       return first;
     }
-    if (has(first)) {
-      throw get(second).invalid("cannot go with " + first + "; send one or the other");
+    if (sets(first)) {
+      throw get(second).cannotGoWith(first);
     }
     return second;
   }
@@ -91,7 +112,11 @@ public final class Value {
     return content instanceof String text ? text.toLowerCase(Locale.ROOT) : "";
   }
 
+  /** A field that is {@code null} is an empty list, but one that is left out is a fault. */
   public <T> List<T> asList(Function<Value, T> read) {
+    if (isNull()) {
+      return List.of();
+    }
     if (!(content instanceof List<?> items)) {
       throw expected("an array");
     }
@@ -104,6 +129,15 @@ public final class Value {
 
   public InvalidField expected(String what) {
     return invalid("is " + describe() + "; it must be " + what + fieldsSentInstead());
+  }
+
+  public InvalidField cannotGoWith(String otherField) {
+    return invalid("cannot go with " + otherField + "; send one or the other");
+  }
+
+  /** The fault completes a sentence that starts with this value's path. */
+  public InvalidField invalid(String fault) {
+    return new InvalidField(path(), fault);
   }
 
   /** The names of this object's fields, sorted. */
@@ -131,10 +165,6 @@ public final class Value {
     String listed =
         others.stream().limit(FIELDS_LISTED).map(Printable::quote).collect(joining(", "));
     return " (the fields sent are " + listed + (others.size() > FIELDS_LISTED ? ", ...)" : ")");
-  }
-
-  private InvalidField invalid(String fault) {
-    return new InvalidField(path(), fault);
   }
 
   private Map<?, ?> fields() {

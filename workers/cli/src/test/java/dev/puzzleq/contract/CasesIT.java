@@ -45,7 +45,16 @@ class CasesIT {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"wallgrid", "saper", "diagonals", "dice", "ninja", "input-faults", "grading"})
+      strings = {
+        "wallgrid",
+        "saper",
+        "diagonals",
+        "dice",
+        "ninja",
+        "input-faults",
+        "grading",
+        "fields"
+      })
   void everyCaseGetsItsReply(String file) throws IOException {
     List<JsonNode> cases =
         Files.readAllLines(Path.of("src/test/resources/cases", file + ".jsonl")).stream()
@@ -66,7 +75,7 @@ class CasesIT {
       String part = expected.has("result") ? "result" : "error";
       assertHas(reply.path(part), expected.get(part), file + " line " + (i + 1) + ": " + reply);
       if (reply.at("/result/succeeds").asBoolean(false)) {
-        replay(expected.get("request"), reply.get("result"));
+        replay(Json.parse(record(expected, "").value()), reply.get("result"));
       }
     }
   }

@@ -97,7 +97,16 @@ class SchemasIT {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"wallgrid", "saper", "diagonals", "dice", "ninja", "input-faults", "grading"})
+      strings = {
+        "wallgrid",
+        "saper",
+        "diagonals",
+        "dice",
+        "ninja",
+        "input-faults",
+        "grading",
+        "fields"
+      })
   void theCasesAndTheirRepliesFit(String file) throws IOException {
     List<JsonNode> cases = lines(Path.of("src/test/resources/cases", file + ".jsonl"));
     List<CompletableFuture<JsonNode>> replies = cases.stream().map(SchemasIT::sendCase).toList();
@@ -130,6 +139,11 @@ class SchemasIT {
           wallgrid  | {'op':'remove','cells':[[2,2,2]]}
           wallgrid  | {'op':'remove','cells':[[2,2]],'x':2}
           wallgrid  | {'op':'count','input':'5 count'}
+          wallgrid  | {'op':'delete','x':2,'y':2}
+          wallgrid  | {'op':'delete','cells':[[2,2]]}
+          wallgrid  | {'op':'delete','n':5}
+          wallgrid  | {'op':'create','n':5,'cells':[[2,2]]}
+          wallgrid  | {'op':'remove','x':2,'y':2,'replace':true}
           saper     | {'input':'1'}
           saper     | {'bomb':{'row':1,'column':1}}
           saper     | {'bomb':{'row':4,'column':1}}
@@ -147,7 +161,8 @@ class SchemasIT {
           ninja     | {'n':0,'guards':[]}
           ninja     | {'n':2,'guards':[{'row':2,'column':1,'facing':'left'}]}
           ninja     | {'n':2,'guards':[{'row':1,'column':1,'facing':'up'}]}
-          ninja     | {'guards':[],'input':'1 1 0'}
+          ninja     | {'guards':[{'row':1,'column':1,'facing':'left'}],'input':'1 1 0'}
+          ninja     | {'n':1,'input':'1 1 0'}
           wallgrid  | {'op':'count','check':{'input':'5','output':''}}
           wallgrid  | {'input':'5','check':{'input':'5','output':''}}
           diagonals | {'check':{'input':'2','output':4}}

@@ -50,12 +50,12 @@ public final class NinjaHandler implements Handler.Stateless {
 
   /** A check holds either a hall and a route, or a text and an output. */
   private static boolean hasRoute(Value request) {
-    if (!request.has("check")) {
+    if (!request.sets("check")) {
       return false;
     }
     Value check = request.get("check");
     Solving.refuseBeside(check, "input", "n", "guards", "entry", "moves");
-    return check.has("n") || check.has("moves");
+    return !check.sets("input") && (check.has("n") || check.has("moves"));
   }
 
   private static Hall hall(Ninja job) {

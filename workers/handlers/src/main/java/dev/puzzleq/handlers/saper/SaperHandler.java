@@ -22,8 +22,8 @@ public final class SaperHandler implements Handler.Stateless {
 
   @Override
   public Message handle(Value request) {
-    if (request.has("referee")) {
-      Solving.refuseBeside(request, "referee", "history", "bomb");
+    if (request.sets("referee")) {
+      Solving.refuseBeside(request, "referee", "bomb");
       return Solving.run("referee.", () -> referee(SaperReferee.read(request)));
     }
     Saper<?> job = Saper.read(request);

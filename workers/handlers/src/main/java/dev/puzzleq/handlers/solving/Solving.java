@@ -37,13 +37,13 @@ public final class Solving {
 
   /** Whether the request is for {@link #text}. */
   public static boolean hasText(Value request) {
-    return request.has("input") || request.has("check");
+    return request.sets("input") || request.sets("check");
   }
 
   /**
    * Solves the request's contest text, or grades the output that comes with it.
    *
-   * @param otherForms the fields that mark the puzzle's other requests, which must be absent
+   * @param otherForms the fields that mark the puzzle's other requests, which must be unset
    */
   public static Message text(
       Value request, BiConsumer<Text, Consumer<String>> solver, String... otherForms) {
@@ -54,7 +54,7 @@ public final class Solving {
         : run("check.", () -> check(request.get("check"), solver));
   }
 
-  /** Refuses a request that has the field {@code form} and also one of the others. */
+  /** Refuses a request that sets the field {@code form} and also one of the others. */
   public static void refuseBeside(Value request, String form, String... others) {
     for (String other : others) {
       request.oneOf(other, form);
