@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Owns the client's producer, consumer and admin client, and turns jobs into records. */
 final class KafkaTransport implements Transport, AutoCloseable {
-  /** A wait after which it is worth asking whether the reply topic still exists. */
-  static final Duration SUSPICIOUS_WAIT = Duration.ofSeconds(1);
+  /** How often to ask, while a reply is late, whether its topic still exists. */
+  static final Duration TOPIC_CHECK_INTERVAL = Duration.ofSeconds(1);
 
   /** How long to wait for a reply topic: brokers take a moment to hear of a new one. */
   private static final Duration NEW_TOPIC_WAIT = Duration.ofSeconds(2);
@@ -130,7 +130,7 @@ final class KafkaTransport implements Transport, AutoCloseable {
 
   /** Fails the jobs whose reply topic was deleted under them, so that they need not time out. */
   void checkReplyTopics(Calls calls) {
-    calls.puzzlesAwaitedFor(SUSPICIOUS_WAIT).stream()
+    calls.puzzlesAwaitedFor(TOPIC_CHECK_INTERVAL).stream()
         .map(this::replyTopic)
         .distinct()
         .forEach(topic -> replyPartitions.check(topic, () -> failJobsAwaiting(topic, calls)));

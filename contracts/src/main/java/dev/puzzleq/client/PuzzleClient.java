@@ -61,7 +61,7 @@ public final class PuzzleClient implements AutoCloseable {
             System::nanoTime);
     kafka.readRepliesFor(calls);
     timer.scheduleWithFixedDelay(calls::failOverdue, 100, 100, MILLISECONDS);
-    long pause = KafkaTransport.SUSPICIOUS_WAIT.toMillis();
+    long pause = KafkaTransport.TOPIC_CHECK_INTERVAL.toMillis();
     timer.scheduleWithFixedDelay(() -> kafka.checkReplyTopics(calls), pause, pause, MILLISECONDS);
   }
 
@@ -105,23 +105,6 @@ public final class PuzzleClient implements AutoCloseable {
   }
 
   /** Sends a request as it is, and completes with the whole reply, an error reply too. */
-  @SuppressWarnings("FutureReturnValueIgnored") // the callback completes the future returned
-  public CompletableFuture<byte[]> sendJson(String puzzle, @Nullable String key, byte[] request) {
-    var value = new CompletableFuture<byte[]>();
-    // Not thenApply, which would hand callbacks a CompletionException around the failure.
-    sendJson(puzzle, utf8(key), request, CallOptions.NONE)
-        .whenComplete(
-            (reply, failure) -> {
-              if (failure == null) {
-                value.complete(reply.value());
-              } else {
-                value.completeExceptionally(failure);
-              }
-            });
-    return value;
-  }
-
-  /** As {@link #sendJson(String, String, byte[])}, with options and a key of any bytes. */
   public CompletableFuture<Reply<byte[]>> sendJson(
       String puzzle, byte @Nullable [] key, byte[] request, CallOptions options) {
     byte[] keyCopy = key == null ? null : key.clone();
@@ -129,9 +112,8 @@ public final class PuzzleClient implements AutoCloseable {
   }
 
   /**
-   * As {@link #sendJson(String, byte[], byte[], CallOptions)}, but never blocks: with too many jobs
-   * in flight the future has failed already, with {@link NotSentException}. The arrays are read
-   * later, so leave them unchanged.
+   * As {@link #sendJson}, but never blocks: with too many jobs in flight the future has failed
+   * already, with {@link NotSentException}. The arrays are read later, so leave them unchanged.
    */
   public CompletableFuture<Reply<byte[]>> trySendJson(
       String puzzle, byte @Nullable [] key, byte[] request, CallOptions options) {
@@ -166,11 +148,7 @@ public final class PuzzleClient implements AutoCloseable {
 
   private CompletableFuture<Reply<byte[]>> call(
       Outgoing job, Function<Outgoing, CompletableFuture<Reply<byte[]>>> send) {
-    RuntimeException ended = calls.ended();
-    if (ended != null) {
-      return CompletableFuture.failedFuture(ended);
-    }
-    if (job.request().length > Limits.VALUE_BYTES) {
+    if (job.request().length > Limits.VALUE_BYTES && isOpen()) {
       JobError error = Rejection.tooLarge(job.request().length, Limits.VALUE_BYTES).toError(null);
       byte[] reply = Envelope.error(JsonIn.skim(job.request()).id(), job.puzzle(), error);
       return CompletableFuture.completedFuture(new Reply<>(reply, false));

@@ -33,14 +33,14 @@ final class ReplyPartitions {
 
   private final Admin admin;
   private final ReplyReader reader;
-  private final Duration patience;
+  private final Duration newTopicWait;
   private final Map<String, Choice> choices = new ConcurrentHashMap<>();
 
-  /** The patience is how long to wait for a topic that does not exist yet. */
-  ReplyPartitions(Admin admin, ReplyReader reader, Duration patience) {
+  /** A topic that does not exist yet is waited for, as long as {@code newTopicWait}. */
+  ReplyPartitions(Admin admin, ReplyReader reader, Duration newTopicWait) {
     this.admin = admin;
     this.reader = reader;
-    this.patience = patience;
+    this.newTopicWait = newTopicWait;
   }
 
   /** Returns once the position is known, so that no reply to a job sent afterwards is missed. */
@@ -50,7 +50,7 @@ final class ReplyPartitions {
     return partition != NONE ? partition : choose(topic, choice);
   }
 
-  /** Whether the brokers' last word on the topic was that it does not exist. */
+  /** Whether the topic did not exist when the brokers were last asked. */
   boolean isMissing(String topic) {
     return choice(topic).missing;
   }
@@ -90,7 +90,7 @@ final class ReplyPartitions {
           chosen = startReading(topic);
         } catch (UnknownTopicOrPartitionException e) {
           choice.missing = true;
-          if (System.nanoTime() - start > patience.toNanos()) {
+          if (System.nanoTime() - start > newTopicWait.toNanos()) {
             throw new MissingTopicException(topic, false);
           }
           LockSupport.parkNanos(Duration.ofMillis(100).toNanos());

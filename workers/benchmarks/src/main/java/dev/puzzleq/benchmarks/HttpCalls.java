@@ -2,6 +2,7 @@ package dev.puzzleq.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.puzzleq.client.CallOptions;
 import dev.puzzleq.client.PuzzleClient;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -31,7 +32,11 @@ final class HttpCalls {
       UnaryOperator<String> inJava =
           request ->
               new String(
-                  client.sendJson(JOBS.puzzle(), null, request.getBytes(UTF_8)).join(), UTF_8);
+                  client
+                      .sendJson(JOBS.puzzle(), null, request.getBytes(UTF_8), CallOptions.NONE)
+                      .join()
+                      .value(),
+                  UTF_8);
       CompletableFuture<Void> warming = CompletableFuture.runAsync(() -> warmUp(inJava));
       warmUp(overHttp);
       warming.join();

@@ -7,6 +7,7 @@ import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
+import dev.puzzleq.client.CallOptions;
 import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.HeaderNames;
@@ -247,7 +248,7 @@ class SchemasIT {
 
   /** Returns a real worker's reply, having held it against its schema. */
   private static JsonNode ask(String puzzle, String key, byte[] value) {
-    JsonNode reply = Json.parse(client.sendJson(puzzle, key, value).join());
+    JsonNode reply = send(puzzle, key, value).join();
     assertValid(puzzle + ".reply", reply);
     return reply;
   }
@@ -280,6 +281,12 @@ class SchemasIT {
         each.has("request")
             ? each.get("request").toString().getBytes(UTF_8)
             : Base64.getDecoder().decode(each.get("base64").asString());
-    return client.sendJson(puzzle, each.path("key").asString(null), value).thenApply(Json::parse);
+    return send(puzzle, each.path("key").asString(null), value);
+  }
+
+  private static CompletableFuture<JsonNode> send(String puzzle, String key, byte[] value) {
+    return client
+        .sendJson(puzzle, key == null ? null : key.getBytes(UTF_8), value, CallOptions.NONE)
+        .thenApply(reply -> Json.parse(reply.value()));
   }
 }

@@ -5,17 +5,26 @@ import static java.util.Objects.requireNonNullElse;
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.gateway.server.CallerEndPoint;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.handler.ErrorHandler;
 import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.thread.Scheduler;
 
 /** Writes JSON responses without blocking, with the headers that their status calls for. */
 final class Responder {
+  private static final Duration DISCARD_LIMIT = Duration.ofSeconds(5);
+
+  /** Enough to reach the end of a small body that came with its headers. */
+  private static final int CHUNKS_TO_SKIP = 3;
+
   private final Transfers transfers;
 
   Responder(Transfers transfers) {
@@ -35,9 +44,9 @@ final class Responder {
     CallerEndPoint connection = CallerEndPoint.of(request);
     connection.restartIdleClock();
     Callback written = done;
-    if (UnreadBody.remainsOf(request)) {
+    if (hasUnreadBody(request)) {
       headers.put(HttpFields.CONNECTION_CLOSE);
-      written = Callback.from(() -> UnreadBody.discard(request, connection, done), done::failed);
+      written = Callback.from(() -> discardBody(request, connection, done), done::failed);
     }
     var givenUp = new CompletableFuture<Boolean>();
     Transfers.Transfer download = () -> givenUp.complete(true);
@@ -72,5 +81,36 @@ final class Responder {
         };
     refuse(response, refusal, done);
     return true;
+  }
+
+  private static boolean hasUnreadBody(Request request) {
+    for (int i = 0; i < CHUNKS_TO_SKIP; i++) {
+      Content.Chunk chunk = request.read();
+      if (chunk == null || Content.Chunk.isFailure(chunk)) {
+        return true;
+      }
+      chunk.release();
+      if (chunk.isLast()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /**
+   * Drops what a refused caller still sends, for a few seconds at most. Many clients read nothing
+   * until they have sent everything, so closing at once would show them a broken pipe and not the
+   * refusal.
+   */
+  private static void discardBody(Request request, EndPoint connection, Callback done) {
+    Scheduler.Task cutOff =
+        request.getComponents().getScheduler().schedule(connection::close, DISCARD_LIMIT);
+    Content.Source.consumeAll(
+        request,
+        Callback.from(
+            () -> {
+              cutOff.cancel();
+              done.succeeded();
+            }));
   }
 }

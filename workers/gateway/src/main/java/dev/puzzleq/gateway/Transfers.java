@@ -7,7 +7,7 @@ import java.util.Map;
 
 /**
  * Bounds the memory that waits on callers: bodies half received and responses half sent. When it is
- * full, the transfers that have been still for longest are given up. Refusing the newcomer instead
+ * full, the transfers that have been idle for longest are given up. Refusing the newcomer instead
  * would let a few stalled callers shut out everyone else.
  */
 final class Transfers {
@@ -17,7 +17,7 @@ final class Transfers {
   }
 
   private final long maxBytes;
-  private final Map<Transfer, Integer> stillestFirst = new LinkedHashMap<>();
+  private final Map<Transfer, Integer> longestIdleFirst = new LinkedHashMap<>();
   private long bytes;
 
   Transfers(long maxBytes) {
@@ -29,19 +29,19 @@ final class Transfers {
     List<Transfer> dropped = new ArrayList<>();
     synchronized (this) {
       release(transfer);
-      while (bytes + size > maxBytes && !stillestFirst.isEmpty()) {
-        Transfer stillest = stillestFirst.keySet().iterator().next();
-        release(stillest);
-        dropped.add(stillest);
+      while (bytes + size > maxBytes && !longestIdleFirst.isEmpty()) {
+        Transfer idlest = longestIdleFirst.keySet().iterator().next();
+        release(idlest);
+        dropped.add(idlest);
       }
-      stillestFirst.put(transfer, size);
+      longestIdleFirst.put(transfer, size);
       bytes += size;
     }
     dropped.forEach(Transfer::giveUp);
   }
 
   synchronized void release(Transfer transfer) {
-    Integer held = stillestFirst.remove(transfer);
+    Integer held = longestIdleFirst.remove(transfer);
     if (held != null) {
       bytes -= held;
     }
