@@ -41,7 +41,7 @@ final class Calls {
 
   private static final class Call {
     final CompletableFuture<Reply<byte[]>> reply = new CompletableFuture<>();
-    final ByteBuffer correlationId;
+    final byte[] correlationId;
     final String puzzle;
     final @Nullable Key key;
 
@@ -54,7 +54,7 @@ final class Calls {
     /** Whether the producer has the job, or is being offered it. */
     boolean sent;
 
-    Call(ByteBuffer correlationId, Outgoing job) {
+    Call(byte[] correlationId, Outgoing job) {
       byte[] bytes = job.key();
       this.correlationId = correlationId;
       this.puzzle = job.puzzle();
@@ -124,14 +124,14 @@ final class Calls {
   }
 
   private Call add(Outgoing job) {
-    ByteBuffer id =
+    byte[] id =
         ByteBuffer.allocate(3 * Long.BYTES)
             .putLong(client.getMostSignificantBits())
             .putLong(client.getLeastSignificantBits())
             .putLong(++sequence)
-            .flip();
+            .array();
     var call = new Call(id, job);
-    pending.put(id, call);
+    pending.put(ByteBuffer.wrap(id), call);
     return call;
   }
 
@@ -150,7 +150,7 @@ final class Calls {
         int partition = transport.prepare(call.puzzle);
         Outgoing job = offer(call);
         if (job != null) {
-          transport.send(job, partition, call.correlationId.array(), e -> fail(call, e));
+          transport.send(job, partition, call.correlationId, e -> fail(call, e));
           dropRequest(call);
         }
         return;
@@ -184,7 +184,7 @@ final class Calls {
 
   /** Ignores the replies of other clients, and those that come too late. */
   void complete(byte[] correlationId, Reply<byte[]> reply) {
-    Call call = take(ByteBuffer.wrap(correlationId));
+    Call call = take(correlationId);
     if (call != null) {
       asCallback(() -> call.reply.complete(reply));
     }
@@ -292,11 +292,11 @@ final class Calls {
   }
 
   private synchronized boolean isPending(Call call) {
-    return pending.containsKey(call.correlationId);
+    return pending.containsKey(ByteBuffer.wrap(call.correlationId));
   }
 
-  private synchronized @Nullable Call take(ByteBuffer correlationId) {
-    Call call = pending.get(correlationId);
+  private synchronized @Nullable Call take(byte[] correlationId) {
+    Call call = pending.get(ByteBuffer.wrap(correlationId));
     if (call != null) {
       remove(call);
     }
@@ -304,7 +304,7 @@ final class Calls {
   }
 
   private void remove(Call call) {
-    pending.remove(call.correlationId);
+    pending.remove(ByteBuffer.wrap(call.correlationId));
     inFlight -= call.inFlight ? 1 : 0;
     dropRequest(call);
   }

@@ -8,6 +8,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
@@ -92,7 +93,7 @@ class CallsTest implements Transport {
   }
 
   /** Sends on another thread, and returns once that thread waits for room. */
-  private FutureTask<CompletableFuture<Reply<byte[]>>> blockedSend(Outgoing job) {
+  private Callable<CompletableFuture<Reply<byte[]>>> blockedSend(Outgoing job) {
     var sending = new FutureTask<>(() -> calls.send(job));
     var thread = new Thread(sending);
     thread.start();
@@ -100,7 +101,7 @@ class CallsTest implements Transport {
       assertThat(sending).isNotDone();
       Thread.onSpinWait();
     }
-    return sending;
+    return sending::get;
   }
 
   @Test
@@ -171,7 +172,7 @@ class CallsTest implements Transport {
     var waitingForRoom = blockedSend(CHANGE);
     pass(Duration.ofSeconds(1));
     assertThat(first).allMatch(call -> failureOf(call) instanceof NotSentException);
-    assertThat(List.of(queued, waitingForRoom.get()))
+    assertThat(List.of(queued, waitingForRoom.call()))
         .allMatch(call -> failureOf(call) instanceof NotSentException);
     assertThat(others).noneMatch(CompletableFuture::isDone);
 
@@ -230,7 +231,7 @@ class CallsTest implements Transport {
     runSender();
     var sending = blockedSend(CHANGE);
     pass(TIMEOUT);
-    var second = sending.get();
+    var second = sending.call();
     pass(TIMEOUT.minusMillis(1));
     assertThat(first).isCompletedExceptionally();
     assertThat(second).isNotDone();
@@ -242,7 +243,7 @@ class CallsTest implements Transport {
     var first = calls.send(CHANGE);
     var sending = blockedSend(CHANGE);
     runNext(background);
-    assertThat(List.of(first, sending.get())).noneMatch(CompletableFuture::isDone);
+    assertThat(List.of(first, sending.call())).noneMatch(CompletableFuture::isDone);
   }
 
   @Test
@@ -273,7 +274,7 @@ class CallsTest implements Transport {
     var blocked = blockedSend(CHANGE);
     var closed = new IllegalStateException("closed");
     calls.end(closed);
-    assertThat(List.of(waiting, blocked.get(), calls.send(CHANGE), calls.trySend(CHANGE)))
+    assertThat(List.of(waiting, blocked.call(), calls.send(CHANGE), calls.trySend(CHANGE)))
         .allSatisfy(call -> assertThat(failureOf(call)).isSameAs(closed));
     runSender();
     assertThat(sent).hasSize(1);
