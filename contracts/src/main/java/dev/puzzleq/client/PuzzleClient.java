@@ -5,12 +5,12 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.puzzleq.contracts.JobError;
+import dev.puzzleq.contracts.JsonOut;
 import dev.puzzleq.contracts.Limits;
 import dev.puzzleq.contracts.Request;
 import dev.puzzleq.contracts.Topics;
+import dev.puzzleq.contracts.Value;
 import dev.puzzleq.contracts.internal.ClientSettings;
-import dev.puzzleq.contracts.internal.JsonOut;
-import dev.puzzleq.contracts.internal.Value;
 import dev.puzzleq.contracts.wire.Envelope;
 import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.contracts.wire.Rejection;

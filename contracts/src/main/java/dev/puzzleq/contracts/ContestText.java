@@ -1,9 +1,5 @@
 package dev.puzzleq.contracts;
 
-import dev.puzzleq.contracts.internal.JsonOut;
-import dev.puzzleq.contracts.internal.Message;
-import dev.puzzleq.contracts.internal.Value;
-
 /** A whole contest text as one job. Every puzzle but saper takes it. */
 public record ContestText(String puzzle, String input) implements Request<ContestText.Output> {
 

@@ -1,8 +1,5 @@
 package dev.puzzleq.contracts;
 
-import dev.puzzleq.contracts.internal.JsonOut;
-import dev.puzzleq.contracts.internal.Message;
-import dev.puzzleq.contracts.internal.Value;
 import java.util.Arrays;
 import java.util.List;
 

@@ -1,9 +1,5 @@
 package dev.puzzleq.contracts;
 
-import dev.puzzleq.contracts.internal.JsonOut;
-import dev.puzzleq.contracts.internal.Message;
-import dev.puzzleq.contracts.internal.Value;
-
 /** Rolls a die along a route such as {@code 5X-YYX+Y}. */
 public record Dice(String route) implements Request<Dice.Position> {
   public static final String PUZZLE = "dice";

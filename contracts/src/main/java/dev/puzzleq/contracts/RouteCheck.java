@@ -1,9 +1,5 @@
 package dev.puzzleq.contracts;
 
-import dev.puzzleq.contracts.internal.JsonOut;
-import dev.puzzleq.contracts.internal.Message;
-import dev.puzzleq.contracts.internal.Value;
-
 /**
  * Checks someone's route through a ninja hall. The route starts in column {@code entry}, and has
  * one of {@code B F L R W} for each two seconds.

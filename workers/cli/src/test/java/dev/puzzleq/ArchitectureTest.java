@@ -10,7 +10,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
-import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -58,28 +57,19 @@ class ArchitectureTest {
         .check(ALL);
   }
 
-  /**
-   * Messages read and write themselves through {@code contracts.internal}, and are let off that.
-   */
   @Test
   void theSupportedApiShowsNoInternalType() {
     var internal = resideInAPackage("dev.puzzleq..").and(not(SUPPORTED));
-    var codec = resideInAPackage("dev.puzzleq.contracts.internal");
-    List<String> leaks =
+    List<JavaClass> api =
         ALL.that(SUPPORTED).stream()
             .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
-            .flatMap(type -> type.getMembers().stream())
-            .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
-            .filter(
-                member ->
-                    member.getAllInvolvedRawTypes().stream()
-                        .anyMatch(isMessage(member) ? internal.and(not(codec)) : internal))
-            .map(JavaMember::getFullName)
             .toList();
-    assertThat(leaks).isEmpty();
-  }
-
-  private static boolean isMessage(JavaMember member) {
-    return member.getOwner().getPackageName().equals("dev.puzzleq.contracts");
+    assertThat(api)
+        .filteredOn(type -> type.getAllClassesSelfIsAssignableTo().stream().anyMatch(internal))
+        .isEmpty();
+    assertThat(api.stream().flatMap(type -> type.getMembers().stream()))
+        .filteredOn(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
+        .filteredOn(member -> member.getAllInvolvedRawTypes().stream().anyMatch(internal))
+        .isEmpty();
   }
 }

@@ -1,4 +1,7 @@
-/** Bytes to messages and back. Shared between puzzleq's modules, and not an API: it may change. */
+/**
+ * Helpers for Kafka's clients, numbers and text. Shared between puzzleq's modules, and not an API:
+ * it may change.
+ */
 @NullMarked
 package dev.puzzleq.contracts.internal;
 

@@ -2,10 +2,10 @@ package dev.puzzleq.contracts.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.puzzleq.contracts.Id;
 import dev.puzzleq.contracts.JobError;
-import dev.puzzleq.contracts.internal.Id;
-import dev.puzzleq.contracts.internal.JsonOut;
-import dev.puzzleq.contracts.internal.Message;
+import dev.puzzleq.contracts.JsonOut;
+import dev.puzzleq.contracts.Message;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

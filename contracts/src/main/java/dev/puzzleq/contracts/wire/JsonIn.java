@@ -3,11 +3,11 @@ package dev.puzzleq.contracts.wire;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.puzzleq.contracts.ErrorCode;
+import dev.puzzleq.contracts.Id;
 import dev.puzzleq.contracts.Limits;
-import dev.puzzleq.contracts.internal.Id;
+import dev.puzzleq.contracts.Value;
 import dev.puzzleq.contracts.internal.Numeral;
 import dev.puzzleq.contracts.internal.Printable;
-import dev.puzzleq.contracts.internal.Value;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.util.ArrayList;

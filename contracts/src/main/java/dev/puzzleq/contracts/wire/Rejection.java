@@ -1,9 +1,9 @@
 package dev.puzzleq.contracts.wire;
 
 import dev.puzzleq.contracts.ErrorCode;
+import dev.puzzleq.contracts.InvalidField;
 import dev.puzzleq.contracts.JobError;
 import dev.puzzleq.contracts.Limits;
-import dev.puzzleq.contracts.internal.InvalidField;
 import dev.puzzleq.contracts.internal.Printable;
 import org.jspecify.annotations.Nullable;
 

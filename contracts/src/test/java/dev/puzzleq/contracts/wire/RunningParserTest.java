@@ -3,7 +3,7 @@ package dev.puzzleq.contracts.wire;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.puzzleq.contracts.internal.Value;
+import dev.puzzleq.contracts.Value;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.puzzleq.contracts.Dice;
+import dev.puzzleq.contracts.Id;
+import dev.puzzleq.contracts.InvalidField;
 import dev.puzzleq.contracts.JobError;
-import dev.puzzleq.contracts.internal.Id;
-import dev.puzzleq.contracts.internal.InvalidField;
-import dev.puzzleq.contracts.internal.JsonOut;
+import dev.puzzleq.contracts.JsonOut;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.puzzleq.benchmarks.micro.Halls;
 import dev.puzzleq.contracts.Diagonals;
+import dev.puzzleq.contracts.JsonOut;
 import dev.puzzleq.contracts.Ninja;
-import dev.puzzleq.contracts.internal.JsonOut;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;

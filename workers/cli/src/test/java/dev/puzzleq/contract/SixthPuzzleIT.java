@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.puzzleq.contracts.Message;
+import dev.puzzleq.contracts.Value;
 import dev.puzzleq.contracts.internal.ClientSettings;
-import dev.puzzleq.contracts.internal.Message;
-import dev.puzzleq.contracts.internal.Value;
 import dev.puzzleq.handlers.wallgrid.WallgridHandler;
 import dev.puzzleq.runtime.Worker;
 import dev.puzzleq.runtime.WorkerSettings;

@@ -2,10 +2,10 @@ package dev.puzzleq.gateway;
 
 import dev.puzzleq.client.Reply;
 import dev.puzzleq.contracts.ErrorCode;
+import dev.puzzleq.contracts.Id;
 import dev.puzzleq.contracts.JobError;
+import dev.puzzleq.contracts.Value;
 import dev.puzzleq.contracts.internal.Failures;
-import dev.puzzleq.contracts.internal.Id;
-import dev.puzzleq.contracts.internal.Value;
 import dev.puzzleq.contracts.wire.Envelope;
 import dev.puzzleq.contracts.wire.JsonIn;
 import java.time.Duration;

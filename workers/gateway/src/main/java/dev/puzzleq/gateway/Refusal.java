@@ -1,9 +1,9 @@
 package dev.puzzleq.gateway;
 
 import dev.puzzleq.contracts.ErrorCode;
+import dev.puzzleq.contracts.Id;
 import dev.puzzleq.contracts.JobError;
 import dev.puzzleq.contracts.Limits;
-import dev.puzzleq.contracts.internal.Id;
 import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.contracts.wire.Envelope;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package dev.puzzleq.benchmarks.peers;
 
 import dev.puzzleq.contracts.Diagonals;
+import dev.puzzleq.contracts.Message;
 import dev.puzzleq.contracts.Wallgrid;
-import dev.puzzleq.contracts.internal.Message;
 import dev.puzzleq.contracts.wire.Envelope;
 import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.handlers.diagonals.DiagonalsHandler;

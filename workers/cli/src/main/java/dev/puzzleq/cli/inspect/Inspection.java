@@ -2,7 +2,7 @@ package dev.puzzleq.cli.inspect;
 
 import dev.puzzleq.cli.common.ClientOptions;
 import dev.puzzleq.cli.common.Stdout;
-import dev.puzzleq.contracts.internal.Message;
+import dev.puzzleq.contracts.Message;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 

@@ -3,8 +3,8 @@ package dev.puzzleq.cli.inspect;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.puzzleq.cli.common.Stdout;
-import dev.puzzleq.contracts.internal.JsonOut;
-import dev.puzzleq.contracts.internal.Message;
+import dev.puzzleq.contracts.JsonOut;
+import dev.puzzleq.contracts.Message;
 import dev.puzzleq.contracts.internal.Printable;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -2,8 +2,8 @@ package dev.puzzleq.cli.inspect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.puzzleq.contracts.JsonOut;
 import dev.puzzleq.contracts.Request;
-import dev.puzzleq.contracts.internal.JsonOut;
 import dev.puzzleq.contracts.internal.Printable;
 import java.io.StringWriter;
 import java.util.Base64;

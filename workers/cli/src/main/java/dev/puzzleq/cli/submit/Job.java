@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.puzzleq.client.CallOptions;
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.Limits;
-import dev.puzzleq.contracts.internal.Value;
+import dev.puzzleq.contracts.Value;
 import dev.puzzleq.contracts.wire.Fields;
 import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.contracts.wire.Rejection;

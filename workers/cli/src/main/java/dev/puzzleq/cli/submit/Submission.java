@@ -7,7 +7,7 @@ import dev.puzzleq.cli.common.Progress;
 import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.client.Reply;
-import dev.puzzleq.contracts.internal.InvalidField;
+import dev.puzzleq.contracts.InvalidField;
 import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.contracts.wire.Envelope;
 import dev.puzzleq.contracts.wire.JsonIn;

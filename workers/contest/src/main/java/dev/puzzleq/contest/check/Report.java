@@ -3,8 +3,8 @@ package dev.puzzleq.contest.check;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.puzzleq.contest.files.Input;
-import dev.puzzleq.contracts.internal.JsonOut;
-import dev.puzzleq.contracts.internal.Message;
+import dev.puzzleq.contracts.JsonOut;
+import dev.puzzleq.contracts.Message;
 import java.util.List;
 
 /**

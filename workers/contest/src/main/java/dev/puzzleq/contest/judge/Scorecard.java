@@ -2,9 +2,9 @@ package dev.puzzleq.contest.judge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.puzzleq.contracts.JsonOut;
+import dev.puzzleq.contracts.Message;
 import dev.puzzleq.contracts.SaperReferee.Cell;
-import dev.puzzleq.contracts.internal.JsonOut;
-import dev.puzzleq.contracts.internal.Message;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

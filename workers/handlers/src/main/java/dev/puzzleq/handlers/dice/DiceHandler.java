@@ -1,8 +1,8 @@
 package dev.puzzleq.handlers.dice;
 
 import dev.puzzleq.contracts.Dice;
-import dev.puzzleq.contracts.internal.Message;
-import dev.puzzleq.contracts.internal.Value;
+import dev.puzzleq.contracts.Message;
+import dev.puzzleq.contracts.Value;
 import dev.puzzleq.handlers.solving.Solving;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.solvers.dice.DiceText;

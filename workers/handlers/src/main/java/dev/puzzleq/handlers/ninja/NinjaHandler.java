@@ -1,9 +1,9 @@
 package dev.puzzleq.handlers.ninja;
 
+import dev.puzzleq.contracts.Message;
 import dev.puzzleq.contracts.Ninja;
 import dev.puzzleq.contracts.RouteCheck;
-import dev.puzzleq.contracts.internal.Message;
-import dev.puzzleq.contracts.internal.Value;
+import dev.puzzleq.contracts.Value;
 import dev.puzzleq.handlers.solving.Solving;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.solvers.ninja.Crossing;

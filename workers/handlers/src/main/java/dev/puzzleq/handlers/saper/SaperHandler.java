@@ -1,9 +1,9 @@
 package dev.puzzleq.handlers.saper;
 
+import dev.puzzleq.contracts.Message;
 import dev.puzzleq.contracts.Saper;
 import dev.puzzleq.contracts.SaperReferee;
-import dev.puzzleq.contracts.internal.Message;
-import dev.puzzleq.contracts.internal.Value;
+import dev.puzzleq.contracts.Value;
 import dev.puzzleq.handlers.solving.Solving;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.solvers.saper.Cell;

@@ -1,7 +1,7 @@
 package dev.puzzleq.runtime.job;
 
-import dev.puzzleq.contracts.internal.Message;
-import dev.puzzleq.contracts.internal.Value;
+import dev.puzzleq.contracts.Message;
+import dev.puzzleq.contracts.Value;
 import dev.puzzleq.runtime.state.Entries;
 import java.util.function.Supplier;
 

@@ -1,11 +1,11 @@
 package dev.puzzleq.runtime.job;
 
 import dev.puzzleq.contracts.ErrorCode;
+import dev.puzzleq.contracts.Id;
+import dev.puzzleq.contracts.InvalidField;
 import dev.puzzleq.contracts.JobError;
+import dev.puzzleq.contracts.JsonOut;
 import dev.puzzleq.contracts.Topics;
-import dev.puzzleq.contracts.internal.Id;
-import dev.puzzleq.contracts.internal.InvalidField;
-import dev.puzzleq.contracts.internal.JsonOut;
 import dev.puzzleq.contracts.wire.Envelope;
 import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.contracts.wire.Rejection;

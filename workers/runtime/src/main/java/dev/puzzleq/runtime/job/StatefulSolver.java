@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.HeaderNames;
-import dev.puzzleq.contracts.internal.Message;
-import dev.puzzleq.contracts.internal.Value;
+import dev.puzzleq.contracts.Message;
+import dev.puzzleq.contracts.Value;
 import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.runtime.state.Entries;
 import dev.puzzleq.runtime.state.Receipt;

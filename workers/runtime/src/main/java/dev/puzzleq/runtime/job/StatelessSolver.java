@@ -1,7 +1,7 @@
 package dev.puzzleq.runtime.job;
 
-import dev.puzzleq.contracts.internal.Message;
-import dev.puzzleq.contracts.internal.Value;
+import dev.puzzleq.contracts.Message;
+import dev.puzzleq.contracts.Value;
 import org.jspecify.annotations.Nullable;
 
 /** Runs each job where it is. Nothing changes, so a retry simply runs again. */

@@ -1,8 +1,8 @@
 package dev.puzzleq.runtime.loop;
 
 import dev.puzzleq.contracts.ErrorCode;
-import dev.puzzleq.contracts.internal.Message;
-import dev.puzzleq.contracts.internal.Value;
+import dev.puzzleq.contracts.Message;
+import dev.puzzleq.contracts.Value;
 import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.runtime.cluster.TopicInfo;
 import dev.puzzleq.runtime.job.Handler;

@@ -1,4 +1,4 @@
-package dev.puzzleq.contracts.internal;
+package dev.puzzleq.contracts;
 
 /** A field of a message is absent or has the wrong type. Bad input is routine: no stack trace. */
 public final class InvalidField extends RuntimeException {

@@ -1,7 +1,9 @@
-package dev.puzzleq.contracts.internal;
+package dev.puzzleq.contracts;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.puzzleq.contracts.internal.Numeral;
+import dev.puzzleq.contracts.internal.Printable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.puzzleq.contracts.internal;
+package dev.puzzleq.contracts;
 
 import java.util.List;
 import java.util.function.BiConsumer;

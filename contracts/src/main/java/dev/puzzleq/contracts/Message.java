@@ -1,4 +1,4 @@
-package dev.puzzleq.contracts.internal;
+package dev.puzzleq.contracts;
 
 /** Something that is sent as a JSON object. */
 public interface Message {
