@@ -1,8 +1,5 @@
 package dev.puzzleq.contracts;
 
-import dev.puzzleq.contracts.internal.JsonOut;
-import dev.puzzleq.contracts.internal.Message;
-import dev.puzzleq.contracts.internal.Value;
 import java.util.List;
 
 /** The jobs about finding the bomb. A game lives with the caller, not on a worker. */
@@ -15,10 +12,13 @@ public sealed interface Saper<R> extends Request<R> {
   }
 
   static Saper<?> read(Value json) {
-    if (json.oneOf("history", "bomb").equals("history")) {
+    if (!json.sets("bomb")) {
       return new NextMove(json.get("history").asList(Reveal::read));
     }
     Value bomb = json.get("bomb");
+    if (json.has("history")) { // an empty one too, since that asks for the first move
+      throw bomb.cannotGoWith("history");
+    }
     return new Play(bomb.get("row").asInt(), bomb.get("column").asInt());
   }
 

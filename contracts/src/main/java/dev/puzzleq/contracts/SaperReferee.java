@@ -1,8 +1,5 @@
 package dev.puzzleq.contracts;
 
-import dev.puzzleq.contracts.internal.JsonOut;
-import dev.puzzleq.contracts.internal.Message;
-import dev.puzzleq.contracts.internal.Value;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +50,9 @@ public record SaperReferee(List<String> moves, @Nullable Cell bomb)
 
   public static SaperReferee read(Value json) {
     Value referee = json.get("referee");
+    if (json.has("history")) { // an empty one too, since that asks for the first move
+      throw referee.cannotGoWith("history");
+    }
     return new SaperReferee(referee.get("moves").asList(Value::asString), readBomb(referee));
   }
 

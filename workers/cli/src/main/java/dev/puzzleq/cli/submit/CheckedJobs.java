@@ -6,7 +6,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.Progress;
-import dev.puzzleq.contracts.internal.InvalidField;
+import dev.puzzleq.contracts.InvalidField;
 import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.contracts.wire.Rejection;
 import java.io.BufferedInputStream;

@@ -2,8 +2,8 @@ package dev.puzzleq.cli.submit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.puzzleq.contracts.internal.InvalidField;
-import dev.puzzleq.contracts.internal.Value;
+import dev.puzzleq.contracts.InvalidField;
+import dev.puzzleq.contracts.Value;
 import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.contracts.wire.Rejection;
 import java.util.Optional;

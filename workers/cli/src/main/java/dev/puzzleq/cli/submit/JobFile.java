@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.TextFiles;
-import dev.puzzleq.cli.common.Text;
 import dev.puzzleq.contracts.Limits;
 import java.io.BufferedInputStream;
 import java.io.IOException;

@@ -1,9 +1,9 @@
 package dev.puzzleq.handlers.ninja;
 
+import dev.puzzleq.contracts.Message;
 import dev.puzzleq.contracts.Ninja;
 import dev.puzzleq.contracts.RouteCheck;
-import dev.puzzleq.contracts.internal.Message;
-import dev.puzzleq.contracts.internal.Value;
+import dev.puzzleq.contracts.Value;
 import dev.puzzleq.handlers.solving.Solving;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.solvers.ninja.Crossing;
@@ -50,12 +50,12 @@ public final class NinjaHandler implements Handler.Stateless {
 
   /** A check holds either a hall and a route, or a text and an output. */
   private static boolean hasRoute(Value request) {
-    if (!request.has("check")) {
+    if (!request.sets("check")) {
       return false;
     }
     Value check = request.get("check");
     Solving.refuseBeside(check, "input", "n", "guards", "entry", "moves");
-    return check.has("n") || check.has("moves");
+    return !check.sets("input") && (check.has("n") || check.has("moves"));
   }
 
   private static Hall hall(Ninja job) {

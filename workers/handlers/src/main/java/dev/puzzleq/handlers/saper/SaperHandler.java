@@ -1,9 +1,9 @@
 package dev.puzzleq.handlers.saper;
 
+import dev.puzzleq.contracts.Message;
 import dev.puzzleq.contracts.Saper;
 import dev.puzzleq.contracts.SaperReferee;
-import dev.puzzleq.contracts.internal.Message;
-import dev.puzzleq.contracts.internal.Value;
+import dev.puzzleq.contracts.Value;
 import dev.puzzleq.handlers.solving.Solving;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.solvers.saper.Cell;
@@ -22,8 +22,8 @@ public final class SaperHandler implements Handler.Stateless {
 
   @Override
   public Message handle(Value request) {
-    if (request.has("referee")) {
-      Solving.refuseBeside(request, "referee", "history", "bomb");
+    if (request.sets("referee")) {
+      Solving.refuseBeside(request, "referee", "bomb");
       return Solving.run("referee.", () -> referee(SaperReferee.read(request)));
     }
     Saper<?> job = Saper.read(request);

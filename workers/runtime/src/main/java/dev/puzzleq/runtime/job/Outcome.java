@@ -2,8 +2,8 @@ package dev.puzzleq.runtime.job;
 
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.JobError;
-import dev.puzzleq.contracts.internal.JsonOut;
-import dev.puzzleq.contracts.internal.Message;
+import dev.puzzleq.contracts.JsonOut;
+import dev.puzzleq.contracts.Message;
 import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.contracts.wire.Rejection;
 

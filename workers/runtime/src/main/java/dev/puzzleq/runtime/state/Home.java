@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.HeaderNames;
-import dev.puzzleq.contracts.internal.Value;
+import dev.puzzleq.contracts.Value;
 import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.runtime.job.Entries;

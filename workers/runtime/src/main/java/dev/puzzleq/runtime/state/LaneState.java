@@ -1,6 +1,6 @@
 package dev.puzzleq.runtime.state;
 
-import dev.puzzleq.contracts.internal.Value;
+import dev.puzzleq.contracts.Value;
 import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.runtime.job.Job;

@@ -3,8 +3,8 @@ package dev.puzzleq.runtime.state;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.puzzleq.contracts.Value;
 import dev.puzzleq.contracts.internal.Failures;
-import dev.puzzleq.contracts.internal.Value;
 import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.runtime.cluster.CannotRun;
 import dev.puzzleq.runtime.cluster.Cluster;
