@@ -1,5 +1,6 @@
 package dev.puzzleq.contract;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -22,6 +23,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +34,8 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** Workers on topics that were there before them. */
@@ -44,12 +48,12 @@ class DeploymentIT {
     kafka.close();
   }
 
-  /** Released state must open in every later release: add samples, never change this one. */
-  @Test
-  void opensTheStoredSampleOfStateFormatVersion1() throws IOException {
+  /** Released state must open in every later release: add samples, never change these. */
+  private PuzzleClient startOnSample(int version) throws IOException {
     String state =
         kafka.createTopic(topics.state("wallgrid"), 3, Map.of("cleanup.policy", "compact"));
-    for (String line : Files.readAllLines(Path.of("src/test/resources/state-v1.txt"))) {
+    for (String line :
+        Files.readAllLines(Path.of("src/test/resources/state-v" + version + ".txt"))) {
       if (!line.startsWith("#")) {
         String[] words = line.split(" ", -1);
         byte[] value = words[2].equals("-") ? null : HexFormat.of().parseHex(words[2]);
@@ -58,7 +62,49 @@ class DeploymentIT {
                 state, Integer.parseInt(words[0]), HexFormat.of().parseHex(words[1]), value));
       }
     }
-    PuzzleClient client = kafka.startWorkers().client();
+    return kafka.startWorkers().client();
+  }
+
+  /** Sends the job with the time at which the samples were made. */
+  private String retry(String grid, String idempotencyKey, String json) {
+    long then = Instant.parse("2026-12-29T13:51:00Z").toEpochMilli();
+    var job = kafka.job("wallgrid", null, grid, json);
+    var late = new ProducerRecord<>(job.topic(), null, then, job.key(), job.value());
+    late.headers().add(HeaderNames.IDEMPOTENCY_KEY, idempotencyKey.getBytes(UTF_8));
+    JsonNode reply = kafka.ask(late);
+    return reply.has("result")
+        ? reply.get("result").toString()
+        : reply.at("/error/code").asString();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3})
+  void opensTheStoredSampleWithReceipts(int version) throws IOException {
+    PuzzleClient client = startOnSample(version);
+    kafka.configure(topics.requests("wallgrid"), "message.timestamp.type", "CreateTime");
+
+    assertThatThrownBy(client.grid("gone").count()::join)
+        .hasCauseInstanceOf(JobFailedException.NotFound.class);
+    assertThat(
+            List.of(
+                retry("castle", "make", "{'op':'create','n':5,'replace':true}"),
+                retry("castle", "dig-1", "{'id':1, 'op':'remove','x':2,'y':2}"),
+                retry("castle", "dig-2", "{'op':'remove','cells':[[4,2],[3,4]]}"),
+                retry("castle", "dig-2", "{'op':'delete'}"),
+                retry("gone", "drop", "{'op':'delete'}")))
+        .containsExactly(
+            "{\"n\":5,\"rooms\":0}",
+            "{\"rooms\":1}",
+            "{\"rooms\":3}",
+            "IDEMPOTENCY_KEY_REUSED",
+            "{\"deleted\":true}");
+    assertThat(client.grid("castle").show().join().rows())
+        .containsExactly("#####", "#.#.#", "#####", "##.##", "#####");
+  }
+
+  @Test
+  void opensTheStoredSampleOfStateFormatVersion1() throws IOException {
+    PuzzleClient client = startOnSample(1);
     assertThat(client.grid("castle").show().join().rows())
         .containsExactly("#####", "#.#.#", "#####", "##.##", "#####");
     Wallgrid.Shown large = client.grid("żółw").show().join();

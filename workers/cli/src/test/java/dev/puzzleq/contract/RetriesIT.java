@@ -98,7 +98,7 @@ class RetriesIT {
   }
 
   @Test
-  void aKeyWithOtherBytesIsRefusedButServesAnotherGrid() {
+  void aKeyWithAnotherRequestIsRefusedButServesAnotherGrid() {
     String longest = "k".repeat(255);
     ask(REPLACE, KEY, longest);
     assertThat(errorCode(DIG, KEY, longest)).isEqualTo("IDEMPOTENCY_KEY_REUSED");
@@ -130,8 +130,8 @@ class RetriesIT {
   }
 
   @Test
-  void readsFailuresAndStatelessJobsRunAgain() {
-    assertThat(errorCode(DIG, KEY, "dig")).isEqualTo("NOT_FOUND");
+  void readsMalformedJobsAndStatelessJobsRunAgain() {
+    assertThat(errorCode("{'op':'remove','x':2}", KEY, "dig")).isEqualTo("INVALID_REQUEST");
     ask(REPLACE);
     assertThat(ask(COUNT, KEY, "count").requiredAt("/result/rooms").asInt()).isZero();
     assertThat(errorCode(DIG, KEY, "dig")).isEqualTo("none");

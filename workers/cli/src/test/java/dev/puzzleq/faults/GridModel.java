@@ -16,8 +16,9 @@ final class GridModel {
 
   /** The outcome is the result as a JSON object, or the code of an error. */
   record Step(String command, String outcome) {
-    boolean changesTheGrid() {
-      return outcome.startsWith("{") && command.matches("'op':'(create|remove|delete)'.*");
+    /** A change that fails does too: the model's fail only because of the grid's state. */
+    boolean leavesReceipt() {
+      return command.matches("'op':'(create|remove|delete)'.*");
     }
   }
 

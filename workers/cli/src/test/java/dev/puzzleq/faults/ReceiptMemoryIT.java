@@ -1,18 +1,24 @@
 package dev.puzzleq.faults;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.puzzleq.runtime.state.Homes;
 import dev.puzzleq.testing.Json;
 import dev.puzzleq.testing.Program;
 import dev.puzzleq.testing.Tail;
 import dev.puzzleq.testing.Wait;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
@@ -23,6 +29,18 @@ import org.junit.jupiter.api.Test;
 @Tag("slow")
 class ReceiptMemoryIT {
   private static final int GRIDS = 600;
+
+  /** As many on each of the six homes. */
+  private static final List<String> SMALL =
+      IntStream.range(0, GRIDS)
+          .mapToObj(
+              grid ->
+                  Stream.iterate("small" + grid, name -> name + "+")
+                      .filter(name -> new Homes(6).of(name.getBytes(UTF_8)) == grid % 6)
+                      .findFirst()
+                      .orElseThrow())
+          .toList();
+
   private static final int RECEIPT_BYTES = 50;
   private static final String OK = "ok";
   private static final String REPLAYED = "replayed";
@@ -37,7 +55,7 @@ class ReceiptMemoryIT {
   }
 
   @Test
-  void halfAMillionFitBesideAFullGridQuotaIn512MegabytesAndAreRestored() {
+  void sixHundredThousandFitOnEveryHomeBesideAFullGridQuotaIn512MegabytesAndAreRestored() {
     rig.useHeap(512);
     rig.monitorWorkers();
     Program worker = rig.worker("a", "--idempotency-window", "1h");
@@ -51,22 +69,38 @@ class ReceiptMemoryIT {
             .collect(Collectors.joining(",", "{'op':'remove','cells':[", "]}"));
     assertThat(run(0, 2000, i -> job("full" + i, cells))).containsEntry(OK, made.get(OK));
 
-    assertThat(run(0, 500_000, this::change)).isEqualTo(Map.of(OK, 500_000));
-    Wait.until("all are live", () -> rig.monitor(worker).sum("puzzleq_receipts") == 500_000);
+    int all = 6 * 600_000;
+    for (int from = 0; from < all; from += all / 12) {
+      assertThat(run(from, from + all / 12, this::change)).isEqualTo(Map.of(OK, all / 12));
+    }
+    Wait.until("all are live", () -> rig.monitor(worker).sum("puzzleq_receipts") == all);
     System.out.printf(
-        "Receipts: 500,000 beside %d full grids, in %d MB of live heap%n",
-        made.get(OK), rig.monitor(worker).liveHeapBytes() >> 20);
+        "Receipts: %d beside %d full grids, in %d MB of live heap, %.2f of their quota%n",
+        all,
+        made.get(OK),
+        rig.monitor(worker).liveHeapBytes() >> 20,
+        rig.monitor(worker).sum("puzzleq_receipts_used_ratio"));
+    assertThat(worker.err()).doesNotContain("heap ran out");
 
     rig.kill(worker);
+    rig.useHeap(256);
+    Program.Result refusal = rig.awaitExit(rig.launch("a"));
+    assertThat(refusal.status()).as(refusal.err()).isEqualTo(2);
+    Matcher size = Pattern.compile("too small .* -Xmx(\\d+)m").matcher(refusal.err());
+    assertThat(size.find()).as(refusal.err()).isTrue();
+    assertThat(Integer.parseInt(size.group(1))).isBetween(512, 1024);
+
+    rig.useHeap(512);
     rig.worker("a", "--idempotency-window", "1h");
     assertThat(run(0, 5000, i -> change(i * 97))).isEqualTo(Map.of(REPLAYED, 5000));
   }
 
   @Test
-  void aStreamOfTenWindowsTakesNoMoreMemoryOrStateThanItsStart() {
+  void aStreamOfTenWindowsOnSixThreadsIsNeverRefusedAndTakesNoMoreMemoryOrStateThanItsStart() {
     int perWindow = 15_000;
     rig.monitorWorkers();
-    Program worker = rig.worker(null, "--idempotency-window", "3s");
+    Program worker =
+        rig.worker(null, "--idempotency-window", "3s", "--threads", "6", "--receipt-quota", "256k");
     rig.compactStateEagerly();
     createSmallGrids();
     Monitor monitor = rig.monitor(worker);
@@ -74,10 +108,10 @@ class ReceiptMemoryIT {
     streamWindows(0, 3, perWindow);
     long heapAtFirst = monitor.liveHeapBytes();
     streamWindows(3, 13, perWindow);
-    // A worker takes a few seconds to learn that no retry is still waiting.
+
     assertThat(monitor.sum("puzzleq_receipts")).isBetween(1.0, 3.0 * perWindow);
     long heapAtLast = monitor.liveHeapBytes();
-    // Keeping all would take over 20 MB more. A slow start can leave the first windows part full.
+    // A slow start can leave the first windows part full.
     assertThat(heapAtLast - heapAtFirst).as("growth of the live heap").isLessThan(6L << 20);
 
     var records = new AtomicInteger();
@@ -110,16 +144,16 @@ class ReceiptMemoryIT {
   }
 
   private void createSmallGrids() {
-    assertThat(run(0, GRIDS, i -> job("small" + i, "{'op':'create','n':32,'replace':true}")))
+    assertThat(run(0, GRIDS, i -> job(SMALL.get(i), "{'op':'create','n':32,'replace':true}")))
         .containsOnlyKeys(OK);
   }
 
   /** The idempotency key is as long as a UUID. */
   private ProducerRecord<byte[], byte[]> change(int number) {
-    int cell = number / GRIDS;
+    int cell = number / GRIDS % 900;
     return rig.change(
         null,
-        "small" + number % GRIDS,
+        SMALL.get(number % GRIDS),
         "%036d".formatted(number),
         "{'op':'remove','x':" + (2 + cell % 30) + ",'y':" + (2 + cell / 30) + "}");
   }

@@ -67,7 +67,41 @@ class ReceiptsIT {
   }
 
   @Test
-  void anOutageDoesNotUseUpTheWindowAndAnExpiredReceiptLeavesTheHeapAndTheTopic() {
+  void aRetryGetsTheFirstOutcomeWhateverItWasAndHoweverItIsSpelled() {
+    rig.worker(null, "--idempotency-window", "1s");
+    String replace = "{'op':'create','n':5,'replace':true}";
+    assertThat(outcome(ask(0, "early", DELETE))).isEqualTo("NOT_FOUND");
+    long arrived = ask(0, "replace", replace).timestamp();
+    assertThat(outcome(ask(0, "second", CREATE))).isEqualTo("ALREADY_EXISTS");
+    rig.ask("wallgrid", "tower", REMOVE);
+    Wait.until("the window has passed", () -> System.currentTimeMillis() > arrived + 1500);
+
+    var retries =
+        List.of(
+            ask(1, "early", DELETE),
+            ask(2, "replace", "{ 'replace':true, 'id':7, 'n':5.0, 'op':'create', 'x':null }"),
+            ask(3, "second", CREATE));
+    assertThat(retries)
+        .allMatch(ReceiptsIT::isReplayed)
+        .extracting(ReceiptsIT::outcome)
+        .containsExactly("NOT_FOUND", CREATED, "ALREADY_EXISTS");
+    assertThat(Json.parse(retries.get(1).value()).get("id").asInt()).isEqualTo(7);
+    assertThat(rig.ask("wallgrid", "tower", "{'op':'count'}").at("/result/rooms").asInt()).isOne();
+  }
+
+  @Test
+  void aFullQuotaIsLoggedAndShownAndRefusesNoDelete() {
+    Program worker = rig.worker(null, "--receipt-quota", "1");
+    rig.ask("wallgrid", "tower", CREATE);
+    assertThat(outcome(ask(0, "dig", REMOVE))).isEqualTo("CAPACITY_EXCEEDED");
+    assertThat(outcome(ask(0, "drop", DELETE))).isEqualTo(Json.quoted("{'deleted':true}"));
+
+    assertThat(worker.err()).contains("no room for another receipt");
+    assertThat(rig.run("", "status").out()).containsPattern("wallgrid .* FULL").contains("no room");
+  }
+
+  @Test
+  void anOutageDoesNotUseUpTheWindowAndAnExpiredReceiptMakesRoomInTheHeapAndTheTopic() {
     String requests = rig.createTopic(rig.topics.requests("wallgrid"), 6, Map.of());
     rig.configure(requests, "message.timestamp.type", "LogAppendTime");
     // One request to the broker carries all six copies, so they arrive within the window.
@@ -81,13 +115,18 @@ class ReceiptsIT {
     Wait.until("the window has passed", () -> System.currentTimeMillis() > arrived + 2000);
 
     rig.monitorWorkers();
-    Program worker = rig.worker(null, "--idempotency-window", "2s");
+    Program worker = rig.worker(null, "--idempotency-window", "2s", "--receipt-quota", "230");
     var replies = rig.tail(responses).awaitCount(6);
     assertThat(replies).extracting(ReceiptsIT::outcome).containsOnly(CREATED);
     assertThat(replies).filteredOn(ReceiptsIT::isReplayed).hasSize(5);
 
-    rig.tail(state).awaitRecord(record -> record.key()[0] == 'R' && record.value() == null);
-    Wait.until("no receipt is held", () -> rig.monitor(worker).sum("puzzleq_receipts") == 0);
+    for (String key : List.of("one", "two")) {
+      assertThat(outcome(ask(0, key, REMOVE))).isEqualTo(Json.quoted("{'rooms':1}"));
+    }
+    Wait.until("two are held", () -> rig.monitor(worker).sum("puzzleq_receipts") == 2);
+    assertThat(rig.tail(state).all()).filteredOn(it -> it.key()[0] == 'R').hasSize(3);
+    long dug = System.currentTimeMillis();
+    Wait.until("their window has passed", () -> System.currentTimeMillis() > dug + 2200);
     assertThat(outcome(ask(0, "once", CREATE))).isEqualTo("ALREADY_EXISTS");
   }
 

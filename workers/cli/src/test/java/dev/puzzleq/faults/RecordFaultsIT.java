@@ -17,8 +17,6 @@ import dev.puzzleq.testing.Json;
 import dev.puzzleq.testing.Program;
 import dev.puzzleq.testing.Tail;
 import dev.puzzleq.testing.Wait;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -40,7 +38,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 /** Hostile records against one worker with a 256 MB heap, which must outlive them all. */
@@ -139,30 +138,42 @@ class RecordFaultsIT {
   }
 
   /** Kafka's consumer builds these before any code of ours can stop it. */
-  @Test
+  @ParameterizedTest
+  @CsvSource({"16, 500000, gzip", "8, 1000000, zstd"})
   @Tag("slow")
-  void recordsOfNothingButAMillionHeadersPassOneAtATime(@TempDir Path directory) throws Exception {
-    Path settings = Files.writeString(directory.resolve("client.properties"), "max.poll.records=1");
-    List<Header> many = Collections.nCopies(1_000_000, new RecordHeader("", null));
+  void recordsOfNothingButHeadersArePassedOneAtATime(int records, int headers, String codec)
+      throws Exception {
+    List<Header> many = Collections.nCopies(headers, new RecordHeader("", null));
     try (var own = new Deployment()) {
-      List<String> command =
-          Program.puzzleq(
-              Program.JAR,
-              512,
-              own.arguments(
-                  "worker", "--puzzles", "dice", "--command-config", settings.toString()));
-      own.closing(new Program(command, Map.of())).awaitLog("ready for jobs");
+      List<String> command = Program.puzzleq(Program.TESTED_JAR, 512, own.arguments("worker"));
+      Program victim = own.closing(new Program(command, Map.of()));
+      victim.awaitLog("ready for jobs");
       var producer =
           own.producer(
-              Map.of("compression.type", "zstd", "batch.size", 30 << 20, "linger.ms", 60_000));
+              Map.of("compression.type", codec, "batch.size", 30 << 20, "linger.ms", 60_000));
       var junk =
           new ProducerRecord<byte[], byte[]>(own.topics.requests("dice"), 0, null, null, many);
       List<Future<RecordMetadata>> sent =
-          Stream.generate(() -> producer.send(junk)).limit(8).toList();
+          Stream.generate(() -> producer.send(junk)).limit(records).toList();
       producer.flush();
       sent.forEach(Failures::await);
-      assertThat(own.tail(own.topics.responses("dice")).awaitCount(8))
+
+      Wait.until("they are run", () -> !victim.isAlive() || own.lag("dice") == 0);
+      assertThat(victim.isAlive()).as(victim::err).isTrue();
+      assertThat(own.tail(own.topics.responses("dice")).awaitCount(records))
+          .hasSize(records)
           .allMatch(reply -> code(Json.parse(reply.value())).equals("MALFORMED_JSON"));
+      assertThat(own.ask("wallgrid", "g", "{'op':'create','n':2}").has("result")).isTrue();
+    }
+  }
+
+  @Test
+  void aHeapThatLegalJobsWouldExhaustIsRefusedAtOnce() {
+    try (var small =
+        new Program(
+            Program.puzzleq(Program.TESTED_JAR, 128, KAFKA.arguments("worker")), Map.of())) {
+      assertThat(small.awaitLog("-Xmx256m|ready for jobs").group()).isEqualTo("-Xmx256m");
+      assertThat(small.finish().status()).isEqualTo(2);
     }
   }
 

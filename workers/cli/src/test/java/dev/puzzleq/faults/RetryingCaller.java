@@ -55,10 +55,10 @@ final class RetryingCaller extends Caller {
   private void run(GridModel.Step step) {
     var call = new Call("call-" + calls.get(), step);
     if (isReplayed(call)) {
-      assertThat(step.changesTheGrid()).as("%s has a receipt for %s", grid, call).isTrue();
+      assertThat(step.leavesReceipt()).as("%s has a receipt for %s", grid, call).isTrue();
       savedByReceipt.incrementAndGet();
     }
-    if (step.changesTheGrid()) {
+    if (step.leavesReceipt()) {
       changes.add(call);
       changes.subList(0, Math.max(0, changes.size() - CHANGES_REMEMBERED)).clear();
     }

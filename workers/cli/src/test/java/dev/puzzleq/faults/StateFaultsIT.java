@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.puzzleq.contracts.internal.Failures;
+import dev.puzzleq.testing.Json;
 import dev.puzzleq.testing.Program;
 import dev.puzzleq.testing.Tail;
 import dev.puzzleq.testing.Wait;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.NewPartitions;
@@ -138,6 +140,32 @@ class StateFaultsIT {
     Failures.await(rig.admin.deleteConsumerGroups(List.of(group)).all());
     runAndStop();
     assertThat(rig.ends(responses).get(new TopicPartition(responses, 8))).isPositive();
+  }
+
+  @Test
+  void aRequestTopicThatIsMadeAnewUnderAPausedWorkerHasAllItsJobsAnsweredOnce() {
+    Program worker = rig.worker(null, "--puzzles", "dice", "--partitions", "1");
+    String requests = rig.topics.requests("dice");
+    IntConsumer send = id -> rig.send(rig.job("dice", 0, "k", "{'id':" + id + ",'route':'X'}"));
+    IntStream.range(0, 30).forEach(send);
+    rig.awaitNoLag("dice");
+
+    worker.signal("STOP");
+    Failures.await(rig.admin.deleteTopics(List.of(requests)).all());
+    rig.createTopic(requests, 1, Map.of());
+    var producer = rig.producer(Map.of());
+    IntStream.range(30, 130)
+        .mapToObj(id -> producer.send(rig.job("dice", 0, "k", "{'id':" + id + ",'route':'X'}")))
+        .toList()
+        .forEach(Failures::await);
+    worker.signal("CONT");
+
+    rig.awaitNoLag("dice");
+    Tail replies = rig.tail(rig.topics.responses("dice"));
+    replies.awaitRecord(reply -> Json.parse(reply.value()).get("id").asInt() == 129);
+    assertThat(replies.all())
+        .extracting(reply -> Json.parse(reply.value()).get("id").asInt())
+        .containsExactlyElementsOf(IntStream.range(0, 130).boxed().toList());
   }
 
   @Test

@@ -142,6 +142,23 @@ class StateSafetyIT {
     assertThat(kafka.startWorkers().client().grid("old").create(7).join().n()).isEqualTo(7);
   }
 
+  /** A replica that has missed a tombstone serves the same. */
+  @Test
+  void aDeletedGridThatIsBackIsRefusedByWorkersAndPointedOutByAnExport() {
+    EmbeddedPuzzleq workers = kafka.startWorkers();
+    workers.client().grid("gone").create(5).join();
+    var header = kafka.tail(state).awaitRecord(record -> record.key()[0] == 'E');
+    workers.client().grid("gone").delete().join();
+    workers.close();
+    assertThat(kafka.run("", "grids").status()).isZero();
+    copy(List.of(header), state, false, ConsumerRecord::partition);
+
+    assertThat(refusal()).contains("does not hold the state", "grids --export", requests);
+    Program.Result export = kafka.run("", "grids", "--export");
+    assertThat(export.status()).isEqualTo(2);
+    assertThat(export.out()).contains("gone", "exportedJobs");
+  }
+
   @Test
   void anIdleWorkerNoticesThatItsStateTopicIsGone() {
     Program worker = startWorker();

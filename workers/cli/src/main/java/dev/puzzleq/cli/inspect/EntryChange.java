@@ -11,9 +11,16 @@ import org.jspecify.annotations.Nullable;
  * One record about one of a grid's entries. A null value deletes the entry.
  *
  * @param sequence its place among the records that were read
+ * @param checksum what the entry adds to its home's checksum
  */
 record EntryChange(
-    Bytes name, long sequence, int partition, long timestamp, int index, @Nullable Bytes value) {
+    Bytes name,
+    long sequence,
+    int partition,
+    long timestamp,
+    int index,
+    long checksum,
+    @Nullable Bytes value) {
   static final Comparator<EntryChange> BY_GRID =
       Comparator.comparing(EntryChange::name).thenComparingLong(EntryChange::sequence);
 
@@ -21,7 +28,9 @@ record EntryChange(
 
   /** A listing needs a tile's time, but not its bytes. */
   EntryChange withoutTile() {
-    return index == 0 ? this : new EntryChange(name, sequence, partition, timestamp, index, null);
+    return index == 0
+        ? this
+        : new EntryChange(name, sequence, partition, timestamp, index, checksum, null);
   }
 
   int heapBytes() {
@@ -35,6 +44,7 @@ record EntryChange(
     out.writeInt(partition);
     out.writeLong(timestamp);
     out.writeInt(index);
+    out.writeLong(checksum);
     if (value != null) {
       write(out, value);
     }
@@ -51,6 +61,7 @@ record EntryChange(
             in.readInt(),
             in.readLong(),
             in.readInt(),
+            in.readLong(),
             hasValue == 1 ? readBytes(in) : null);
   }
 

@@ -22,6 +22,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -69,6 +70,7 @@ public final class GridsCommand extends Inspection {
   private final Set<String> wanted = new LinkedHashSet<>();
   private final Set<String> missing = new LinkedHashSet<>();
   private long changesKept;
+  private Map<Integer, Long> committedChecksums = Map.of();
   private long jobsPrinted;
 
   @Override
@@ -93,6 +95,9 @@ public final class GridsCommand extends Inspection {
                 .peek(this::found)
                 .filter(grid -> !grid.changed().isAfter(changedBy)));
       }
+      if (wanted.isEmpty()) {
+        checkAddsUp(sorted);
+      }
     }
     if (!missing.isEmpty()) {
       throw new Exit(
@@ -100,6 +105,20 @@ public final class GridsCommand extends Inspection {
           "there is no grid "
               + missing.stream().map(Printable::quote).collect(Collectors.joining(", ")));
     }
+  }
+
+  /** It comes after the output, since what is there may be all that can be saved. */
+  private void checkAddsUp(SortedGrids sorted) {
+    committedChecksums.forEach(
+        (partition, checksum) -> {
+          if (sorted.checksum(partition) != checksum) {
+            throw new Exit(
+                Exit.USAGE,
+                "partition "
+                    + partition
+                    + " of the state topic does not hold the state that was committed to it. All that it holds was printed, but that may have deleted grids or old floor; if another replica is right, make that the leader and run this again");
+          }
+        });
   }
 
   private Stream<Grid> read(Connection connection, SortedGrids sorted) {
@@ -120,6 +139,7 @@ public final class GridsCommand extends Inspection {
               connection.cluster(),
               kafka.timeout(),
               progress);
+      committedChecksums = scan.checksums();
       return sorted.of(() -> nextWanted(scan));
     }
   }

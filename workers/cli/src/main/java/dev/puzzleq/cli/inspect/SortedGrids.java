@@ -1,5 +1,7 @@
 package dev.puzzleq.cli.inspect;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.sort.DataReader;
 import com.fasterxml.sort.DataReaderFactory;
 import com.fasterxml.sort.DataWriter;
@@ -22,6 +24,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Bytes;
@@ -43,6 +46,7 @@ final class SortedGrids implements AutoCloseable {
   private Iterator<EntryChange> sorted = Collections.emptyIterator();
   private @Nullable EntryChange ahead;
   private long folded;
+  private final Map<Integer, Long> checksums = new HashMap<>();
 
   /** Holds about so many bytes of records in the heap. */
   SortedGrids(long heapBytes) {
@@ -67,9 +71,15 @@ final class SortedGrids implements AutoCloseable {
     return folded;
   }
 
+  /** What the live entries of a partition add up to, once all grids have been taken. */
+  long checksum(int partition) {
+    return checksums.getOrDefault(partition, 0L);
+  }
+
   private Optional<Grid> nextGrid() {
     for (EntryChange first = ahead; first != null; first = ahead) {
       var entries = new HashMap<Integer, byte[]>();
+      var added = new HashMap<Integer, Long>();
       int partition = first.partition();
       long changed = first.timestamp();
       for (var change = ahead; change != null && change.name().equals(first.name()); ) {
@@ -80,6 +90,8 @@ final class SortedGrids implements AutoCloseable {
           entries.put(change.index(), value.get());
         }
         partition = change.partition();
+        Long before = added.put(change.index(), change.checksum());
+        checksums.merge(partition, change.checksum() - requireNonNullElse(before, 0L), Long::sum);
         changed = Math.max(changed, change.timestamp());
         folded++;
         ahead = take();

@@ -14,6 +14,7 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -36,6 +37,7 @@ final class StateScan {
   private final Progress progress;
   private final Deque<TopicPartition> unread;
   private final Map<TopicPartition, Long> endsAtStart;
+  private final Map<Integer, Long> checksums = new TreeMap<>();
   private final long offsetsInAll;
   private final long startedAt = System.nanoTime();
 
@@ -74,6 +76,9 @@ final class StateScan {
       StateFormat.Stored stored = StateFormat.read(record);
       if (stored instanceof StateFormat.Position ran && ran.partition() == record.partition()) {
         betweenTransactions = true;
+        if (ran.summary() != null) {
+          checksums.put(ran.partition(), ran.summary().checksum());
+        }
       } else if (stored instanceof StateFormat.Entry entry) {
         betweenTransactions = false;
         return new EntryChange(
@@ -82,10 +87,19 @@ final class StateScan {
             record.partition(),
             record.timestamp(),
             entry.index(),
+            StateFormat.checksum(
+                entry.name().get(),
+                entry.index(),
+                entry.value() == null ? null : entry.value().get()),
             entry.value());
       }
     }
     return null;
+  }
+
+  /** What each home's entries must add up to, as far as the scan has come and the homes tell. */
+  Map<Integer, Long> checksums() {
+    return checksums;
   }
 
   private void advance(TopicPartition partition) {
