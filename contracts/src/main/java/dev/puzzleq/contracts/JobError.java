@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param field the path of the field at fault, such as {@code guards[2].row}
  * @param line where in a text the fault is, from 1; 0 if it is not in a text
  * @param source where the producer put the job; null if it never reached Kafka
+ * @param version the grid's present version if the code is {@code VERSION_CONFLICT}, or else 0
  */
 public record JobError(
     String code,
@@ -16,8 +17,20 @@ public record JobError(
     String message,
     int line,
     int column,
-    @Nullable Source source)
+    @Nullable Source source,
+    long version)
     implements Message {
+
+  /** An error that is no version conflict. */
+  public JobError(
+      String code,
+      @Nullable String field,
+      String message,
+      int line,
+      int column,
+      @Nullable Source source) {
+    this(code, field, message, line, column, source, 0);
+  }
 
   public record Source(String topic, int partition, long offset) implements Message {
     @Override
@@ -41,6 +54,9 @@ public record JobError(
     if (line > 0) {
       out.put("line", line).put("column", column);
     }
+    if (version > 0) {
+      out.put("version", version);
+    }
     if (source != null) {
       out.put("source", source);
     }
@@ -54,6 +70,7 @@ public record JobError(
         json.get("message").asString(),
         inText ? json.get("line").asInt() : 0,
         inText ? json.get("column").asInt() : 0,
-        json.has("source") ? Source.read(json.get("source")) : null);
+        json.has("source") ? Source.read(json.get("source")) : null,
+        json.has("version") ? json.get("version").asLong() : 0);
   }
 }

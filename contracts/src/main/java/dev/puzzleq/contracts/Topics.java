@@ -26,6 +26,10 @@ public record Topics(String prefix) {
     return prefix + "." + puzzle + ".state";
   }
 
+  public String events(String puzzle) {
+    return prefix + "." + puzzle + ".events";
+  }
+
   public String deadLetters() {
     return prefix + ".dead-letters";
   }

@@ -62,6 +62,20 @@ public final class Value {
     return content == null && parent != null && name != null && parent.fields().containsKey(name);
   }
 
+  /** The fields with this name, in any case and with or without {@code _} and {@code -}. */
+  public List<Value> getAllSpellings(String field) {
+    var found = new ArrayList<Value>(0);
+    for (Object key : fields().keySet()) {
+      if (key instanceof String sent
+          && sent.length() >= field.length()
+          && sent.replace("_", "").replace("-", "").equalsIgnoreCase(field)
+          && has(sent)) {
+        found.add(get(sent));
+      }
+    }
+    return found;
+  }
+
   public Value get(String field) {
     return new Value(fields().get(field), this, field, 0);
   }

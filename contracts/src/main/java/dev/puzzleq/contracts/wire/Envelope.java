@@ -13,36 +13,50 @@ import org.jspecify.annotations.Nullable;
 
 /** The fields around the result or the error of every reply. */
 public final class Envelope {
-  private static final byte[] OPEN = {'{'};
-  private static final byte[] OPEN_WITH_ID = "{\"id\":".getBytes(UTF_8);
+  private static final byte[] NOTHING = {};
+  private static final byte[] ID = "\"id\":".getBytes(UTF_8);
+  private static final byte[] VERSION = "\"version\":".getBytes(UTF_8);
+  private static final byte[] CHANGED = ",\"changed\":true,\"result\":".getBytes(UTF_8);
+  private static final byte[] UNCHANGED = ",\"changed\":false,\"result\":".getBytes(UTF_8);
+  private static final byte[] RESULT = "\"result\":".getBytes(UTF_8);
 
-  /** For each puzzle, the part of a good reply that never varies: from the id to the result. */
+  /** For each puzzle, the fields of a good reply that never vary. */
   private static final Map<String, byte[]> MIDDLES = new ConcurrentHashMap<>();
 
   private Envelope() {}
 
   public static byte[] ok(@Nullable Id id, String puzzle, Message result) {
-    return ok(id, puzzle, JsonOut.bytes(result));
+    return ok(id, puzzle, 0, false, JsonOut.bytes(result));
   }
 
-  /** Around a result that is JSON already. */
-  public static byte[] ok(@Nullable Id id, String puzzle, byte[] result) {
+  /** Around a result that is JSON already. A version of 0 is for a job that has no state. */
+  public static byte[] ok(
+      @Nullable Id id, String puzzle, long version, boolean changed, byte[] result) {
     byte[] middle = MIDDLES.computeIfAbsent(puzzle, Envelope::middle);
-    byte[] start = id == null ? OPEN : OPEN_WITH_ID;
-    byte[] idJson = id == null ? new byte[0] : json(id);
-    int comma = id == null ? 1 : 0;
-    return ByteBuffer.allocate(
-            start.length + idJson.length + middle.length - comma + result.length + 1)
-        .put(start)
-        .put(idJson)
-        .put(middle, comma, middle.length - comma)
-        .put(result)
-        .put((byte) '}')
-        .array();
+    byte[] idJson = id == null ? NOTHING : json(id);
+    byte[] number = version == 0 ? NOTHING : Long.toString(version).getBytes(UTF_8);
+    byte[] last = version == 0 ? RESULT : changed ? CHANGED : UNCHANGED;
+    ByteBuffer reply =
+        ByteBuffer.allocate(
+            (id == null ? 0 : ID.length + idJson.length + 1)
+                + middle.length
+                + (version == 0 ? 0 : VERSION.length + number.length)
+                + last.length
+                + result.length
+                + 2);
+    reply.put((byte) '{');
+    if (id != null) {
+      reply.put(ID).put(idJson).put((byte) ',');
+    }
+    reply.put(middle);
+    if (version != 0) {
+      reply.put(VERSION).put(number);
+    }
+    return reply.put(last).put(result).put((byte) '}').array();
   }
 
   private static byte[] middle(String puzzle) {
-    return (",\"puzzle\":\"" + puzzle + "\",\"status\":\"ok\",\"result\":").getBytes(UTF_8);
+    return ("\"puzzle\":\"" + puzzle + "\",\"status\":\"ok\",").getBytes(UTF_8);
   }
 
   private static byte[] json(Id id) {

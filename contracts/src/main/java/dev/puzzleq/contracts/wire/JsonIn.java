@@ -14,8 +14,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -90,43 +88,9 @@ public final class JsonIn {
     return new Value(fields);
   }
 
-  /**
-   * Bytes that are the same for two requests that differ only in their spacing, the order of their
-   * fields, their {@code id}, fields that are null, or the spelling of strings and whole numbers.
-   */
-  public byte[] canonical() {
-    var text = new StringBuilder(fault == null ? "" : "not JSON");
-    var request = new HashMap<>(fields);
-    request.remove("id");
-    appendCanonical(request, text);
-    return text.toString().getBytes(UTF_8);
-  }
-
-  private static void appendCanonical(@Nullable Object value, StringBuilder text) {
-    if (value instanceof Map<?, ?> object) {
-      text.append('{');
-      new TreeMap<Object, @Nullable Object>(object)
-          .forEach(
-              (name, field) -> {
-                if (field != null) {
-                  appendCanonical(name, text);
-                  appendCanonical(field, text);
-                }
-              });
-      text.append('}');
-    } else if (value instanceof List<?> array) {
-      text.append('[');
-      array.forEach(item -> appendCanonical(item, text));
-      text.append(']');
-    } else if (value instanceof String string) {
-      text.append(string.length()).append('"').append(string);
-    } else if (value instanceof Numeral numeral) {
-      OptionalLong whole = numeral.toLong();
-      text.append(whole.isPresent() ? String.valueOf(whole.getAsLong()) : numeral.text())
-          .append(',');
-    } else {
-      text.append(value).append(',');
-    }
+  /** See {@link Fingerprint}. A value that is not JSON has that of no request. */
+  public long fingerprint() {
+    return fault == null ? Fingerprint.of(fields, "id") : 0;
   }
 
   private JsonIn orUnwrapped(byte @Nullable [] bytes) {

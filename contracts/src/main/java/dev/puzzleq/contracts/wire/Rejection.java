@@ -15,17 +15,42 @@ public final class Rejection extends RuntimeException {
   private final @Nullable String field;
   private final int line;
   private final int column;
+  private final long version;
 
   public Rejection(ErrorCode code, String message) {
     this(code, null, message, 0, 0);
   }
 
   public Rejection(ErrorCode code, @Nullable String field, String message, int line, int column) {
+    this(code, field, message, line, column, 0);
+  }
+
+  private Rejection(
+      ErrorCode code, @Nullable String field, String message, int line, int column, long version) {
     super(Printable.cut(message, Limits.MESSAGE_CHARACTERS), null, false, false);
     this.code = code;
     this.field = field;
     this.line = line;
     this.column = column;
+    this.version = version;
+  }
+
+  /** The same rejection again. The error's code must be a known one. */
+  public static Rejection of(JobError error) {
+    return new Rejection(
+        ErrorCode.valueOf(error.code()),
+        error.field(),
+        error.message(),
+        error.line(),
+        error.column(),
+        error.version());
+  }
+
+  public static Rejection versionConflict(long wanted, long present) {
+    String message =
+        "the version is %d and not %d, so nothing was changed; read again, and decide anew"
+            .formatted(present, wanted);
+    return new Rejection(ErrorCode.VERSION_CONFLICT, null, message, 0, 0, present);
   }
 
   public static Rejection of(InvalidField fault) {
@@ -49,6 +74,7 @@ public final class Rejection extends RuntimeException {
   }
 
   public JobError toError(JobError.@Nullable Source source) {
-    return new JobError(code.name(), field, String.valueOf(getMessage()), line, column, source);
+    return new JobError(
+        code.name(), field, String.valueOf(getMessage()), line, column, source, version);
   }
 }

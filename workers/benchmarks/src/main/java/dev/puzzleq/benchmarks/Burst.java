@@ -1,7 +1,5 @@
 package dev.puzzleq.benchmarks;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.Map;
@@ -66,7 +64,7 @@ final class Burst {
         Bench.check(Bench.secondsSince(start) < 120, entrant.label() + " left replies out");
         reader
             .poll(Duration.ofMillis(100))
-            .forEach(reply -> tick(new String(reply.value(), UTF_8), answered));
+            .forEach(reply -> tick(Workload.plain(reply.value()), answered));
       }
     }
   }

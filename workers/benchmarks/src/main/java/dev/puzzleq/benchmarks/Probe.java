@@ -1,6 +1,5 @@
 package dev.puzzleq.benchmarks;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.puzzleq.contracts.Topics;
@@ -100,7 +99,7 @@ final class Probe implements AutoCloseable {
       for (ConsumerRecord<byte[], byte[]> reply : reader.poll(Duration.ofMillis(200))) {
         long due =
             requireNonNull(
-                dueAt.remove(new String(reply.value(), UTF_8)), "a wrong or repeated reply");
+                dueAt.remove(Workload.plain(reply.value())), "a wrong or repeated reply");
         micros.recordValue((System.nanoTime() - due) / 1000);
       }
     }

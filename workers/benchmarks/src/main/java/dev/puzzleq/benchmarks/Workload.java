@@ -47,6 +47,15 @@ interface Workload {
         + "}";
   }
 
+  /** A reply as {@link #reply} gives it: without the version, which the peers do not have. */
+  static String plain(byte[] reply) {
+    String text = new String(reply, UTF_8);
+    int version = text.indexOf("\"version\":");
+    return version < 0
+        ? text
+        : text.substring(0, version) + text.substring(text.indexOf("\"result\":", version));
+  }
+
   /** A well-mixed number that depends only on the job's. */
   private static long mix(int job) {
     return new SplittableRandom(job).nextLong(1_000_000_000_000_000L);

@@ -314,7 +314,13 @@ public final class Worker implements AutoCloseable {
       if (requests.partitions() > 1 || settings.newTopics().partitions() > 1) {
         homes.advice(handler, requests.partitions()).ifPresent(LOG::warn);
       }
-      return new StateTopic(handler, state.name(), state.id(), homes, wayOut);
+      TopicInfo events = cluster.describe(topics.events(handler.puzzle()));
+      if (events.partitions() < homes.count()) {
+        throw new CannotRun(
+            "%s needs a partition for each of the %d homes; add partitions with `kafka-topics.sh --alter`"
+                .formatted(events.name(), homes.count()));
+      }
+      return new StateTopic(handler, state.name(), state.id(), homes, events.name(), wayOut);
     }
   }
 

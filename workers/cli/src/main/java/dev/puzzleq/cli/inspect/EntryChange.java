@@ -19,6 +19,7 @@ record EntryChange(
     int partition,
     long timestamp,
     int index,
+    long version,
     long checksum,
     @Nullable Bytes value) {
   static final Comparator<EntryChange> BY_GRID =
@@ -30,7 +31,7 @@ record EntryChange(
   EntryChange withoutTile() {
     return index == 0
         ? this
-        : new EntryChange(name, sequence, partition, timestamp, index, checksum, null);
+        : new EntryChange(name, sequence, partition, timestamp, index, version, checksum, null);
   }
 
   int heapBytes() {
@@ -44,6 +45,7 @@ record EntryChange(
     out.writeInt(partition);
     out.writeLong(timestamp);
     out.writeInt(index);
+    out.writeLong(version);
     out.writeLong(checksum);
     if (value != null) {
       write(out, value);
@@ -61,6 +63,7 @@ record EntryChange(
             in.readInt(),
             in.readLong(),
             in.readInt(),
+            in.readLong(),
             in.readLong(),
             hasValue == 1 ? readBytes(in) : null);
   }

@@ -11,6 +11,8 @@ import dev.puzzleq.cli.common.TimeSpan;
 import dev.puzzleq.cli.inspect.SortedGrids.Grid;
 import dev.puzzleq.cli.submit.ExportMarks;
 import dev.puzzleq.contest.picture.GridPicture;
+import dev.puzzleq.contracts.JsonOut;
+import dev.puzzleq.contracts.Message;
 import dev.puzzleq.contracts.Wallgrid;
 import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.runtime.cluster.TopicInfo;
@@ -173,7 +175,8 @@ public final class GridsCommand extends Inspection {
       Stdout.line(ExportMarks.last(jobsPrinted));
     } else {
       var report =
-          new Report("name", "n", "partition", "rooms", "floorCells", "changed", "keyBase64");
+          new Report(
+              "name", "n", "partition", "rooms", "floorCells", "changed", "version", "keyBase64");
       report.addLazily(grids.map(this::row));
       if (json) {
         report.printJson("grids");
@@ -193,12 +196,14 @@ public final class GridsCommand extends Inspection {
         wanted.isEmpty() ? Report.ABSENT : grid.snapshot().rooms(),
         wanted.isEmpty() ? Report.ABSENT : grid.snapshot().floorCells(),
         grid.changed(),
+        grid.version(),
         json && Report.utf8(name).isEmpty() ? SubmitJob.base64(name) : Report.ABSENT);
   }
 
   private void printJobs(Grid grid) {
-    for (Wallgrid<?> request : grid.snapshot().requests()) {
-      Stdout.line(SubmitJob.of(request, grid.name().get()));
+    for (Message request : grid.snapshot().requests()) {
+      Stdout.line(
+          SubmitJob.of(Wallgrid.PUZZLE, grid.name().get(), Map.of(), JsonOut.bytes(request)));
       jobsPrinted++;
     }
   }

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * through temporary files, so the heap holds one grid at a time however many there are.
  */
 final class SortedGrids implements AutoCloseable {
-  record Grid(Bytes name, int partition, Instant changed, GridSnapshot snapshot) {}
+  record Grid(Bytes name, int partition, Instant changed, long version, GridSnapshot snapshot) {}
 
   interface Changes {
     /** Null at the end. */
@@ -82,6 +82,7 @@ final class SortedGrids implements AutoCloseable {
       var added = new HashMap<Integer, Long>();
       int partition = first.partition();
       long changed = first.timestamp();
+      long version = 0;
       for (var change = ahead; change != null && change.name().equals(first.name()); ) {
         Bytes value = change.value();
         if (value == null) {
@@ -93,6 +94,7 @@ final class SortedGrids implements AutoCloseable {
         Long before = added.put(change.index(), change.checksum());
         checksums.merge(partition, change.checksum() - requireNonNullElse(before, 0L), Long::sum);
         changed = Math.max(changed, change.timestamp());
+        version = Math.max(version, change.version());
         folded++;
         ahead = take();
         change = ahead;
@@ -101,7 +103,7 @@ final class SortedGrids implements AutoCloseable {
       if (header != null) {
         var snapshot = new GridSnapshot(header, entries);
         return Optional.of(
-            new Grid(first.name(), partition, Instant.ofEpochMilli(changed), snapshot));
+            new Grid(first.name(), partition, Instant.ofEpochMilli(changed), version, snapshot));
       }
     }
     return Optional.empty();

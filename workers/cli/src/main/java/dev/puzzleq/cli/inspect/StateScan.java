@@ -87,6 +87,7 @@ final class StateScan {
             record.partition(),
             record.timestamp(),
             entry.index(),
+            entry.version(),
             StateFormat.checksum(
                 entry.name().get(),
                 entry.index(),

@@ -2,8 +2,6 @@ package dev.puzzleq.cli.inspect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.puzzleq.contracts.JsonOut;
-import dev.puzzleq.contracts.Request;
 import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.contracts.wire.Fields;
 import java.io.StringWriter;
@@ -26,10 +24,6 @@ final class SubmitJob {
   private static final Set<String> ROUTING = Set.of("puzzle", "key", "keyBase64", "headers");
 
   private SubmitJob() {}
-
-  static String of(Request<?> request, byte[] key) {
-    return of(request.puzzle(), key, Map.of(), JsonOut.bytes(request));
-  }
 
   /** The request must be one JSON object. */
   static String of(

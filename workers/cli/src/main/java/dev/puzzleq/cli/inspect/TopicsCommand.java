@@ -78,6 +78,9 @@ public final class TopicsCommand extends Inspection {
       // Where NestJS expects its replies.
       acls.add("client", "topic", "literal", topics.requests(puzzle) + ".reply", "Read");
     }
+    TopicPlan.all(topics, Puzzles.all()).stream()
+        .filter(plan -> plan.role() == TopicPlan.Role.EVENTS)
+        .forEach(plan -> acls.add("client", "topic", "literal", plan.name(), "Read"));
     acls.add("client", "topic", "prefixed", all + "replies.", "Read");
     // librdkafka needs a group even when it only assigns partitions.
     acls.add("client", "group", "prefixed", all + "callers", "Read");

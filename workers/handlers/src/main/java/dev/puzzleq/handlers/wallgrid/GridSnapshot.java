@@ -1,5 +1,7 @@
 package dev.puzzleq.handlers.wallgrid;
 
+import dev.puzzleq.contracts.Message;
+import dev.puzzleq.contracts.Versions;
 import dev.puzzleq.contracts.Wallgrid;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -45,8 +47,13 @@ public final class GridSnapshot {
   }
 
   /** The requests that build this grid, whatever its key holds before them. */
-  public List<Wallgrid<?>> requests() {
-    var requests = new ArrayList<Wallgrid<?>>(List.of(new Wallgrid.Create(n, true)));
+  public List<Message> requests() {
+    var requests = new ArrayList<Message>();
+    requests.add(
+        out -> {
+          new Wallgrid.Create(n, true).write(out);
+          out.put(Versions.IMPORTED, true);
+        });
     for (Iterator<Wallgrid.Cell> rest = cells().iterator(); rest.hasNext(); ) {
       var some = new ArrayList<Wallgrid.Cell>();
       while (rest.hasNext() && some.size() < CELLS_PER_REQUEST) {

@@ -8,6 +8,7 @@ import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.runtime.job.Entries;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -40,6 +41,7 @@ public final class StoredGrid {
     entries.clear();
     entries.put(0, ByteBuffer.allocate(4).putInt(n).array());
     entries.memo(0);
+    entries.publish(new GridEvent.Created(n));
   }
 
   static StoredGrid open(Entries entries) {
@@ -81,20 +83,26 @@ public final class StoredGrid {
   void remove(List<Wallgrid.Cell> cells) {
     var outlines = new Outlines(n, this::isFloor);
     int rooms = entries.memo().orElse(Outlines.UNKNOWN);
+    var dug = new ArrayList<Wallgrid.Cell>(cells.size());
     for (Wallgrid.Cell place : cells) {
       int cell = (place.y() - 1) * n + (place.x() - 1);
       if (!isFloor(cell)) {
         rooms = outlines.roomsWithout(cell, rooms);
         makeFloor(cell);
+        dug.add(place);
       }
     }
     if (rooms != Outlines.UNKNOWN) {
       entries.memo(rooms);
     }
+    if (!dug.isEmpty()) {
+      entries.publish(new GridEvent.Removed(dug, rooms()));
+    }
   }
 
   void delete() {
     entries.clear();
+    entries.publish(new GridEvent.Deleted());
   }
 
   private boolean isFloor(int cell) {

@@ -182,7 +182,7 @@ class StoredGridTest {
     void restore() {
       store = emptyStore();
       topic.forEach(store::restore);
-      store.finishRestore();
+      store.finishRestore(0);
       floor = (BitSet) committed.clone();
     }
   }

@@ -26,6 +26,7 @@ public record TopicPlan(String name, Role role) {
     REQUESTS,
     RESPONSES,
     STATE,
+    EVENTS,
     DEAD_LETTERS
   }
 
@@ -37,6 +38,7 @@ public record TopicPlan(String name, Role role) {
       plans.add(new TopicPlan(topics.responses(handler.puzzle()), Role.RESPONSES));
       if (handler instanceof Handler.Stateful) {
         plans.add(new TopicPlan(topics.state(handler.puzzle()), Role.STATE));
+        plans.add(new TopicPlan(topics.events(handler.puzzle()), Role.EVENTS));
       }
     }
     plans.add(new TopicPlan(topics.deadLetters(), Role.DEAD_LETTERS));

@@ -66,14 +66,14 @@ public record TopicSetup(Admin admin, int partitions, Optional<Short> replicatio
     var creations = new ArrayList<Creation>();
     int requestPartitions = partitions;
     for (TopicPlan plan : plans) {
-      // A puzzle's state follows its requests in the list, and has as many partitions.
+      // A puzzle's state and events follow its requests in the list, and have as many partitions.
       if (plan.role() == TopicPlan.Role.REQUESTS) {
         requestPartitions = existing.getOrDefault(plan.name(), partitions);
       }
       if (!existing.containsKey(plan.name())) {
         int count =
             switch (plan.role()) {
-              case STATE -> requestPartitions;
+              case STATE, EVENTS -> requestPartitions;
               case DEAD_LETTERS -> 1;
               case REQUESTS, RESPONSES -> partitions;
             };

@@ -37,6 +37,9 @@ public interface Entries {
 
   void clear();
 
+  /** Says what the job has done. The event goes out with the writes, and only if there are any. */
+  void publish(Event event);
+
   /**
    * A number that is costly to work out from the entries, if a job has noted it since they last
    * changed. It is kept in memory only, so a restore or a failed batch loses it.

@@ -9,12 +9,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 
 /**
  * Owns what the lanes have computed and not yet committed, and takes it through one transaction:
- * replies, forwards, dead letters, state and offsets, all of them or none. Lanes that have no part
- * in a batch are not touched by its failure.
+ * replies, forwards, dead letters, state, events and offsets, all of them or none. Lanes that have
+ * no part in a batch are not touched by its failure.
  */
 final class Batch {
   enum Outcome {
@@ -105,10 +106,14 @@ final class Batch {
     }
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // a failed send fails the transaction
   private void sendOutput(Lane lane) {
     sentBytes += lane.output().bytes();
-    lane.output().drain(transactions::send);
+    lane.output().drain(this::send);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // a failed send fails the transaction
+  private void send(ProducerRecord<byte[], byte[]> record) {
+    transactions.send(record);
   }
 
   /** Returns false if there was nothing to commit. If it throws, {@link #abandon} must follow. */
@@ -124,6 +129,10 @@ final class Batch {
       String stateTopicId = lane.state().send(transactions::send, requests.id(), lane.nextOffset());
       var stamp = new OffsetStamp(stateTopicId, wiring.clusterId(), requests.id().toString());
       offsets.put(lane.partition(), stamp.on(lane.nextOffset()));
+      if (small) {
+        transactions.flushIfSeveralLeaders();
+      }
+      lane.state().sendEvents(this::send);
       if (small) {
         transactions.flushIfSeveralLeaders();
       }

@@ -82,7 +82,7 @@ final class JobRunner {
     ProducerRecord<byte[], byte[]> reply =
         outcome.failed()
             ? null
-            : address.fittingReply(job, Envelope.ok(json.id(), puzzle, outcome.json()), replayed);
+            : address.fittingReply(job, outcome.reply(json.id(), puzzle), replayed);
     if (!replayed) {
       state.keep(outcome, rules::maxBytesOfOwn);
     }

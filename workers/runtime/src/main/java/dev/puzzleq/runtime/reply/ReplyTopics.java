@@ -28,12 +28,12 @@ public final class ReplyTopics {
     this.allowed =
         Pattern.compile(
             String.join("|", globs).replace(".", "\\.").replace("*", ".*").replace('?', '.'));
-    // A reply must never come back as a job or as state, nor reach Kafka's own topics.
+    // A reply must never come back as a job, as state or as an event, nor reach Kafka's own topics.
     this.never =
         Pattern.compile(
             "__.*|"
                 + Pattern.quote(topics.prefix())
-                + "\\.(dead-letters|(?!replies\\.)[^.]+\\.(requests|state))");
+                + "\\.(dead-letters|(?!replies\\.)[^.]+\\.(requests|state|events))");
   }
 
   public static List<String> defaultGlobs(Topics topics) {

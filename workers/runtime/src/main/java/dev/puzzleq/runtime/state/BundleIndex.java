@@ -32,13 +32,15 @@ final class BundleIndex {
     return filled + added <= slots.length / 5 * 4 && slots.length <= LEAST_SLOTS + 3L * live;
   }
 
-  void add(long id, int bundle) {
-    int at = firstSlot(id);
-    while (slots[at] != 0) {
-      at = next(at);
+  void add(long[] ids, int bundle) {
+    for (long id : ids) {
+      int at = firstSlot(id);
+      while (slots[at] != 0) {
+        at = next(at);
+      }
+      slots[at] = ((bundle + 1) << 8) | (int) (id & 0xff);
     }
-    slots[at] = ((bundle + 1) << 8) | (int) (id & 0xff);
-    filled++;
+    filled += ids.length;
   }
 
   void forEachCandidate(long id, IntConsumer bundle) {

@@ -1,26 +1,30 @@
 package dev.puzzleq.runtime.state;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.HeaderNames;
+import dev.puzzleq.contracts.JsonOut;
+import dev.puzzleq.contracts.Message;
 import dev.puzzleq.contracts.Value;
+import dev.puzzleq.contracts.Versions;
+import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.runtime.job.Entries;
-import dev.puzzleq.runtime.job.Handler;
+import dev.puzzleq.runtime.job.Event;
 import dev.puzzleq.runtime.job.Job;
 import dev.puzzleq.runtime.job.Outcome;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.function.ToIntFunction;
 import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * The entries and receipts of the keys that live on one partition, and the rules for their jobs.
- */
+/** What the keys that live on one partition have, and the rules for their jobs. */
 final class Home {
   private static final Logger LOG = LoggerFactory.getLogger(Home.class);
 
@@ -28,11 +32,12 @@ final class Home {
 
   final Store store;
   final Receipts receipts;
+  final Events events = new Events();
 
   /** When a full quota last refused a job, or 0. */
   long refusedAtMillis;
 
-  private final Handler.Stateful handler;
+  private final StateTopic topic;
   private final InstantSource clock;
   private long warnAtMillis;
 
@@ -46,10 +51,10 @@ final class Home {
 
   private Entries.Access access = Entries.Access.READ;
 
-  Home(Handler.Stateful handler, StateLimits limits, InstantSource clock) {
-    this.handler = handler;
+  Home(StateTopic topic, StateLimits limits, InstantSource clock) {
+    this.topic = topic;
     this.clock = clock;
-    store = new Store(handler::footprint, limits.quotaBytes());
+    store = new Store(topic.handler()::footprint, limits.quotaBytes());
     receipts = new Receipts(limits.receiptQuotaBytes(), limits.idempotencyWindow());
   }
 
@@ -63,15 +68,16 @@ final class Home {
       return null;
     }
     var name = Receipt.Name.of(key, idempotencyKey.get());
-    int check = name.check(json.canonical());
+    int check = name.check(json);
     Receipt receipt = receipts.find(name.id(), arrival);
     if (receipt == null) {
       keyed = new Keyed(job, name.id(), check);
       return null;
     }
-    // Receipts of state versions 2 and 3 have a check of the request's bytes as they were sent.
+
     if (receipt.check() != check
-        && receipt.check() != name.check(requireNonNullElse(job.record.value(), new byte[0]))) {
+        && receipt.check()
+            != name.checkOfBytes(requireNonNullElse(job.record.value(), new byte[0]))) {
       throw new Rejection(
           ErrorCode.IDEMPOTENCY_KEY_REUSED,
           "an earlier job with this key had the same "
@@ -83,7 +89,10 @@ final class Home {
 
   Outcome solve(Job job, Value request) {
     try {
-      return Outcome.of(handler.handle(request, wanted -> open(job, wanted)));
+      Message result = topic.handler().handle(request, wanted -> open(job, request, wanted));
+      return staged == null
+          ? Outcome.of(result)
+          : new Outcome(JsonOut.bytes(result), false, staged.version(), staged.isChanged());
     } catch (Rejection rejection) {
       if (staged == null || !leavesReceipt()) {
         throw rejection;
@@ -93,7 +102,9 @@ final class Home {
     }
   }
 
-  private Entries open(Job job, Entries.Access wanted) {
+  private Entries open(Job job, Value request, Entries.Access wanted) {
+    long condition = wanted == Entries.Access.READ ? 0 : Versions.condition(request);
+    boolean imported = wanted == Entries.Access.REPLACE && Versions.isImported(request);
     byte[] key = job.stateKey();
     if (key == null) {
       throw new Rejection(
@@ -106,6 +117,19 @@ final class Home {
           "the job was not run, because it waited so long, by its timestamp, that the receipt of an earlier copy may be gone; read the state to see whether a copy ran");
     }
     staged = store.stage(key);
+    long present = staged.versionBefore();
+    if (condition != 0 && present == 0) {
+      throw new Rejection(
+          ErrorCode.NOT_FOUND,
+          "the key %s names none of the %s, so it has no version; nothing was changed"
+              .formatted(Printable.quote(new String(key, UTF_8)), topic.handler().noun()));
+    } else if (condition != 0 && condition != present) {
+      throw Rejection.versionConflict(condition, present);
+    }
+    if (imported) {
+      // The original may have gone on after its export, but at less than a version a microsecond.
+      staged.skipToVersion(clock.millis() * 1000);
+    }
     return staged;
   }
 
@@ -117,7 +141,18 @@ final class Home {
    * A deletion is never refused, since it is the way out of a full quota. Its receipt may overdraw
    * the receipts' quota, and that much of the entries' quota is lent to them: less than it frees.
    */
-  void keep(Outcome outcome, int maxRecordBytes) {
+  void keep(Outcome outcome, ToIntFunction<String> maxBytesOfTopic) {
+    if (access == Entries.Access.READ && !outcome.changed()) {
+      staged = null;
+      return;
+    }
+    int maxRecordBytes = maxBytesOfTopic.applyAsInt(topic.name());
+    int maxEventBytes = maxBytesOfTopic.applyAsInt(topic.events());
+    Event event = staged == null ? null : staged.event();
+    long previous = staged == null || access == Entries.Access.REPLACE ? 0 : staged.versionBefore();
+    if (staged != null && event != null) {
+      Events.checkFits(staged.key(), event, maxEventBytes);
+    }
     Receipt receipt = null;
     if (keyed != null && leavesReceipt()) {
       Job job = keyed.job();
@@ -133,6 +168,9 @@ final class Home {
       throw full(
           "is full; delete what you no longer need and retry, or ask the operator to raise the quota");
     }
+    if (staged != null && event != null) {
+      events.add(staged.key(), event, previous, outcome.version(), maxEventBytes);
+    }
     if (receipt != null) {
       receipts.add(receipt, access == Entries.Access.REPLACE, maxRecordBytes);
     }
@@ -143,7 +181,7 @@ final class Home {
     refusedAtMillis = clock.millis();
     if (refusedAtMillis >= warnAtMillis) {
       warnAtMillis = refusedAtMillis + WARN_EVERY_MILLIS;
-      LOG.warn("refusing jobs, because a home partition of the {} {}", handler.noun(), why);
+      LOG.warn("refusing jobs, because a home partition of the {} {}", topic.handler().noun(), why);
     }
     return new Rejection(ErrorCode.CAPACITY_EXCEEDED, "this key's partition " + why);
   }

@@ -35,7 +35,7 @@ public record Homes(int count) {
             + handler
                 .exportCommand()
                 .map(
-                    ": stop writes, run `%s`, make the request and state topics anew with more partitions, and `puzzleq submit` the export"
+                    ": stop writes, run `%s`, make the request, state and events topics anew with more partitions, and `puzzleq submit` the export"
                         ::formatted)
                 .orElse(""));
   }

@@ -64,6 +64,9 @@ public interface LaneState {
     return "";
   }
 
+  default void sendEvents(
+      java.util.function.Consumer<ProducerRecord<byte[], byte[]>> transaction) {}
+
   default void commit() {}
 
   default void rollBack() {}

@@ -1,5 +1,6 @@
 package dev.puzzleq.runtime.state;
 
+import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.runtime.job.Outcome;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -28,7 +29,12 @@ record Receipt(long id, int check, long timeMillis, Outcome outcome) {
       return new Name(hash.getLong(), hash.getInt());
     }
 
-    int check(byte[] request) {
+    int check(JsonIn request) {
+      return salt ^ (int) request.fingerprint();
+    }
+
+    /** State versions 2 and 3 have a check of the request's bytes as they were sent. */
+    int checkOfBytes(byte[] request) {
       return salt ^ sha256(request).getInt();
     }
   }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
@@ -40,7 +39,7 @@ public final class Receipts {
   /** The heap that a bundle takes besides its bytes: array header, padding, and two references. */
   private static final int BYTES_PER_BUNDLE = 44;
 
-  private static final int BUNDLE_BYTES = 16 * 1024;
+  private static final int BUNDLE_BYTES = 8 * 1024;
 
   /** Bounds the tombstones in one transaction. */
   private static final int EXPIRED_AT_ONCE = 5000;
@@ -230,11 +229,10 @@ public final class Receipts {
     bundled += ids.length - (before == null ? 0 : Bundles.ids(before).length);
     bundledBytes += heapBytes(bundle) - heapBytes(before);
     if (index.suits(ids.length, bundled)) {
-      Arrays.stream(ids).forEach(id -> index.add(id, number));
+      index.add(ids, number);
     } else {
       index = new BundleIndex(bundled);
-      taken.stream()
-          .forEach(each -> Arrays.stream(Bundles.ids(at(each))).forEach(id -> index.add(id, each)));
+      taken.stream().forEach(each -> index.add(Bundles.ids(at(each)), each));
     }
     return before;
   }

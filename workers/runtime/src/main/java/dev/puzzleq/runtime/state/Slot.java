@@ -16,6 +16,11 @@ final class Slot {
   /** The entries as of the last commit. The next transaction writes those that differ. */
   byte[][] committed = NONE;
 
+  /** Rises with each job that changes the entries. It means nothing while there are none. */
+  long version;
+
+  long committedVersion;
+
   /** What this key counts against the quota. */
   long charge;
 

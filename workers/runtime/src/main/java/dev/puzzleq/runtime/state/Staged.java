@@ -1,6 +1,7 @@
 package dev.puzzleq.runtime.state;
 
 import dev.puzzleq.runtime.job.Entries;
+import dev.puzzleq.runtime.job.Event;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.OptionalInt;
@@ -17,6 +18,8 @@ public final class Staged implements Entries {
   private byte[][] entries;
   private OptionalInt memo;
   private int largestPut;
+  private long leastVersion;
+  private @Nullable Event event;
 
   private @Nullable Undo undo;
 
@@ -74,6 +77,11 @@ public final class Staged implements Entries {
   }
 
   @Override
+  public void publish(Event happened) {
+    event = happened;
+  }
+
+  @Override
   public OptionalInt memo() {
     return memo;
   }
@@ -81,9 +89,36 @@ public final class Staged implements Entries {
   @Override
   public void memo(int value) {
     memo = OptionalInt.of(value);
-    if (entries == slot.entries && undo == null) {
+    if (!isChanged()) {
       slot.memo = memo; // true of the store's entries, whatever becomes of this job
     }
+  }
+
+  boolean isChanged() {
+    return entries != slot.entries || undo != null;
+  }
+
+  /** The key's version as the job found it, or 0 if it had no entries. */
+  long versionBefore() {
+    return slot.entries.length == 0 ? 0 : slot.version;
+  }
+
+  /** The key's version once the job is kept. */
+  long version() {
+    if (!isChanged()) {
+      return versionBefore();
+    }
+    return Math.max(leastVersion, 1 + (versionBefore() > 0 ? slot.version : store.versionFloor()));
+  }
+
+  /** Has a change take at least this version, and new keys start above it. */
+  void skipToVersion(long least) {
+    leastVersion = least;
+  }
+
+  /** Null unless the job has changed something and said what. */
+  @Nullable Event event() {
+    return isChanged() ? event : null;
   }
 
   /** Whether the job has deleted all entries of a key that had some. */
@@ -97,6 +132,8 @@ public final class Staged implements Entries {
    * follow.
    */
   public boolean keep(int maxRecordBytes, long lentBytes) {
+    long version = version();
+    boolean changed = isChanged();
     if (entries != slot.entries) {
       StateFormat.checkFits(slot.name.get().length + largestPut, maxRecordBytes);
       if (!store.change(slot, entries, lentBytes)) {
@@ -104,6 +141,10 @@ public final class Staged implements Entries {
       }
     }
     slot.memo = memo;
+    if (changed) {
+      slot.version = version;
+      store.raiseVersionFloor(entries.length == 0 ? version : leastVersion);
+    }
     return true;
   }
 

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The records of a state topic, as docs/state-format.md lays them out. */
 public final class StateFormat {
-  /** Of the positions and bundles that are written. Other records have not changed since 1. */
+  /** Of all records that are written but the layout, which has not changed since 1. */
   static final byte VERSION = 4;
 
   private static final byte FIRST_VERSION = 1;
@@ -53,11 +53,18 @@ public final class StateFormat {
    * @param checksum the sum of {@link #checksum} over its live entries
    * @param droppedToMillis the time of the newest receipt that it has dropped
    * @param refusedAtMillis when a full quota last refused a job, or 0
+   * @param versionFloor new keys start above this version
    */
-  public record Summary(long checksum, long droppedToMillis, long refusedAtMillis) {}
+  public record Summary(
+      long checksum, long droppedToMillis, long refusedAtMillis, long versionFloor) {}
 
-  /** One of a key's entries; a null value deletes it. */
-  public record Entry(Bytes name, int index, @Nullable Bytes value) implements Stored {}
+  /**
+   * One of a key's entries; a null value deletes it.
+   *
+   * @param version the key's when the entry was written; 1 for an entry from before keys had any
+   */
+  public record Entry(Bytes name, int index, long version, @Nullable Bytes value)
+      implements Stored {}
 
   /** The receipts that are kept under a number, as version 4 has them; null frees the number. */
   public record Bundle(int number, @Nullable Bytes bytes) implements Stored {}
@@ -90,7 +97,7 @@ public final class StateFormat {
   }
 
   static byte[] layoutValue(int homes) {
-    return value(4).putInt(homes).array();
+    return ByteBuffer.allocate(5).put(FIRST_VERSION).putInt(homes).array();
   }
 
   static byte[] positionKey(int partition) {
@@ -100,7 +107,7 @@ public final class StateFormat {
   static byte[] positionValue(Position position) {
     Summary summary = position.summary();
     ByteBuffer value =
-        ByteBuffer.allocate(summary == null ? 25 : 49)
+        ByteBuffer.allocate(summary == null ? 25 : 57)
             .put(VERSION)
             .putLong(position.topicId().getMostSignificantBits())
             .putLong(position.topicId().getLeastSignificantBits())
@@ -109,7 +116,8 @@ public final class StateFormat {
       value
           .putLong(summary.checksum())
           .putLong(summary.droppedToMillis())
-          .putLong(summary.refusedAtMillis());
+          .putLong(summary.refusedAtMillis())
+          .putLong(summary.versionFloor());
     }
     return value.array();
   }
@@ -134,16 +142,14 @@ public final class StateFormat {
         .array();
   }
 
-  static byte @Nullable [] entryValue(byte @Nullable [] entry) {
-    return entry == null ? null : value(entry.length).put(entry).array();
+  static byte @Nullable [] entryValue(long version, byte @Nullable [] entry) {
+    return entry == null
+        ? null
+        : ByteBuffer.allocate(9 + entry.length).put(VERSION).putLong(version).put(entry).array();
   }
 
   static byte[] bundleKey(int number) {
     return ByteBuffer.allocate(5).put(RECEIPT).putInt(number).array();
-  }
-
-  private static ByteBuffer value(int size) {
-    return ByteBuffer.allocate(size + 1).put(FIRST_VERSION);
   }
 
   /** Refuses whatever is not exactly this format: a guess could lose state for good. */
@@ -168,10 +174,11 @@ public final class StateFormat {
             }
             case POSITION -> position(key.getInt(), version, value);
             case ENTRY -> {
-              require(version == FIRST_VERSION);
+              require(version == FIRST_VERSION || version == VERSION);
               yield new Entry(
                   take(key, key.getChar()),
                   key.getChar(),
+                  version == VERSION ? value.getLong() : 1,
                   bytes == null ? null : take(value, value.remaining()));
             }
             case RECEIPT -> {
@@ -195,7 +202,7 @@ public final class StateFormat {
         new Uuid(value.getLong(), value.getLong()),
         value.getLong(),
         version == VERSION && value.hasRemaining()
-            ? new Summary(value.getLong(), value.getLong(), value.getLong())
+            ? new Summary(value.getLong(), value.getLong(), value.getLong(), value.getLong())
             : null);
   }
 

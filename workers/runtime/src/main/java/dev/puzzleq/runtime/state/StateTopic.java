@@ -10,10 +10,11 @@ import org.apache.kafka.common.Uuid;
  * A puzzle's state topic, as the worker found it at start.
  *
  * @param id changes if the topic is deleted and made again
+ * @param events the name of the puzzle's events topic
  * @param wayOut what an operator can do once the state is beyond use
  */
 public record StateTopic(
-    Handler.Stateful handler, String name, Uuid id, Homes homes, String wayOut) {
+    Handler.Stateful handler, String name, Uuid id, Homes homes, String events, String wayOut) {
   /** Deleting the request topic deletes the group's offsets too, and no old job can run again. */
   public static String wayOut(Topics topics, Handler.Stateful handler) {
     return "To start afresh, %sstop the workers, delete the topics %s and %s, start the workers, and `puzzleq submit` an export if you have one"

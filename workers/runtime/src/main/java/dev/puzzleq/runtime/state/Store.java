@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Store {
   /** What a key costs besides its name and entries: the map's node, the slot, array headers. */
-  private static final int BYTES_PER_KEY = 200;
+  private static final int BYTES_PER_KEY = 216;
 
   private static final int BYTES_PER_ARRAY = 16;
   private static final int BYTES_PER_REFERENCE = 4;
@@ -30,6 +30,11 @@ public final class Store {
   private final long quota;
   private long used;
   private long changedBytes;
+
+  /** New keys start above the highest version that was deleted, so a dead name needs no memory. */
+  private long versionFloor;
+
+  private long committedFloor;
 
   /** Of the committed entries. */
   private long checksum;
@@ -84,7 +89,7 @@ public final class Store {
         byte[] entry = Slot.at(slot.entries, i);
         byte[] before = Slot.at(slot.committed, i);
         if (entry != before) {
-          write.accept(StateFormat.entryKey(name, i), StateFormat.entryValue(entry));
+          write.accept(StateFormat.entryKey(name, i), StateFormat.entryValue(slot.version, entry));
           writtenChecksum +=
               StateFormat.checksum(name, i, entry) - StateFormat.checksum(name, i, before);
         }
@@ -96,13 +101,19 @@ public final class Store {
   /** The changes that were written have been committed. */
   public void commit() {
     checksum = writtenChecksum;
-    changed.forEach(slot -> slot.committed = slot.entries);
+    committedFloor = versionFloor;
+    for (Slot slot : changed) {
+      slot.committed = slot.entries;
+      slot.committedVersion = slot.version;
+    }
     endBatch();
   }
 
   /** Goes back to the last commit. */
   public void rollBack() {
+    versionFloor = committedFloor;
     for (Slot slot : changed) {
+      slot.version = slot.committedVersion;
       slot.entries = slot.committed;
       recharge(slot, charge(slot.name, slot.entries));
       slot.memo = OptionalInt.empty();
@@ -120,10 +131,15 @@ public final class Store {
     changedBytes = 0;
   }
 
-  /** Folds in a record of the topic. After compaction a header can come later than the rest. */
+  /**
+   * Folds in a record of the topic. After compaction a header can come later than the rest. Each
+   * change that leaves a key some entries writes one, so the key's version is its entries' highest.
+   */
   public void restore(StateFormat.Entry entry) {
     Slot slot = slots.computeIfAbsent(entry.name(), Slot::new);
     slot.memo = OptionalInt.empty();
+    slot.version = Math.max(slot.version, entry.version());
+    slot.committedVersion = slot.version;
     if (entry.index() >= slot.entries.length) {
       slot.entries = Arrays.copyOf(slot.entries, entry.index() + 1);
       slot.committed = slot.entries;
@@ -140,8 +156,18 @@ public final class Store {
   }
 
   /** Charges the restored keys. It never refuses: what was stored under a larger quota stays. */
-  public void finishRestore() {
+  public void finishRestore(long floor) {
+    versionFloor = floor;
+    committedFloor = floor;
     slots.values().forEach(slot -> recharge(slot, charge(slot.name, slot.entries)));
+  }
+
+  long versionFloor() {
+    return versionFloor;
+  }
+
+  void raiseVersionFloor(long version) {
+    versionFloor = Math.max(versionFloor, version);
   }
 
   long checksum() {

@@ -68,7 +68,7 @@ public final class StoredState implements LaneState {
 
   /** Forgets everything, so that the next restore reads the partition from its start. */
   public void clear() {
-    home = new Home(topic.handler(), limits, calendar);
+    home = new Home(topic, limits, calendar);
     position = null;
     knownTo = 0;
   }
@@ -147,7 +147,7 @@ public final class StoredState implements LaneState {
       return false;
     }
     doubted = null;
-    home.store.finishRestore();
+    home.store.finishRestore(summary == null ? 0 : summary.versionFloor());
     home.receipts.finishRestore(summary == null ? Long.MIN_VALUE : summary.droppedToMillis());
     home.refusedAtMillis = summary == null ? 0 : summary.refusedAtMillis();
     return true;
@@ -178,7 +178,7 @@ public final class StoredState implements LaneState {
 
   @Override
   public void keep(Outcome outcome, ToIntFunction<String> maxRecordBytes) {
-    home.keep(outcome, maxRecordBytes.applyAsInt(topic.name()));
+    home.keep(outcome, maxRecordBytes);
   }
 
   @Override
@@ -188,7 +188,7 @@ public final class StoredState implements LaneState {
 
   @Override
   public long changedBytes() {
-    return home.store.changedBytes() + home.receipts.changedBytes();
+    return home.store.changedBytes() + home.receipts.changedBytes() + home.events.bytes();
   }
 
   /** The position goes last, so that a reader who has seen it has seen the whole transaction. */
@@ -203,7 +203,11 @@ public final class StoredState implements LaneState {
     long checksum = home.store.writeChanges(write);
     home.receipts.writeChanges(write);
     var summary =
-        new StateFormat.Summary(checksum, home.receipts.droppedToMillis(), home.refusedAtMillis);
+        new StateFormat.Summary(
+            checksum,
+            home.receipts.droppedToMillis(),
+            home.refusedAtMillis,
+            home.store.versionFloor());
     var next =
         new StateFormat.Position(
             requestPartition, requestTopicId, nextOffset, isHome() ? summary : null);
@@ -211,6 +215,14 @@ public final class StoredState implements LaneState {
     records.add(transaction.apply(record(key, StateFormat.positionValue(next), positionHeaders)));
     sent = new Sent(records.get(0), records.get(records.size() - 1), next);
     return topic.id().toString();
+  }
+
+  /** They go to the home's partition, so adding partitions moves no key's events. */
+  @Override
+  public void sendEvents(java.util.function.Consumer<ProducerRecord<byte[], byte[]>> transaction) {
+    home.events.write(
+        (key, value) ->
+            transaction.accept(new ProducerRecord<>(topic.events(), requestPartition, key, value)));
   }
 
   private ProducerRecord<byte[], byte[]> record(
@@ -255,6 +267,7 @@ public final class StoredState implements LaneState {
     sent = null;
     home.store.commit();
     home.receipts.commit();
+    home.events.clear();
     position = committed.position();
     knownTo = Math.max(knownTo, Failures.await(committed.last()).offset() + 1);
   }
@@ -264,5 +277,6 @@ public final class StoredState implements LaneState {
     sent = null;
     home.store.rollBack();
     home.receipts.rollBack();
+    home.events.clear();
   }
 }

@@ -1,6 +1,7 @@
 package dev.puzzleq.runtime.loop;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.puzzleq.contracts.HeaderNames;
@@ -28,6 +29,9 @@ final class Callers {
 
   private static final List<String> USUAL =
       List.of("add", "add", "add", "add", "add to some", "fail: reject", "fail: throw", "clear");
+
+  /** JSON that follows the op in each job, from its comma on. */
+  String moreFields = "";
 
   private final FakeKafka kafka;
   private final boolean stateful;
@@ -66,7 +70,7 @@ final class Callers {
   /** Sends a job that must change nothing. */
   Sent sendExpecting(String outcome, int key, String op, String... headers) {
     int id = expected.getOrDefault("k" + key, List.of()).size();
-    String value = "{\"id\":" + id + ",\"op\":\"" + op + "\"}";
+    String value = "{\"id\":" + id + ",\"op\":\"" + op + "\"" + moreFields + "}";
     var record =
         new ProducerRecord<>(
             Simulation.REQUESTS,
@@ -141,5 +145,45 @@ final class Callers {
           .add(reply.get("id").asInt() + ":" + outcome);
     }
     assertThat(actual).as(story).isEqualTo(expected);
+  }
+
+  /**
+   * Each change takes the next version of its key, and a key that is made again a higher one than
+   * ever. The events lead through the same versions, and alone give each key's tally.
+   */
+  void checkVersionsAndEvents(String story) {
+    var versions = new HashMap<String, Long>();
+    var answered = new HashMap<String, Long>();
+    for (FakeKafka.Slot slot : replies().filter(it -> body(it).has("result")).toList()) {
+      String key = new String(slot.record().key(), UTF_8);
+      Value reply = body(slot);
+      long version = reply.has("version") ? reply.get("version").asLong() : 0;
+      Long first = answered.putIfAbsent(key + ":" + reply.get("id").asInt(), version);
+      if (first != null) {
+        assertThat(version).as("%s: a replay's version", story).isEqualTo(first);
+      } else if (version > 0) {
+        long last = requireNonNullElse(versions.put(key, version), 0L);
+        boolean isNew = reply.get("result").get("tally").asInt() == 1;
+        assertThat(version).as(story).isBetween(last + 1, isNew ? Long.MAX_VALUE : last + 1);
+      }
+    }
+
+    var followed = new HashMap<String, Long>();
+    var rebuilt = new HashMap<Integer, Integer>();
+    for (FakeKafka.Slot slot : kafka.committed(Simulation.EVENTS)) {
+      String key = new String(slot.record().key(), UTF_8);
+      Value event = body(slot);
+      Long last = followed.put(key, event.get("version").asLong());
+      if (event.has("previous")) {
+        assertThat(event.get("previous").asLong()).as(story).isEqualTo(last);
+      }
+      int number = Integer.parseInt(key.substring(1));
+      rebuilt.merge(number, event.get("by").asInt(), Integer::sum);
+      if (event.get("op").asString().equals("clear")) {
+        rebuilt.remove(number);
+      }
+    }
+    assertThat(followed).as(story).isEqualTo(versions);
+    assertThat(rebuilt).as(story).isEqualTo(tallies);
   }
 }

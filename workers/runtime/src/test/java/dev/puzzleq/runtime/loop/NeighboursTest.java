@@ -136,7 +136,11 @@ class NeighboursTest {
     sim.runUntilLagIsZero();
     assertThat(kafka.committed(Simulation.TOPICS.deadLetters())).hasSize(1);
     for (String own :
-        List.of(Simulation.TOPICS.deadLetters(), Simulation.REQUESTS, Simulation.STATE)) {
+        List.of(
+            Simulation.TOPICS.deadLetters(),
+            Simulation.REQUESTS,
+            Simulation.STATE,
+            Simulation.EVENTS)) {
       assertThat(errorOf(callers.sendExpecting("error", 0, "add", REPLY_TO, own)))
           .contains("kept for other uses");
     }

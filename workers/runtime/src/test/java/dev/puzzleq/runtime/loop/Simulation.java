@@ -31,6 +31,7 @@ final class Simulation {
   static final String REQUESTS = TOPICS.requests(Tally.PUZZLE);
   static final String RESPONSES = TOPICS.responses(Tally.PUZZLE);
   static final String STATE = TOPICS.state(Tally.PUZZLE);
+  static final String EVENTS = TOPICS.events(Tally.PUZZLE);
   static final int BATCH_BYTES = 4000;
   static final Duration WINDOW = Duration.ofMinutes(10);
 
@@ -59,7 +60,7 @@ final class Simulation {
     this.stateful = stateful;
     random = new Random(seed);
     callers = new Callers(kafka, stateful);
-    List.of(REQUESTS, RESPONSES, STATE, TOPICS.deadLetters()).forEach(kafka::create);
+    List.of(REQUESTS, RESPONSES, STATE, EVENTS, TOPICS.deadLetters()).forEach(kafka::create);
   }
 
   static ThreadIds ids(String worker) {
@@ -70,7 +71,8 @@ final class Simulation {
     var tally = new Tally(kafka);
     Handler handler = stateful ? tally : tally.withoutState();
     InstantSource calendar = () -> Instant.ofEpochMilli(kafka.millis());
-    var topic = new StateTopic(tally, STATE, kafka.topics.get(STATE), HOMES, "The way out.");
+    var topic =
+        new StateTopic(tally, STATE, kafka.topics.get(STATE), HOMES, EVENTS, "The way out.");
     var consumer = new FakeConsumer(kafka, name);
     var loop = new AtomicReference<Loop>();
     var ownMeters = new Meters(registry, handler, meters.size());
@@ -171,6 +173,9 @@ final class Simulation {
   void checkGuarantees(String story) {
     runUntilLagIsZero();
     callers.checkReplies(story);
+    if (stateful) {
+      callers.checkVersionsAndEvents(story);
+    }
   }
 
   /** The sum over all workers so far. */

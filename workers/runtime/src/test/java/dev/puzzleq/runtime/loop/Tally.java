@@ -1,11 +1,13 @@
 package dev.puzzleq.runtime.loop;
 
 import dev.puzzleq.contracts.ErrorCode;
+import dev.puzzleq.contracts.JsonOut;
 import dev.puzzleq.contracts.Message;
 import dev.puzzleq.contracts.Value;
 import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.runtime.cluster.TopicInfo;
 import dev.puzzleq.runtime.job.Entries;
+import dev.puzzleq.runtime.job.Event;
 import dev.puzzleq.runtime.job.Handler;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -57,7 +59,42 @@ record Tally(FakeKafka kafka) implements Handler.Stateful {
       case "fail: huge entry" -> entries.put(2, new byte[TopicInfo.MAX_RECORD_BYTES]);
       default -> {}
     }
+    entries.publish(
+        new Counted(op.equals("clear") ? "clear" : "add", op.equals("loud") ? 5000 : 20));
     return result(op, tally);
+  }
+
+  /** Tells by how much the tally rose, or that it is gone. */
+  private static final class Counted implements Event {
+    private final String op;
+    private final int bytes;
+    private int by = 1;
+
+    Counted(String op, int bytes) {
+      this.op = op;
+      this.bytes = bytes;
+    }
+
+    @Override
+    public String op() {
+      return op;
+    }
+
+    @Override
+    public int mostBytes() {
+      return bytes;
+    }
+
+    @Override
+    public boolean absorb(Event next) {
+      by += next.op().equals(op) ? 1 : 0;
+      return next.op().equals(op);
+    }
+
+    @Override
+    public void write(JsonOut out) {
+      out.put("by", by);
+    }
   }
 
   private Message result(String op, int tally) {

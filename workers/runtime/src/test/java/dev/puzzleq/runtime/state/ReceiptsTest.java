@@ -195,9 +195,9 @@ class ReceiptsTest {
   @Test
   void aThousandChangesASecondFitWindowAfterWindow() {
     receipts = new Receipts((495L << 20) / 3 / 6, Duration.ofMinutes(10));
-    var rooms = new Outcome("{\"rooms\":123456}".getBytes(UTF_8), false);
+    byte[] rooms = "{\"rooms\":123456}".getBytes(UTF_8);
     for (int millis = 0; millis < 1_400_000; millis++) {
-      if (!add(millis, millis, false, rooms)) {
+      if (!add(millis, millis, false, new Outcome(rooms, false, millis + 1, true))) {
         throw new AssertionError("refused at " + millis);
       }
       if (millis % 20 == 0) {

@@ -29,17 +29,20 @@ class StateFormatTest {
   @Test
   void anEntryHasTheDocumentedBytesUpToTheLastIndex() {
     byte[] key = StateFormat.entryKey("ab".getBytes(UTF_8), Entries.LAST_INDEX);
-    byte[] value = StateFormat.entryValue(new byte[] {9});
-    assertThat(HEX.formatHex(key) + " " + HEX.formatHex(value)).isEqualTo("4500026162ffff 0109");
+    byte[] value = StateFormat.entryValue(7, new byte[] {9});
+    assertThat(HEX.formatHex(key) + " " + HEX.formatHex(value))
+        .isEqualTo("4500026162ffff 04000000000000000709");
     var name = Bytes.wrap("ab".getBytes(UTF_8));
     assertThat(read(key, value))
-        .isEqualTo(new StateFormat.Entry(name, 65_535, Bytes.wrap(new byte[] {9})));
-    assertThat(read(key, null)).isEqualTo(new StateFormat.Entry(name, 65_535, null));
+        .isEqualTo(new StateFormat.Entry(name, 65_535, 7, Bytes.wrap(new byte[] {9})));
+    assertThat(read(key, HEX.parseHex("0109")))
+        .isEqualTo(new StateFormat.Entry(name, 65_535, 1, Bytes.wrap(new byte[] {9})));
+    assertThat(read(key, null)).isEqualTo(new StateFormat.Entry(name, 65_535, 1, null));
   }
 
   @Test
   void positionsAndLayoutsReadBack() {
-    for (var summary : Arrays.asList(null, new StateFormat.Summary(1, 2, 3))) {
+    for (var summary : Arrays.asList(null, new StateFormat.Summary(1, 2, 3, 4))) {
       var position = new StateFormat.Position(7, Uuid.randomUuid(), 1L << 40, summary);
       assertThat(read(StateFormat.positionKey(7), StateFormat.positionValue(position)))
           .isEqualTo(position);
@@ -50,14 +53,15 @@ class StateFormatTest {
 
   @Test
   void aBundleHasTheDocumentedBytes() {
-    var receipts = List.of(RECEIPT, new Receipt(5, 6, 7, new Outcome(new byte[] {9}, true)));
+    var receipts =
+        List.of(RECEIPT, new Receipt(5, 6, 7, new Outcome(new byte[] {9}, false, 8, true)));
     byte[] key = StateFormat.bundleKey(5);
     byte[] value = Bundles.of(receipts, true);
 
     assertThat(HEX.formatHex(key)).isEqualTo("5200000005");
     assertThat(HEX.formatHex(value))
         .isEqualTo(
-            "04 01 %016x %016x %08x 06 04 7b7d %016x %08x 00 03 09"
+            "04 01 %016x %016x %08x 06 00 08 7b7d %016x %08x 00 10 06 09"
                 .formatted(7, 1, 1, 5, 6)
                 .replace(" ", ""));
     assertThat(read(key, value)).isEqualTo(new StateFormat.Bundle(5, Bytes.wrap(value)));

@@ -91,7 +91,8 @@ class StoreTest {
       assertThat(store.stage(bytes('a')).memo()).isEmpty();
       assertThat(commit())
           .containsExactly(
-              new StateFormat.Entry(Bytes.wrap(bytes('a')), 1, Bytes.wrap(bytes(value, value))));
+              new StateFormat.Entry(
+                  Bytes.wrap(bytes('a')), 1, 1 + 2 * batch, Bytes.wrap(bytes(value, value))));
     }
   }
 
@@ -103,7 +104,7 @@ class StoreTest {
     change("a", entries -> entries.put(2, bytes(3)));
     change("a", entries -> entries.put(2, bytes(4)));
     assertThat(commit())
-        .containsExactly(new StateFormat.Entry(Bytes.wrap(bytes('a')), 2, Bytes.wrap(bytes(4))));
+        .containsExactly(new StateFormat.Entry(Bytes.wrap(bytes('a')), 2, 4, Bytes.wrap(bytes(4))));
     assertThat(commit()).isEmpty();
   }
 
@@ -173,7 +174,7 @@ class StoreTest {
     log.addAll(commit());
     Store small = store(1);
     log.forEach(small::restore);
-    small.finishRestore();
+    small.finishRestore(0);
     assertThat(small.keys()).isEqualTo(1);
     assertThat(get(small, "a", 4)).containsExactly(6);
     assertThat(small.usedBytes()).isEqualTo(store.usedBytes());

@@ -1,0 +1,97 @@
+package dev.puzzleq.runtime.state;
+
+import dev.puzzleq.contracts.ErrorCode;
+import dev.puzzleq.contracts.JsonOut;
+import dev.puzzleq.contracts.Message;
+import dev.puzzleq.contracts.wire.Rejection;
+import dev.puzzleq.runtime.job.Event;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import org.apache.kafka.common.utils.Bytes;
+
+/**
+ * The events of one home since the last commit. Those of one key that follow each other share a
+ * record where they can, so a busy key costs one event a transaction.
+ */
+final class Events {
+  /** Events are shared up to this size. */
+  private static final int SHARED_BYTES = 64 * 1024;
+
+  /** More than a record takes besides its key and the event's own fields. */
+  private static final int FRAME_BYTES = 350;
+
+  private static final class Pending implements Message {
+    final byte[] key;
+    final Event event;
+
+    /** The version that the event leads from; 0 if it does not depend on what was there. */
+    final long previous;
+
+    long version;
+
+    Pending(byte[] key, Event event, long previous, long version) {
+      this.key = key;
+      this.event = event;
+      this.previous = previous;
+      this.version = version;
+    }
+
+    @Override
+    public void write(JsonOut out) {
+      out.put("op", event.op());
+      if (previous > 0) {
+        out.put("previous", previous);
+      }
+      event.write(out.put("version", version));
+    }
+  }
+
+  private final List<Pending> pending = new ArrayList<>();
+  private final Map<Bytes, Pending> lastOfKey = new HashMap<>();
+  private long bytes;
+
+  /** An event that its topic turns down would fail each batch that holds it, so its job fails. */
+  static void checkFits(byte[] key, Event event, int maxRecordBytes) {
+    if (FRAME_BYTES + key.length + event.mostBytes() > maxRecordBytes) {
+      throw new Rejection(
+          ErrorCode.LIMIT_EXCEEDED,
+          "this job's event could be too large for the events topic, so nothing was changed; ask for less in one job");
+    }
+  }
+
+  void add(byte[] key, Event event, long previous, long version, int maxRecordBytes) {
+    Bytes name = Bytes.wrap(key);
+    Pending last = lastOfKey.get(name);
+    int room = Math.min(SHARED_BYTES, maxRecordBytes - FRAME_BYTES - key.length);
+    if (last != null
+        && last.version == previous
+        && last.event.mostBytes() + event.mostBytes() <= room
+        && last.event.absorb(event)) {
+      last.version = version;
+    } else {
+      var next = new Pending(key, event, previous, version);
+      pending.add(next);
+      lastOfKey.put(name, next);
+      bytes += FRAME_BYTES + key.length;
+    }
+    bytes += event.mostBytes();
+  }
+
+  /** Hands over each event's record key and value, in order. */
+  void write(BiConsumer<byte[], byte[]> write) {
+    pending.forEach(each -> write.accept(each.key, JsonOut.bytes(each)));
+  }
+
+  long bytes() {
+    return bytes;
+  }
+
+  void clear() {
+    pending.clear();
+    lastOfKey.clear();
+    bytes = 0;
+  }
+}
