@@ -6,6 +6,7 @@ import dev.puzzleq.contracts.internal.Numeral;
 import dev.puzzleq.contracts.internal.Printable;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -49,12 +50,16 @@ public final class Value {
    */
   public boolean sets(String field) {
     Object value = fields().get(field);
-    if (value instanceof Numeral numeral) {
+    if (value == null) {
+      return false;
+    } else if (value instanceof Long number) {
+      return number != 0;
+    } else if (value instanceof Numeral numeral) {
       return numeral.toLong().orElse(1) != 0;
     } else if (value instanceof List<?> items) {
       return !items.isEmpty();
     }
-    return value != null && !value.equals(0L) && !value.equals(false);
+    return !value.equals(false);
   }
 
   /** Whether this is a field that was sent as {@code null}, as opposed to left out. */
@@ -184,7 +189,10 @@ public final class Value {
   }
 
   private Map<?, ?> fields() {
-    if (content instanceof Map<?, ?> fields) {
+    // Testing for an interface is slow enough to cost a twentieth of wallgrid's throughput.
+    if (content instanceof HashMap<?, ?> parsed) {
+      return parsed;
+    } else if (content instanceof Map<?, ?> fields) {
       return fields;
     }
     throw expected("an object");

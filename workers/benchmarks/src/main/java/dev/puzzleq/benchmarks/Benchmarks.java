@@ -19,6 +19,8 @@ public final class Benchmarks {
     if (Bench.BASELINE_JAR != null) {
       all.put("stateless-baseline", Throughput::statelessBesideBaseline);
       all.put("wallgrid-baseline", Throughput::wallgridBesideBaseline);
+      all.put("slow-baseline", SlowJobs::besideBaseline);
+      all.put("idle-baseline", SlowJobs::idleBesideBaseline);
       all.put("start-baseline", unused -> Starts.run());
     }
     all.put("idempotency", Throughput::idempotency);
@@ -37,7 +39,7 @@ public final class Benchmarks {
       refuse(
           "The benchmarks are "
               + String.join(", ", all.keySet())
-              + ". With -Dbaseline.jar there are also stateless-baseline, wallgrid-baseline and start-baseline.");
+              + ". With -Dbaseline.jar there are also stateless-baseline, wallgrid-baseline, slow-baseline, idle-baseline and start-baseline.");
     }
     for (String jar : new String[] {Bench.WORKER_JAR, Bench.BASELINE_JAR}) {
       if (jar != null && !Files.isRegularFile(Path.of(jar))) {

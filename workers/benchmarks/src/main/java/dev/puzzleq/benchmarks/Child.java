@@ -82,6 +82,10 @@ final class Child implements AutoCloseable {
     }
   }
 
+  Duration processorTime() {
+    return process.info().totalCpuDuration().orElseThrow();
+  }
+
   void kill() {
     process.destroyForcibly().onExit().join();
   }

@@ -16,6 +16,9 @@ record HeapBudget(long heapBytes, int threads, int statefulPuzzles) {
   /** What the Kafka clients, the queues and the batches of a busy worker take. */
   private static final long WORKING_BYTES = 160 * MB;
 
+  /** As many as the topic for slow jobs has partitions by default. */
+  private static final int MOST_SLOW_THREADS = 2 * WorkerSettings.DEFAULT_PARTITIONS;
+
   /** Refuses a heap that legal jobs would exhaust, even with no state. */
   void checkHolds(int puzzles) {
     if (heapBytes < 96 * MB + 18 * MB * puzzles) {
@@ -49,6 +52,12 @@ record HeapBudget(long heapBytes, int threads, int statefulPuzzles) {
     return Math.max(heapBytes / 10, Math.min(heapBytes / 3, left))
         / statefulPuzzles
         / homes.count();
+  }
+
+  /** Threads for slow jobs: one on each core, as far as the heap has room for their searches. */
+  int slowThreads(int cores) {
+    return (int)
+        Math.max(threads, Math.min(Math.min(cores, MOST_SLOW_THREADS), heapBytes / (120 * MB)));
   }
 
   long batchBytes() {

@@ -52,7 +52,7 @@ final class LoopThread {
     this.clients = clients;
     this.wiring = wiring;
     this.stop = stop;
-    thread = new Thread(this::run, ids.puzzle() + "-" + ids.thread());
+    thread = new Thread(this::run, ids.queue() + "-" + ids.thread());
     thread.setDaemon(true);
     thread.start();
   }

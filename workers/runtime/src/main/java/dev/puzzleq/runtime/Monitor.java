@@ -96,9 +96,9 @@ final class Monitor {
     return loops.stream().allMatch(LoopThread::isReady);
   }
 
-  long longestStallSeconds(String topic) {
+  long longestStallSeconds(List<String> topics) {
     return stalls.entrySet().stream()
-        .filter(stall -> stall.getKey().topic().equals(topic))
+        .filter(stall -> topics.contains(stall.getKey().topic()))
         .mapToLong(stall -> stall.getValue().age().toSeconds())
         .max()
         .orElse(0);

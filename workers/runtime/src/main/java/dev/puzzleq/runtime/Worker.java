@@ -41,6 +41,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.common.KafkaException;
@@ -124,21 +125,33 @@ public final class Worker implements AutoCloseable {
         .description("1 while /health/ready answers 200")
         .register(all);
     for (Handler handler : handlers) {
-      String topic = settings.topics().requests(handler.puzzle());
+      List<String> topics = requestTopics(handler).toList();
       Gauge.builder(
               "puzzleq.blocked.seconds",
-              () -> monitor.map(it -> it.longestStallSeconds(topic)).orElse(0L))
+              () -> monitor.map(it -> it.longestStallSeconds(topics)).orElse(0L))
           .description("How long an open transaction has held up jobs on any request partition")
           .tag("puzzle", handler.puzzle())
           .register(all);
-      for (int thread = 0; thread < settings.threads(); thread++) {
-        meters.put(ids(handler, thread), new Meters(all, handler, thread));
-      }
+      threadsOf(handler).forEach(ids -> meters.put(ids, new Meters(all, handler, ids)));
     }
   }
 
-  private ThreadIds ids(Handler handler, int thread) {
-    return new ThreadIds(settings.topics(), name, version(), handler.puzzle(), thread);
+  private Stream<String> requestTopics(Handler handler) {
+    return handler.queues().stream().map(settings.topics()::requests);
+  }
+
+  private List<ThreadIds> threadsOf(Handler handler) {
+    var threads = new ArrayList<ThreadIds>();
+    for (String queue : handler.queues()) {
+      int count =
+          queue.equals(handler.puzzle())
+              ? settings.threads()
+              : heap.slowThreads(Runtime.getRuntime().availableProcessors());
+      for (int thread = 0; thread < count; thread++) {
+        threads.add(new ThreadIds(settings.topics(), name, version(), queue, thread));
+      }
+    }
+    return threads;
   }
 
   /**
@@ -235,8 +248,8 @@ public final class Worker implements AutoCloseable {
     var started = new ArrayList<LoopThread>();
     for (Handler handler : handlers) {
       IntFunction<LaneState> laneStates = laneStates(handler, states);
-      for (int thread = 0; thread < settings.threads(); thread++) {
-        ThreadIds ids = ids(handler, thread);
+      for (ThreadIds ids :
+          meters.keySet().stream().filter(it -> handler.queues().contains(it.queue())).toList()) {
         Function<Clients, Wiring> wiring =
             clients -> {
               var budget = new PollBudget();
@@ -261,8 +274,7 @@ public final class Worker implements AutoCloseable {
       }
     }
     loops = List.copyOf(started);
-    List<String> requests =
-        handlers.stream().map(handler -> settings.topics().requests(handler.puzzle())).toList();
+    List<String> requests = handlers.stream().flatMap(this::requestTopics).toList();
     return new Monitor(cluster, loops, requests, List.copyOf(states.values()));
   }
 
@@ -337,7 +349,7 @@ public final class Worker implements AutoCloseable {
 
   /** For the worker's own use. They report no metrics, and so need no closing of their own. */
   private Clients ownClients(Handler handler) {
-    return new Clients(settings, ids(handler, 0), null);
+    return new Clients(settings, threadsOf(handler).get(0), null);
   }
 
   public boolean isLive() {

@@ -64,10 +64,12 @@ record PuzzleStatus(
   /**
    * One request partition.
    *
+   * @param queue the puzzle's name, or that of its queue for slow jobs
    * @param next the offset of the next job to run
    * @param blocker the transaction that jobs have waited behind for too long, if any
    */
-  record Partition(TopicPartition id, long next, long end, Optional<OpenTransaction> blocker) {
+  record Partition(
+      String queue, TopicPartition id, long next, long end, Optional<OpenTransaction> blocker) {
     long lag() {
       return Math.max(0, end - next);
     }
@@ -96,15 +98,22 @@ record PuzzleStatus(
       boolean full =
           handler instanceof Handler.Stateful stateful
               && noteOnState(stateful, requests.get(), notes);
-      return new PuzzleStatus(
-          puzzle, threads(puzzle), partitions(puzzle, requests.get()), notes, full);
+      var threads = new HashMap<ThreadIds, Set<TopicPartition>>();
+      var partitions = new ArrayList<Partition>();
+      for (String queue : handler.queues()) {
+        threads.putAll(threads(queue));
+        cluster
+            .find(topics.requests(queue))
+            .ifPresent(it -> partitions.addAll(partitions(queue, it)));
+      }
+      return new PuzzleStatus(puzzle, threads, partitions, notes, full);
     }
 
     /** Members that are not workers are left out. */
-    private Map<ThreadIds, Set<TopicPartition>> threads(String puzzle) {
+    private Map<ThreadIds, Set<TopicPartition>> threads(String queue) {
       var threads = new HashMap<ThreadIds, Set<TopicPartition>>();
       try {
-        for (Group.Member member : Failures.await(cluster.group(topics.group(puzzle))).members()) {
+        for (Group.Member member : Failures.await(cluster.group(topics.group(queue))).members()) {
           ThreadIds.of(topics, member).ifPresent(ids -> threads.put(ids, member.partitions()));
         }
       } catch (GroupIdNotFoundException e) {
@@ -113,9 +122,9 @@ record PuzzleStatus(
       return threads;
     }
 
-    private List<Partition> partitions(String puzzle, TopicInfo requests) {
+    private List<Partition> partitions(String queue, TopicInfo requests) {
       List<TopicPartition> ids = requests.allPartitions();
-      var committed = cluster.committedOffsets(topics.group(puzzle), ids);
+      var committed = cluster.committedOffsets(topics.group(queue), ids);
       var starts = Failures.await(cluster.offsetsOf(Cluster.Mark.START, ids));
       var ends = Failures.await(cluster.offsetsOf(Cluster.Mark.HIGH_WATERMARK, ids));
       var stableEnds = Failures.await(cluster.offsetsOf(Cluster.Mark.LAST_STABLE, ids));
@@ -129,7 +138,7 @@ record PuzzleStatus(
             ageOfFirst(id, stable, end)
                 .filter(waited -> waited.compareTo(OpenTransaction.BLOCKS_AFTER) >= 0)
                 .flatMap(unused -> Failures.await(cluster.transactionAt(id, stable)));
-        partitions.add(new Partition(id, next, end, blocker));
+        partitions.add(new Partition(queue, id, next, end, blocker));
       }
       return partitions;
     }

@@ -89,7 +89,7 @@ public final class StatusCommand extends Inspection {
     puzzles.add(
         status.puzzle(),
         status.workers(),
-        status.partitions().size(),
+        status.partitions().stream().filter(it -> it.queue().equals(status.puzzle())).count(),
         status.lag(),
         json ? state : state.advice);
     status.threads().keySet().forEach(thread -> versions.add(thread.version()));
@@ -103,7 +103,7 @@ public final class StatusCommand extends Inspection {
   private void add(
       PuzzleStatus status, PuzzleStatus.Partition partition, PuzzleStatus.Reader reader) {
     partitions.add(
-        status.puzzle(),
+        partition.queue(),
         partition.id().partition(),
         status.ownerOf(partition).map(Object.class::cast).orElse(Report.ABSENT),
         partition.lag(),

@@ -1,11 +1,14 @@
 package dev.puzzleq.handlers.ninja;
 
+import dev.puzzleq.contracts.InvalidField;
 import dev.puzzleq.contracts.Message;
 import dev.puzzleq.contracts.Ninja;
 import dev.puzzleq.contracts.RouteCheck;
 import dev.puzzleq.contracts.Value;
 import dev.puzzleq.handlers.solving.Solving;
 import dev.puzzleq.runtime.job.Handler;
+import dev.puzzleq.solvers.RuleViolation;
+import dev.puzzleq.solvers.Text;
 import dev.puzzleq.solvers.ninja.Crossing;
 import dev.puzzleq.solvers.ninja.Facing;
 import dev.puzzleq.solvers.ninja.Guard;
@@ -13,8 +16,34 @@ import dev.puzzleq.solvers.ninja.Hall;
 import dev.puzzleq.solvers.ninja.NinjaText;
 import dev.puzzleq.solvers.ninja.RouteVerdict;
 import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
 
-public final class NinjaHandler implements Handler.Stateless {
+public final class NinjaHandler implements Handler.SometimesSlow {
+  /** The search takes time in proportion to the halls' area: about 2 ms for this much. */
+  private static final long SLOW_AREA = 200 * 200;
+
+  /** Reading this much takes as long. */
+  private static final int SLOW_CHARACTERS = 100_000;
+
+  @Override
+  public boolean isSlow(Value request) {
+    try {
+      Value form = request.sets("check") ? request.get("check") : request;
+      if (!form.sets("input")) {
+        return Math.pow(form.get("n").asInt(), 2) >= SLOW_AREA;
+      }
+      String text = form.get("input").asString();
+      if (text.length() >= SLOW_CHARACTERS) {
+        return true;
+      }
+      var area = new LongAdder();
+      NinjaText.read(Text.job(text), hall -> area.add((long) hall.n() * hall.n()));
+      return area.sum() >= SLOW_AREA;
+    } catch (InvalidField | RuleViolation quickToRefuse) {
+      return false;
+    }
+  }
+
   @Override
   public String puzzle() {
     return Ninja.PUZZLE;

@@ -11,8 +11,9 @@ import java.util.regex.Pattern;
  *
  * @param worker the instance id, or else a name that is unique to the process
  * @param version the worker's release
+ * @param queue the puzzle's name, or the one that stands for it in the topic for its slow jobs
  */
-public record ThreadIds(Topics topics, String worker, String version, String puzzle, int thread) {
+public record ThreadIds(Topics topics, String worker, String version, String queue, int thread) {
   private static final Pattern CONSUMER_ID =
       Pattern.compile("puzzleq_([^_]+)_(.+)_puzzleq-(.+)-(\\d{1,9})$");
 
@@ -28,7 +29,7 @@ public record ThreadIds(Topics topics, String worker, String version, String puz
 
   /** The same on every worker, so that one client quota covers them all. */
   public String clientId() {
-    return "puzzleq-" + puzzle + "-" + thread;
+    return "puzzleq-" + queue + "-" + thread;
   }
 
   public String consumerClientId() {
@@ -36,11 +37,11 @@ public record ThreadIds(Topics topics, String worker, String version, String puz
   }
 
   public String groupInstanceId() {
-    return worker + "." + puzzle + "." + thread;
+    return worker + "." + queue + "." + thread;
   }
 
   public String group() {
-    return topics.group(puzzle);
+    return topics.group(queue);
   }
 
   public String transactionalId() {
@@ -54,7 +55,7 @@ public record ThreadIds(Topics topics, String worker, String version, String puz
   public boolean isOfSameGroup(String transactionalId) {
     String prefix = topics.transactionalIdPrefix();
     return transactionalId.matches(
-            Pattern.quote(prefix) + ".+\\." + Pattern.quote(puzzle) + "\\.\\d+")
+            Pattern.quote(prefix) + ".+\\." + Pattern.quote(queue) + "\\.\\d+")
         && transactionalId.indexOf(".tx.", prefix.length() - 1) < 0;
   }
 }

@@ -24,6 +24,7 @@ public record TopicPlan(String name, Role role) {
 
   public enum Role {
     REQUESTS,
+    SLOW_JOBS,
     RESPONSES,
     STATE,
     EVENTS,
@@ -36,7 +37,9 @@ public record TopicPlan(String name, Role role) {
     for (Handler handler : handlers) {
       plans.add(new TopicPlan(topics.requests(handler.puzzle()), Role.REQUESTS));
       plans.add(new TopicPlan(topics.responses(handler.puzzle()), Role.RESPONSES));
-      if (handler instanceof Handler.Stateful) {
+      if (handler instanceof Handler.SometimesSlow slow) {
+        plans.add(new TopicPlan(topics.requests(slow.slowQueue()), Role.SLOW_JOBS));
+      } else if (handler instanceof Handler.Stateful) {
         plans.add(new TopicPlan(topics.state(handler.puzzle()), Role.STATE));
         plans.add(new TopicPlan(topics.events(handler.puzzle()), Role.EVENTS));
       }
@@ -50,7 +53,7 @@ public record TopicPlan(String name, Role role) {
     String largest = String.valueOf(TopicInfo.MAX_RECORD_BYTES);
     config.put(TopicConfig.CLEANUP_POLICY_CONFIG, role == Role.STATE ? "compact" : "delete");
     config.put(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, largest);
-    if (role == Role.REQUESTS) {
+    if (role == Role.REQUESTS || role == Role.SLOW_JOBS) {
       // Otherwise a job that its producer stamped with an old time could expire unread.
       config.put(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime");
       config.put(TopicConfig.MAX_DECOMPRESSED_MESSAGE_BYTES_CONFIG, largest);

@@ -74,6 +74,7 @@ public record TopicSetup(Admin admin, int partitions, Optional<Short> replicatio
         int count =
             switch (plan.role()) {
               case STATE, EVENTS -> requestPartitions;
+              case SLOW_JOBS -> 2 * partitions; // for a thread on each core, of several workers
               case DEAD_LETTERS -> 1;
               case REQUESTS, RESPONSES -> partitions;
             };

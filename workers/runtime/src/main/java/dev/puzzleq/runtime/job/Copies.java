@@ -1,6 +1,7 @@
 package dev.puzzleq.runtime.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.JobError;
@@ -20,7 +21,7 @@ import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.jspecify.annotations.Nullable;
 
-/** The two copies that a worker makes of a job: one for its key's home, and a dead letter. */
+/** The two copies that a worker makes of a job: one to run elsewhere, and a dead letter. */
 public final class Copies {
   /** The headers that decide how a job is run and answered. */
   private static final List<String> DECIDING =
@@ -52,8 +53,9 @@ public final class Copies {
 
   private Copies() {}
 
-  /** The job for its key's home, where it gets the reply that it would have got here. */
-  public static ProducerRecord<byte[], byte[]> forward(Job job, int home, int maxBytes) {
+  /** The job for another partition, where it gets the reply that it would have got here. */
+  public static ProducerRecord<byte[], byte[]> forward(
+      Job job, String topic, int partition, int maxBytes) {
     ConsumerRecord<byte[], byte[]> record = job.record;
     var headers = new RecordHeaders();
     if (job.hasHeaders) {
@@ -62,7 +64,7 @@ public final class Copies {
     headers.add(
         Job.SOURCE,
         ByteBuffer.allocate(12).putInt(record.partition()).putLong(record.offset()).array());
-    if (job.header(HeaderNames.IDEMPOTENCY_KEY) != null) {
+    if (job.header(HeaderNames.IDEMPOTENCY_KEY) != null || !topic.equals(record.topic())) {
       headers.add(Job.ARRIVED, ByteBuffer.allocate(8).putLong(job.timestamp()).array());
     }
     byte[] value = record.value();
@@ -74,7 +76,7 @@ public final class Copies {
     if (job.hasHeaders) {
       addOthers(job, headers, maxBytes - Output.size(record.key(), value, headers));
     }
-    return new ProducerRecord<>(record.topic(), home, record.key(), value, headers);
+    return new ProducerRecord<>(topic, partition, record.key(), value, headers);
   }
 
   /** A header over the limit is cut to one byte over it, so that the home refuses it too. */
@@ -92,7 +94,7 @@ public final class Copies {
   /** The original bytes, cut if they would not fit, with the headers that there is room for. */
   public static ProducerRecord<byte[], byte[]> deadLetter(
       Job job, String topic, int maxBytes, JobError error) {
-    JobError.Source source = job.source();
+    JobError.Source source = requireNonNull(error.source());
     Headers headers =
         job.echoedHeaders()
             .add(HeaderNames.DEAD_TOPIC, source.topic().getBytes(UTF_8))

@@ -2,6 +2,7 @@ package dev.puzzleq.runtime.job;
 
 import dev.puzzleq.contracts.Message;
 import dev.puzzleq.contracts.Value;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -12,8 +13,26 @@ import java.util.function.Function;
 public sealed interface Handler {
   String puzzle();
 
+  /** The names of its request topics and their groups, as {@code Topics} takes them. */
+  default List<String> queues() {
+    return this instanceof SometimesSlow slow
+        ? List.of(puzzle(), slow.slowQueue())
+        : List.of(puzzle());
+  }
+
   non-sealed interface Stateless extends Handler {
     Message handle(Value request);
+  }
+
+  /** Its slow jobs move to a topic of their own, if they have no key, and run on every core. */
+  interface SometimesSlow extends Stateless {
+    /** Whether solving would take over a millisecond or so. It must itself be quick. */
+    boolean isSlow(Value request);
+
+    /** The name that stands for the puzzle's in the topic and the group for its slow jobs. */
+    default String slowQueue() {
+      return puzzle() + "-slow";
+    }
   }
 
   non-sealed interface Stateful extends Handler {

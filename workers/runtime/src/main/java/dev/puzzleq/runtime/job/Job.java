@@ -1,5 +1,7 @@
 package dev.puzzleq.runtime.job;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.JobError;
@@ -9,6 +11,9 @@ import dev.puzzleq.contracts.wire.Rejection;
 import java.nio.ByteBuffer;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
@@ -21,7 +26,9 @@ public final class Job {
   /** On a forwarded job: the partition and offset where its producer put it. Advisory only. */
   static final String SOURCE = "puzzleq_source";
 
-  /** On a forwarded job with an idempotency key: the timestamp that it had before. */
+  /**
+   * On a forwarded job that is slow or has an idempotency key: the timestamp that it had before.
+   */
   static final String ARRIVED = "puzzleq_arrived";
 
   /** On a job that was too large to forward: its size and the limit. Only the id goes along. */
@@ -47,6 +54,8 @@ public final class Job {
           HeaderNames.REPLY_TOPIC,
           HeaderNames.SMALLRYE_REPLY_TOPIC,
           HeaderNames.FASTSTREAM_REPLY_TOPIC);
+
+  private static final Pattern TRACE_PARENT = Pattern.compile("\\p{XDigit}{2}-(\\p{XDigit}{32})-");
 
   public final ConsumerRecord<byte[], byte[]> record;
   public final boolean hasHeaders;
@@ -149,13 +158,22 @@ public final class Job {
     }
   }
 
-  public JobError.Source source() {
+  /** The trace id in a well-formed {@code traceparent}. */
+  public Optional<String> traceId() {
+    return Optional.ofNullable(header(HeaderNames.TRACE_PARENT))
+        .map(bytes -> TRACE_PARENT.matcher(new String(bytes, UTF_8)))
+        .filter(Matcher::lookingAt)
+        .map(parts -> parts.group(1));
+  }
+
+  /** Where its producer put the job. A slow job has moved on from that topic. */
+  public JobError.Source source(String requestTopic) {
     byte[] header = header(SOURCE);
     if (header == null || header.length != 12) {
       return new JobError.Source(record.topic(), record.partition(), record.offset());
     }
     ByteBuffer source = ByteBuffer.wrap(header);
-    return new JobError.Source(record.topic(), source.getInt(), source.getLong());
+    return new JobError.Source(requestTopic, source.getInt(), source.getLong());
   }
 
   /**
@@ -172,7 +190,7 @@ public final class Job {
   }
 
   /** The timestamp of the record that the caller produced, even if it has been forwarded since. */
-  long timestamp() {
+  public long timestamp() {
     byte[] header = header(ARRIVED);
     return header == null || header.length != 8
         ? record.timestamp()

@@ -9,6 +9,7 @@ import dev.puzzleq.contracts.wire.Envelope;
 import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.runtime.job.Copies;
+import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.runtime.job.IdempotencyHeaders;
 import dev.puzzleq.runtime.job.Job;
 import dev.puzzleq.runtime.job.Outcome;
@@ -17,6 +18,7 @@ import dev.puzzleq.runtime.reply.ReplyAddress;
 import dev.puzzleq.runtime.reply.ReplyRules;
 import dev.puzzleq.runtime.state.LaneState;
 import java.time.InstantSource;
+import java.util.concurrent.ThreadLocalRandom;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -29,13 +31,25 @@ import org.slf4j.LoggerFactory;
 final class JobRunner {
   private static final Logger LOG = LoggerFactory.getLogger(JobRunner.class);
 
+  /** More than a moved job's copy takes besides its value and the headers that it may leave out. */
+  private static final int COPY_BYTES = 32 * 1024;
+
+  private final Handler handler;
   private final String puzzle;
+  private final Topics topics;
+  private final String requests;
   private final String deadLetters;
   private final ReplyRules rules;
   private final InstantSource clock;
 
-  JobRunner(String puzzle, Topics topics, ReplyRules rules, InstantSource clock) {
-    this.puzzle = puzzle;
+  /** Picks the partition for the next slow job. */
+  private int turn = ThreadLocalRandom.current().nextInt();
+
+  JobRunner(Handler handler, Topics topics, ReplyRules rules, InstantSource clock) {
+    this.handler = handler;
+    this.puzzle = handler.puzzle();
+    this.topics = topics;
+    this.requests = topics.requests(puzzle);
     this.deadLetters = topics.deadLetters();
     this.rules = rules;
     this.clock = clock;
@@ -46,7 +60,7 @@ final class JobRunner {
     // Routing comes before any check, or an error would overtake the forwarded jobs ahead of it.
     int home = state.homeOf(job);
     if (home != job.record.partition()) {
-      output.addForward(Copies.forward(job, home, rules.maxBytesOfOwn(job.record.topic())));
+      output.addForward(Copies.forward(job, requests, home, rules.maxBytesOfOwn(requests)));
       return true;
     }
     ReplyAddress address;
@@ -76,6 +90,9 @@ final class JobRunner {
     boolean replayed = outcome != null;
     if (outcome == null) {
       headers.checkDeadline(clock);
+      if (movesOn(job, json, output)) {
+        return;
+      }
       outcome = solve(job, json, state);
     }
     // The reply is built first, so that a job whose reply does not fit changes nothing.
@@ -93,6 +110,27 @@ final class JobRunner {
     }
   }
 
+  /**
+   * A slow job with no key is promised no order. It goes to the next partition of the topic for
+   * slow jobs, which all cores of all workers serve, so the quick jobs behind it do not wait.
+   */
+  private boolean movesOn(Job job, JsonIn json, Output output) {
+    if (!(handler instanceof Handler.SometimesSlow slow)
+        || job.record.key() != null
+        || !job.record.topic().equals(requests)
+        || !slow.isSlow(json.root())) {
+      return false;
+    }
+    String topic = topics.requests(slow.slowQueue());
+    int maxBytes = rules.maxBytesOfOwn(topic);
+    if (job.record.value().length + COPY_BYTES > maxBytes) {
+      return false;
+    }
+    int partition = Math.floorMod(turn++, rules.partitionsOfOwn(topic));
+    output.addForward(Copies.forward(job, topic, partition, maxBytes));
+    return true;
+  }
+
   private Outcome solve(Job job, JsonIn json, LaneState state) {
     try {
       return state.solve(job, json.root());
@@ -101,7 +139,7 @@ final class JobRunner {
     } catch (Rejection rejection) {
       throw rejection;
     } catch (RuntimeException | StackOverflowError | AssertionError bug) {
-      LOG.error("the solver failed on the job at {}", job.source(), bug);
+      LOG.error("the solver failed on the job at {}", job.source(requests), bug);
       throw new Rejection(
           ErrorCode.INTERNAL,
           "the solver failed with "
@@ -118,7 +156,7 @@ final class JobRunner {
       Rejection rejection,
       boolean replayed,
       Output output) {
-    JobError error = rejection.toError(job.source());
+    JobError error = rejection.toError(job.source(requests));
     ProducerRecord<byte[], byte[]> reply =
         address.reply(job, Envelope.error(id, puzzle, error), replayed);
     ReplyAddress fallback = rules.fallback();

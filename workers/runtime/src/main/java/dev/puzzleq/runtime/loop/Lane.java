@@ -204,6 +204,10 @@ final class Lane {
     blocked = false;
   }
 
+  Job nextJob() {
+    return queue.element();
+  }
+
   /** Runs the first job in the queue. Returns false if the job has to wait. */
   boolean runNext(JobRunner runner) {
     blocked = !runner.run(queue.element(), state, output);

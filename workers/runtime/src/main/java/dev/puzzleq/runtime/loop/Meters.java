@@ -3,11 +3,11 @@ package dev.puzzleq.runtime.loop;
 import static java.util.Objects.requireNonNull;
 
 import dev.puzzleq.contracts.ErrorCode;
+import dev.puzzleq.runtime.cluster.ThreadIds;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.runtime.state.Store;
 import dev.puzzleq.runtime.state.StoredState;
 import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
@@ -17,7 +17,6 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.LongStream;
 
@@ -31,8 +30,8 @@ public final class Meters {
   private final Counter lost;
   private final Counter restored;
   private final Timer commits;
-  private final LongAdder jobsRun = new LongAdder();
-  private final LongAdder nanosRun = new LongAdder();
+  private final Timer waits;
+  private final Timer solves;
   private volatile long lag;
   private volatile long restoreLeft;
   private volatile long partitions;
@@ -47,36 +46,27 @@ public final class Meters {
   private final MeterRegistry registry;
   private final Tags tags;
 
-  public Meters(MeterRegistry registry, Handler handler, int thread) {
+  public Meters(MeterRegistry registry, Handler handler, ThreadIds ids) {
     this.registry = registry;
-    this.tags = Tags.of("puzzle", handler.puzzle(), "thread", String.valueOf(thread));
+    String thread = (ids.queue().equals(handler.puzzle()) ? "" : "slow-") + ids.thread();
+    this.tags = Tags.of("puzzle", handler.puzzle(), "thread", thread);
     successes = outcome("ok");
     for (ErrorCode code : ErrorCode.values()) {
       errors.put(code, outcome(code.name()));
     }
-    forwards = counter("forwards", "Jobs forwarded to their key's home partition");
+    forwards =
+        counter("forwards", "Jobs forwarded to their key's home, or to the topic for slow jobs");
     deadLetters = counter("dead.letters", "Dead letters written");
     aborts = counter("aborts", "Failures after which uncommitted work was dropped and redone");
     lost = counter("lost.jobs", "Offsets that retention deleted before they were read");
     restored = counter("restored.records", "State records read by restores");
     commits =
-        Timer.builder("puzzleq.commit")
-            .description("Time to send and commit a transaction")
-            .serviceLevelObjectives(
-                LongStream.of(5, 10, 25, 50, 100, 250, 1000, 5000)
-                    .mapToObj(Duration::ofMillis)
-                    .toArray(Duration[]::new))
-            .tags(tags)
-            .register(registry);
-    FunctionTimer.builder(
-            "puzzleq.solve",
-            this,
-            m -> m.jobsRun.sum(),
-            m -> m.nanosRun.doubleValue(),
-            TimeUnit.NANOSECONDS)
-        .description("Time to read, solve and encode jobs")
-        .tags(tags)
-        .register(registry);
+        histogram(
+            "commit", "Time to send and commit a transaction", 5, 10, 25, 50, 100, 250, 1000, 5000);
+    waits =
+        histogram(
+            "wait", "Time from a job's timestamp to its start", 10, 100, 1000, 10_000, 60_000);
+    solves = histogram("solve", "Time to read, solve and encode a job", 1, 10, 100, 1000, 10_000);
     gauge("lag", "Offsets still to be run on the assigned partitions", m -> m.lag);
     gauge("partitions", "Request partitions assigned", m -> m.partitions);
     waiting("offset", m -> m.waitingForOffset);
@@ -100,9 +90,9 @@ public final class Meters {
     }
   }
 
-  void ran(int jobs, long nanos) {
-    jobsRun.add(jobs);
-    nanosRun.add(nanos);
+  void ran(long waitedMillis, long nanos) {
+    waits.record(waitedMillis, TimeUnit.MILLISECONDS);
+    solves.record(nanos, TimeUnit.NANOSECONDS);
   }
 
   void committed(List<Lane> lanes, long nanos) {
@@ -145,6 +135,15 @@ public final class Meters {
     keys = stores.stream().mapToLong(Store::keys).sum();
     usedBytes = stores.stream().mapToLong(Store::usedBytes).sum();
     fullest = stores.stream().mapToDouble(Store::usedShare).max().orElse(0);
+  }
+
+  private Timer histogram(String name, String description, long... boundsInMillis) {
+    return Timer.builder("puzzleq." + name)
+        .description(description)
+        .serviceLevelObjectives(
+            LongStream.of(boundsInMillis).mapToObj(Duration::ofMillis).toArray(Duration[]::new))
+        .tags(tags)
+        .register(registry);
   }
 
   private void waiting(String what, ToDoubleFunction<Meters> read) {

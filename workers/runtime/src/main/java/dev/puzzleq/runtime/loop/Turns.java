@@ -1,20 +1,30 @@
 package dev.puzzleq.runtime.loop;
 
+import dev.puzzleq.contracts.JobError;
+import dev.puzzleq.runtime.job.Job;
 import dev.puzzleq.runtime.reply.ReplyRules;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.function.LongSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Decides whose job runs next: that of the lane that has used the least time. A job therefore waits
  * for one turn of each busy neighbour, and not for the neighbour's backlog.
  */
 final class Turns {
+  private static final Logger LOG = LoggerFactory.getLogger(Turns.class);
+
+  private static final long SLOW_NANOS = Duration.ofSeconds(1).toNanos();
+  private static final long LOG_EVERY_NANOS = Duration.ofSeconds(10).toNanos();
+
   /** A turn ends with the job that takes it past this. */
   private static final long TURN_NANOS = Duration.ofMillis(5).toNanos();
 
+  private final Wiring wiring;
   private final Lanes lanes;
   private final ReplyRules rules;
   private final JobRunner runner;
@@ -24,13 +34,16 @@ final class Turns {
   /** The time used by the lane whose turn came last, when that turn began. */
   private long floor;
 
+  private long logAt;
+
   Turns(Wiring wiring, Lanes lanes, ReplyRules rules) {
+    this.wiring = wiring;
     this.lanes = lanes;
     this.rules = rules;
-    this.runner =
-        new JobRunner(wiring.ids().puzzle(), wiring.ids().topics(), rules, wiring.calendar());
+    this.runner = new JobRunner(wiring.handler(), wiring.ids().topics(), rules, wiring.calendar());
     this.meters = wiring.meters();
     this.clock = wiring.clock();
+    this.logAt = clock.getAsLong();
   }
 
   /** Runs jobs until the batch is full, or no lane has a job that can run. */
@@ -57,22 +70,44 @@ final class Turns {
     long start = clock.getAsLong();
     long now = start;
     long bytes = bytesOf(lane);
-    int jobs = 0;
-    while (lane.queuedJobs() > 0
-        && now - start < TURN_NANOS
-        && !batch.isFull()
-        && lane.runNext(runner)) {
+    long startMillis = wiring.calendar().millis();
+    boolean ranAny = false;
+    while (lane.queuedJobs() > 0 && now - start < TURN_NANOS && !batch.isFull()) {
+      Job job = lane.nextJob();
+      int forwards = lane.output().forwards();
+      if (!lane.runNext(runner)) {
+        break;
+      }
       long jobStart = now;
       long bytesBefore = bytes;
       now = clock.getAsLong();
       bytes = bytesOf(lane);
       batch.addJob(bytes - bytesBefore, jobStart, now);
-      jobs++;
+      ranAny = true;
+      if (lane.output().forwards() == forwards) {
+        measure(job, Math.max(0, startMillis - job.timestamp()), now - jobStart, now);
+      }
     }
-    if (jobs > 0) {
+    if (ranAny) {
       floor = Math.max(floor, lane.nanosUsed());
       lane.charge(floor, Math.max(1, now - start));
-      meters.ran(jobs, now - start);
+    }
+  }
+
+  private void measure(Job job, long waitedMillis, long nanos, long now) {
+    meters.ran(waitedMillis, nanos);
+    if (nanos > SLOW_NANOS && now - logAt >= 0) {
+      logAt = now + LOG_EVERY_NANOS;
+      JobError.Source source =
+          job.source(wiring.ids().topics().requests(wiring.handler().puzzle()));
+      LOG.warn(
+          "the job at offset {} of {}-{} took {} ms, after waiting {} ms; trace id {}",
+          source.offset(),
+          source.topic(),
+          source.partition(),
+          Duration.ofNanos(nanos).toMillis(),
+          waitedMillis,
+          job.traceId().orElse("none"));
     }
   }
 

@@ -45,12 +45,13 @@ public record Wiring(
     LongSupplier clock,
     InstantSource calendar) {
 
+  /** The topic that this loop reads. */
   String requests() {
-    return ids.topics().requests(ids.puzzle());
+    return ids.topics().requests(ids.queue());
   }
 
   String responses() {
-    return ids.topics().responses(ids.puzzle());
+    return ids.topics().responses(handler.puzzle());
   }
 
   /** The deployment's topics that this loop cannot do without. */

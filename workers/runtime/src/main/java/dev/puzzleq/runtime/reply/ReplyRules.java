@@ -43,6 +43,10 @@ public final class ReplyRules {
     return new ReplyAddress(topic, null, failing.maxBytes(topic));
   }
 
+  public int partitionsOfOwn(String topic) {
+    return facts.own(topic).partitions();
+  }
+
   public int maxBytesOfOwn(String topic) {
     return failing.maxBytes(facts.own(topic));
   }

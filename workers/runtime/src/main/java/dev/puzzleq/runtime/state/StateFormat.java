@@ -210,13 +210,15 @@ public final class StateFormat {
   private static byte[] bundle(int version, ByteBuffer value) {
     require(version != FIRST_VERSION);
     if (version == VERSION) {
-      require(Bundles.ids(value.array()).length > 0);
-      return value.position(value.limit()).array();
+      byte[] bundle = take(value.rewind(), value.limit()).get();
+      require(Bundles.ids(bundle).length > 0);
+      return bundle;
     }
     var receipts = new ArrayList<Receipt>();
     do {
       long id = value.getLong();
-      int check = (int) ((value.getLong() ^ value.getLong()) >>> 32);
+      long salt = value.getLong();
+      int check = (int) ((salt ^ value.getLong()) >>> 32);
       long timeMillis = value.getLong();
       int length = version == SINGLE_RECEIPT_VERSION ? value.remaining() : value.getInt();
       receipts.add(

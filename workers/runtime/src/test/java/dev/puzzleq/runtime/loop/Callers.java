@@ -41,6 +41,9 @@ final class Callers {
   /** Jobs with an idempotency key whose callers have given up waiting, and will send them again. */
   private final Queue<Sent> timedOut = new ArrayDeque<>();
 
+  /** The replies to jobs with no key, which may come in any order. */
+  private final List<String> expectedWithNoKey = new ArrayList<>();
+
   Callers(FakeKafka kafka, boolean stateful) {
     this.kafka = kafka;
     this.stateful = stateful;
@@ -70,17 +73,27 @@ final class Callers {
   /** Sends a job that must change nothing. */
   Sent sendExpecting(String outcome, int key, String op, String... headers) {
     int id = expected.getOrDefault("k" + key, List.of()).size();
+    var record = record(key % FakeKafka.PARTITIONS, ("k" + key).getBytes(UTF_8), id, op, headers);
+    return sendAgain(new Sent(key, id, record, outcome, 0));
+  }
+
+  /** Sends a job with no key to partition 0. */
+  Sent sendWithNoKey(String outcome, String op, String... headers) {
+    int id = expectedWithNoKey.size();
+    var record = record(0, null, id, op, headers);
+    kafka.append(record, null);
+    expectedWithNoKey.add(id + ":" + outcome);
+    return new Sent(-1, id, record, outcome, kafka.now);
+  }
+
+  private ProducerRecord<byte[], byte[]> record(
+      int partition, byte[] key, int id, String op, String... headers) {
     String value = "{\"id\":" + id + ",\"op\":\"" + op + "\"" + moreFields + "}";
-    var record =
-        new ProducerRecord<>(
-            Simulation.REQUESTS,
-            key % FakeKafka.PARTITIONS,
-            ("k" + key).getBytes(UTF_8),
-            value.getBytes(UTF_8));
+    var record = new ProducerRecord<>(Simulation.REQUESTS, partition, key, value.getBytes(UTF_8));
     for (int i = 0; i < headers.length; i += 2) {
       record.headers().add(headers[i], headers[i + 1].getBytes(UTF_8));
     }
-    return sendAgain(new Sent(key, id, record, outcome, 0));
+    return record;
   }
 
   /** Sends the same bytes, and expects the same reply. */
@@ -136,14 +149,19 @@ final class Callers {
   /** One reply for each job, in order for each key, with the results of a sequential run. */
   void checkReplies(String story) {
     var actual = new TreeMap<String, List<String>>();
+    var withNoKey = new ArrayList<String>();
     for (FakeKafka.Slot slot : replies().toList()) {
       Value reply = body(slot);
       String outcome =
           reply.has("error") ? "error" : String.valueOf(reply.get("result").get("tally").asInt());
-      actual
-          .computeIfAbsent(new String(slot.record().key(), UTF_8), unused -> new ArrayList<>())
-          .add(reply.get("id").asInt() + ":" + outcome);
+      byte[] key = slot.record().key();
+      List<String> replies =
+          key == null
+              ? withNoKey
+              : actual.computeIfAbsent(new String(key, UTF_8), unused -> new ArrayList<>());
+      replies.add(reply.get("id").asInt() + ":" + outcome);
     }
+    assertThat(withNoKey).as(story).containsExactlyInAnyOrderElementsOf(expectedWithNoKey);
     assertThat(actual).as(story).isEqualTo(expected);
   }
 

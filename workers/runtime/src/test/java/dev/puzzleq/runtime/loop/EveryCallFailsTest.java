@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -45,7 +46,7 @@ class EveryCallFailsTest {
         }
         case KILL_FOR_GOOD -> {
           sim.kafka.evict(victim.consumer());
-          sim.start("w" + sim.kafka.generation);
+          sim.start(victim.name() + sim.kafka.generation);
           throw new Simulation.Killed();
         }
         case SHORT_FREEZE, LONG_FREEZE -> {
@@ -60,13 +61,19 @@ class EveryCallFailsTest {
     }
   }
 
-  private static void play(Simulation sim, int rounds) {
+  private static void play(Simulation sim, boolean stateful, int rounds) {
     // A dead worker has left a transaction open, for the others to fence.
     sim.kafka.open.put(Simulation.ids("dead").transactionalId(), new FakeKafka.Transaction());
     sim.start("a");
     sim.start("b");
+    if (!stateful) {
+      sim.start("slow");
+    }
     for (int round = 0; round < rounds; round++) {
       sim.sendSome(10);
+      if (!stateful) {
+        List.of("slow", "add", "slow").forEach(op -> sim.callers.sendWithNoKey("1", op));
+      }
       sim.step(16);
       if (round == 1) {
         sim.kafka.rebalance(); // so that there is state to restore
@@ -98,7 +105,7 @@ class EveryCallFailsTest {
               fault.strike(sim);
             }
           };
-      play(sim, 3);
+      play(sim, stateful, 3);
       landed = countdown.get() <= 0;
       check(sim, fault + " at call " + target + " of seed " + seed);
     }
@@ -150,7 +157,7 @@ class EveryCallFailsTest {
               Fault.values()[sim.random.nextInt(Fault.values().length)].strike(sim);
             }
           };
-      play(sim, 10);
+      play(sim, seed % 4 != 0, 10);
       check(sim, "storm " + seed);
     }
     assertThat(strikes).hasValueGreaterThan(2000);

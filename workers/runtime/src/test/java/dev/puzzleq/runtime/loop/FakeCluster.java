@@ -146,6 +146,7 @@ final class FakeCluster implements Cluster {
             new Group(
                 kafka.members.stream().allMatch(FakeConsumer::hasCaughtUp),
                 kafka.members.stream()
+                    .filter(member -> Simulation.ids(member.instanceId).group().equals(group))
                     .map(
                         member ->
                             new Group.Member(

@@ -151,9 +151,10 @@ final class FakeConsumer extends MockConsumer<byte[], byte[]> {
     if (!kafka.members.contains(this)) {
       join();
     }
-    int rank = kafka.members.indexOf(this);
+    List<FakeConsumer> group = kafka.members.stream().filter(it -> it.topic.equals(topic)).toList();
+    int rank = group.indexOf(this);
     Predicate<TopicPartition> due =
-        partition -> (partition.partition() + kafka.shift) % kafka.members.size() == rank;
+        partition -> (partition.partition() + kafka.shift) % group.size() == rank;
     List<TopicPartition> revoked = positions.keySet().stream().filter(due.negate()).toList();
     List<TopicPartition> added =
         IntStream.range(0, FakeKafka.PARTITIONS)

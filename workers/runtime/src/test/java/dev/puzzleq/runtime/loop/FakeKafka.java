@@ -1,5 +1,7 @@
 package dev.puzzleq.runtime.loop;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.puzzleq.runtime.state.Homes;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -153,7 +155,9 @@ final class FakeKafka {
 
   RecordMetadata append(ProducerRecord<byte[], byte[]> record, Transaction transaction) {
     int number =
-        record.partition() != null ? record.partition() : new Homes(PARTITIONS).of(record.key());
+        record.partition() != null
+            ? record.partition()
+            : new Homes(PARTITIONS).of(requireNonNullElse(record.key(), new byte[0]));
     var partition = new TopicPartition(record.topic(), number);
     log(partition).add(new Slot(record, transaction, millis()));
     if (transaction != null) {

@@ -56,7 +56,7 @@ class JobRunnerTest {
       new TopicFacts(kafka.cluster, Set.of(RESPONSES, TOPICS.deadLetters()), () -> kafka.now);
   private final JobRunner runner =
       new JobRunner(
-          "echo",
+          new Echo(),
           TOPICS,
           new ReplyRules(
               new ReplyTopics(TOPICS, ReplyTopics.defaultGlobs(TOPICS)),

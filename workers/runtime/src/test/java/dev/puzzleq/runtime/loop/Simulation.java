@@ -22,6 +22,7 @@ import java.util.Random;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 
@@ -29,6 +30,7 @@ import org.apache.kafka.common.TopicPartition;
 final class Simulation {
   static final Topics TOPICS = new Topics("sim");
   static final String REQUESTS = TOPICS.requests(Tally.PUZZLE);
+  static final String SLOW_JOBS = TOPICS.requests(Tally.PUZZLE + "-slow");
   static final String RESPONSES = TOPICS.responses(Tally.PUZZLE);
   static final String STATE = TOPICS.state(Tally.PUZZLE);
   static final String EVENTS = TOPICS.events(Tally.PUZZLE);
@@ -60,11 +62,14 @@ final class Simulation {
     this.stateful = stateful;
     random = new Random(seed);
     callers = new Callers(kafka, stateful);
-    List.of(REQUESTS, RESPONSES, STATE, EVENTS, TOPICS.deadLetters()).forEach(kafka::create);
+    List.of(REQUESTS, SLOW_JOBS, RESPONSES, STATE, EVENTS, TOPICS.deadLetters())
+        .forEach(kafka::create);
   }
 
+  /** A worker whose name starts with "slow" serves the topic for slow jobs. */
   static ThreadIds ids(String worker) {
-    return new ThreadIds(TOPICS, worker, "1", Tally.PUZZLE, 0);
+    String queue = worker.startsWith("slow") ? Tally.PUZZLE + "-slow" : Tally.PUZZLE;
+    return new ThreadIds(TOPICS, worker, "1", queue, 0);
   }
 
   Member start(String name) {
@@ -75,7 +80,9 @@ final class Simulation {
         new StateTopic(tally, STATE, kafka.topics.get(STATE), HOMES, EVENTS, "The way out.");
     var consumer = new FakeConsumer(kafka, name);
     var loop = new AtomicReference<Loop>();
-    var ownMeters = new Meters(registry, handler, meters.size());
+    var ownMeters =
+        new Meters(
+            registry, handler, new ThreadIds(TOPICS, name, "1", ids(name).queue(), meters.size()));
     meters.add(ownMeters); // a registry holds its gauges' sources weakly
     loop.set(
         new Loop(
@@ -111,8 +118,12 @@ final class Simulation {
 
   /** Replaces all workers with one that has to restore everything. */
   void restartAll() {
+    boolean slow = members.stream().anyMatch(member -> member.name().startsWith("slow"));
     members.forEach(member -> kafka.evict(member.consumer()));
     members.clear();
+    if (slow) {
+      start("slow" + kafka.generation);
+    }
     start("new" + kafka.generation);
   }
 
@@ -163,7 +174,10 @@ final class Simulation {
         "lag is 0",
         () ->
             IntStream.range(0, FakeKafka.PARTITIONS)
-                .mapToObj(number -> new TopicPartition(REQUESTS, number))
+                .boxed()
+                .flatMap(
+                    number ->
+                        Stream.of(REQUESTS, SLOW_JOBS).map(it -> new TopicPartition(it, number)))
                 .allMatch(
                     partition ->
                         kafka.offsets.getOrDefault(partition, new OffsetAndMetadata(0)).offset()

@@ -22,7 +22,12 @@ record Tally(FakeKafka kafka) implements Handler.Stateful {
 
   /** The same puzzle with nothing to count in: every job is the first. */
   Handler.Stateless withoutState() {
-    return new Handler.Stateless() {
+    return new Handler.SometimesSlow() {
+      @Override
+      public boolean isSlow(Value request) {
+        return request.get("op").asString().contains("slow");
+      }
+
       @Override
       public String puzzle() {
         return PUZZLE;
@@ -101,6 +106,7 @@ record Tally(FakeKafka kafka) implements Handler.Stateful {
     switch (op) {
       case "fail: reject" -> throw new Rejection(ErrorCode.INVALID_REQUEST, "as asked");
       case "fail: throw" -> throw new IllegalStateException("as asked");
+      case "slow, then throw" -> throw new IllegalStateException("as asked");
       case "slow" -> kafka.pass(Duration.ofMillis(400));
       case "very slow" -> kafka.pass(Duration.ofSeconds(15));
       default -> {}
