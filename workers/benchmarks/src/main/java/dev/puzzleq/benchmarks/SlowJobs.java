@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.puzzleq.contracts.Ninja;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -71,7 +73,7 @@ final class SlowJobs {
   /** The processor time of a worker with no jobs, and how soon it then answers one. */
   static void idleBesideBaseline(Bench bench) {
     var figures = new Figures();
-    List<Entrant> entrants = enter(bench);
+    var entrants = new ArrayList<>(enter(bench));
     entrants.forEach(entrant -> turn(bench, entrant, 0, new Figures()));
     Bench.pause(IDLE_FOR);
     for (int round = 0; round < Figures.ROUNDS; round++) {
@@ -84,6 +86,7 @@ final class SlowJobs {
             100.0 * used.toMillis() / IDLE_FOR.toMillis());
       }
       entrants.forEach(entrant -> turn(bench, entrant, 0, figures));
+      Collections.reverse(entrants); // the first also pays for waking the broker
     }
     figures.print("A worker with no jobs, and its next answer in ms");
     figures.printRatio("puzzleq, the quick job", "baseline, the quick job");

@@ -47,13 +47,15 @@ final class Clients implements AutoCloseable {
     config.put("group.instance.id", settings.instanceId() == null ? null : ids.groupInstanceId());
     config.put("partition.assignment.strategy", CooperativeStickyAssignor.class.getName());
     config.put("session.timeout.ms", SESSION_TIMEOUT_MS);
-    config.put("heartbeat.interval.ms", 500); // how soon a rebalance is noticed
+    config.put("heartbeat.interval.ms", 1000); // how soon a rebalance is noticed
     config.put("max.poll.interval.ms", 60_000);
     config.put("default.api.timeout.ms", 10_000);
     config.put("metadata.max.age.ms", 10_000); // how soon added partitions are noticed
-    // A fetch returns as soon as there is a job. But a partition that is resumed is not fetched
-    // until the last fetch to its broker has returned, so the wait is short.
-    config.put("fetch.max.wait.ms", 200);
+    // A fetch returns as soon as there is a job, and each that comes back empty costs an idle
+    // worker
+    // time. But a partition that is resumed is not fetched until the last fetch to its broker has
+    // returned.
+    config.put("fetch.max.wait.ms", 500);
     config.put("fetch.max.bytes", 2 * 1024 * 1024);
     config.put("max.poll.records", pollRecords);
     Map<String, Object> merged = named(settings.clients().consumer(config), ids.consumerClientId());

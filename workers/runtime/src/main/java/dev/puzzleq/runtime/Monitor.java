@@ -37,7 +37,7 @@ final class Monitor {
   /** A broker that lags behind the controller can miss a new topic for a moment. */
   private static final int MISSES_TO_BE_SURE = 3;
 
-  private static final Duration ASK_EVERY = Duration.ofSeconds(1);
+  private static final Duration ASK_EVERY = Duration.ofSeconds(4);
 
   /** A last stable offset that has stayed below the partition's end from one check to another. */
   private record Stall(long offset, long firstSeen, long lastSeen) {
@@ -116,7 +116,7 @@ final class Monitor {
   }
 
   private void countMisses(List<StateTopic> missing) {
-    missingStates.waitFor(ASK_EVERY);
+    missingStates.waitFor(missing.isEmpty() ? ASK_EVERY : ASK_EVERY.dividedBy(4));
     misses = missing.isEmpty() ? 0 : misses + 1;
     if (misses >= MISSES_TO_BE_SURE) {
       throw missing.get(0).deleted();
@@ -147,7 +147,7 @@ final class Monitor {
 
   @SuppressWarnings("FutureReturnValueIgnored") // with no answer, only the log goes without
   private void noteStalls(Map<TopicPartition, Long> held) {
-    heldBack.waitFor(ASK_EVERY);
+    heldBack.waitFor(held.isEmpty() ? ASK_EVERY : ASK_EVERY.dividedBy(4));
     long now = System.nanoTime();
     var found = new HashMap<TopicPartition, Stall>();
     held.forEach(

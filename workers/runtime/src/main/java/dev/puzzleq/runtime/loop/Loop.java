@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Loop implements AutoCloseable, Membership.BatchInHand {
   private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
-  private static final Duration IDLE_POLL = Duration.ofMillis(200);
+  private static final Duration IDLE_POLL = Duration.ofSeconds(1);
   private static final Duration JOINING_POLL = Duration.ofMillis(20);
 
   /** For when an answer from the cluster is due, which cannot wake the poll. */
@@ -167,7 +167,10 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
     if (lanes.any(lane -> lane.isBlocked() || !lane.isRunning())) {
       return SHORT_POLL;
     }
-    return membership.isAssignmentStable() ? IDLE_POLL : JOINING_POLL;
+    if (!membership.isAssignmentStable()) {
+      return JOINING_POLL;
+    }
+    return lanes.any(Lane::hasUncommittedWork) ? Duration.ofNanos(SAMPLE_EVERY_NANOS) : IDLE_POLL;
   }
 
   /**
@@ -186,8 +189,8 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
   }
 
   /**
-   * Twice a second. Besides expired receipts, it commits offsets that have moved with no job to
-   * show, or lag would never reach 0.
+   * At most twice a second. Besides expired receipts, it commits offsets that have moved with no
+   * job to show, or lag would never reach 0.
    */
   private void sampleAndCommitIdleWork() {
     long now = clock.getAsLong();
