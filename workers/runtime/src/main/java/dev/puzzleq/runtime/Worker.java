@@ -35,9 +35,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
@@ -65,6 +65,9 @@ public final class Worker implements AutoCloseable {
   /** {@code Consumer.close} can outlast its own timeout (KAFKA-17734). */
   private static final Duration SHUTDOWN_DEADLINE = Duration.ofSeconds(7);
 
+  /** A thread that has filled the heap can spend this long in the garbage collector. */
+  private static final Duration RECOVERY_DEADLINE = Duration.ofMinutes(2);
+
   /** How long polls take one record at a time after the heap has run out. */
   private static final Duration WARY_FOR = Duration.ofMinutes(10);
 
@@ -78,6 +81,9 @@ public final class Worker implements AutoCloseable {
 
   /** Completes when the worker is closed, or with the failure that ends it. */
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+
+  /** Stops the loops that are running now. A loop that cannot go on completes it with why. */
+  private volatile CompletableFuture<Boolean> stop = new CompletableFuture<>();
 
   private volatile @Nullable Admin admin;
   private volatile List<LoopThread> loops = List.of();
@@ -165,43 +171,52 @@ public final class Worker implements AutoCloseable {
         handlers.stream().map(Handler::puzzle).toList(),
         settings.clients().bootstrapServers(),
         version());
+    boolean ranOut = false;
     boolean wary = false;
     while (!ended.isDone()) {
       try {
+        if (ranOut) {
+          stopLoops(RECOVERY_DEADLINE);
+          if (wary) {
+            throw heap.tooSmall(patiently(this::storedBytes).orElse(0L));
+          }
+          LOG.warn(
+              "the heap ran out; starting over, to poll one record at a time for {} minutes",
+              WARY_FOR.toMinutes());
+          wary = true;
+          ranOut = false;
+        }
         serve(wary);
+        stopLoops(SHUTDOWN_DEADLINE);
         wary = false;
-      } catch (RuntimeException | OutOfMemoryError failure) {
-        if (!Failures.has(failure, OutOfMemoryError.class)) {
-          throw failure;
-        }
-        stopLoops();
-        if (wary) {
-          throw heap.tooSmall(patiently(this::storedBytes).orElse(0L));
-        }
-        LOG.warn(
-            "the heap ran out; starting over, to poll one record at a time for {} minutes",
-            WARY_FOR.toMinutes());
-        wary = true;
+      } catch (OutOfMemoryError e) {
+        ranOut = true; // nothing more, since the heap may still be full
       }
     }
   }
 
   /** Returns when the worker is closed, or has been wary for long enough. */
   private void serve(boolean wary) {
-    var stop = new CompletableFuture<Boolean>();
+    stop = new CompletableFuture<>();
     try {
-      Optional<Monitor> started = patiently(cluster -> startLoops(cluster, wary, stop));
+      Optional<Monitor> started = patiently(cluster -> startLoops(cluster, wary));
       monitor = started;
       long waryUntil = System.nanoTime() + WARY_FOR.toNanos();
       while (started.isPresent()
-          && !await(stop, Monitor.TICK)
+          && !ended.isDone()
           && !(wary && System.nanoTime() - waryUntil > 0)) {
+        LockSupport.parkNanos(Monitor.TICK.toNanos());
+        stop.getNow(false); // throws what a loop has failed with
         started.get().tick();
       }
-    } finally {
+    } catch (RuntimeException failure) {
+      Optional<OutOfMemoryError> ranOut = Failures.find(failure, OutOfMemoryError.class);
+      if (ranOut.isPresent()) {
+        throw ranOut.get();
+      }
       stop.complete(true);
+      throw failure;
     }
-    stopLoops();
   }
 
   /** Tries the step until Kafka answers. Empty if the worker is closed first. */
@@ -222,7 +237,7 @@ public final class Worker implements AutoCloseable {
         awaitEnd(RETRY_AFTER);
       }
     }
-    stopLoops(); // an admin client may have been made just as the worker was closed
+
     return Optional.empty();
   }
 
@@ -239,12 +254,11 @@ public final class Worker implements AutoCloseable {
     }
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // completing a future cannot fail
-  private Monitor startLoops(AdminCluster cluster, boolean wary, CompletableFuture<Boolean> stop) {
+  private Monitor startLoops(AdminCluster cluster, boolean wary) {
     Map<String, StateTopic> states = prepareTopics(cluster);
     String clusterId = cluster.id();
     int pollRecords = wary ? 1 : heap.pollRecords();
-    ended.whenComplete((closed, failure) -> stop.complete(true));
+
     var started = new ArrayList<LoopThread>();
     for (Handler handler : handlers) {
       IntFunction<LaneState> laneStates = laneStates(handler, states);
@@ -368,23 +382,14 @@ public final class Worker implements AutoCloseable {
    */
   public boolean awaitEnd(Duration timeout) {
     try {
-      return await(ended, timeout);
-    } catch (CompletionException e) {
-      Throwable cause = requireNonNull(e.getCause());
-      throw Failures.find(cause, CannotRun.class)
-          .<RuntimeException>map(refusal -> refusal)
-          .orElseGet(
-              () -> new IllegalStateException("the worker failed: " + cause.getMessage(), cause));
-    }
-  }
-
-  private static boolean await(CompletableFuture<Boolean> signal, Duration timeout) {
-    try {
-      return signal.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
+      return ended.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
     } catch (java.util.concurrent.TimeoutException e) {
       return false;
     } catch (ExecutionException e) {
-      throw new CompletionException(e.getCause());
+      Optional<CannotRun> refusal = Failures.find(e, CannotRun.class);
+      throw refusal.isPresent()
+          ? refusal.get()
+          : new IllegalStateException("the worker failed: " + e.getCause(), e.getCause());
     } catch (InterruptedException e) {
       throw new InterruptException(e);
     }
@@ -407,12 +412,13 @@ public final class Worker implements AutoCloseable {
     if (ended.complete(true)) {
       LOG.info("stopping");
     }
-    stopLoops();
+    stopLoops(SHUTDOWN_DEADLINE);
   }
 
-  /** Waits for loops that have been told to stop, and then closes the admin client. */
-  private void stopLoops() {
-    long deadline = System.nanoTime() + SHUTDOWN_DEADLINE.toNanos();
+  /** The admin client goes last, since a loop's final commit may need it. */
+  private void stopLoops(Duration patience) {
+    stop.complete(true);
+    long deadline = System.nanoTime() + patience.toNanos();
     try {
       for (LoopThread loop : loops) {
         loop.join(deadline);
