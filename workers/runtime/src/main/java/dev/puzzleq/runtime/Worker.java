@@ -4,23 +4,15 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
-import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.runtime.cluster.AdminCluster;
 import dev.puzzleq.runtime.cluster.CannotRun;
-import dev.puzzleq.runtime.cluster.Cluster;
 import dev.puzzleq.runtime.cluster.ThreadIds;
-import dev.puzzleq.runtime.cluster.TopicInfo;
-import dev.puzzleq.runtime.cluster.TopicPlan;
-import dev.puzzleq.runtime.cluster.TopicSetup;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.runtime.loop.Meters;
 import dev.puzzleq.runtime.loop.Wiring;
-import dev.puzzleq.runtime.state.Homes;
 import dev.puzzleq.runtime.state.LaneState;
-import dev.puzzleq.runtime.state.StateAudit;
 import dev.puzzleq.runtime.state.StateLimits;
-import dev.puzzleq.runtime.state.StateReader;
 import dev.puzzleq.runtime.state.StateTopic;
 import dev.puzzleq.runtime.state.StoredState;
 import io.micrometer.core.instrument.Gauge;
@@ -40,10 +32,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
@@ -51,9 +41,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One process's loops, from start to stop. The worker's own thread reaches Kafka, audits the stored
- * state, sets up the topics, starts a {@link LoopThread} for each puzzle and thread, and then runs
- * the {@link Monitor}. If one part cannot go on, all stop.
+ * One process's loops, from start to stop. The worker's own thread reaches Kafka, runs the {@link
+ * TopicPreparation}, starts a {@link LoopThread} for each puzzle and thread, and then runs the
+ * {@link Monitor}. If one part cannot go on, all stop.
  */
 public final class Worker implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
@@ -73,7 +63,7 @@ public final class Worker implements AutoCloseable {
 
   private final WorkerSettings settings;
   private final List<Handler> handlers;
-  private final List<Handler.Stateful> stateful;
+  private final TopicPreparation preparation;
   private final @Nullable MeterRegistry registry;
   private final HeapBudget heap;
   private final Map<ThreadIds, Meters> meters = new HashMap<>();
@@ -94,13 +84,13 @@ public final class Worker implements AutoCloseable {
     this.settings = settings;
     this.handlers = List.copyOf(handlers);
     this.registry = registry;
-    stateful =
-        handlers.stream()
-            .filter(Handler.Stateful.class::isInstance)
-            .map(Handler.Stateful.class::cast)
-            .toList();
+
     name = requireNonNullElse(settings.instanceId(), UUID.randomUUID().toString());
-    heap = new HeapBudget(Runtime.getRuntime().maxMemory(), settings.threads(), stateful.size());
+    var own = new ThreadIds(settings.topics(), name, version(), "worker", 0);
+    preparation = new TopicPreparation(settings, this.handlers, new Clients(settings, own, null));
+    heap =
+        new HeapBudget(
+            Runtime.getRuntime().maxMemory(), settings.threads(), preparation.stateful().size());
     heap.checkHolds(handlers.size());
     Clients.producerConfig(settings.clients()); // refuses timeouts that do not go together
     register(requireNonNullElseGet(registry, CompositeMeterRegistry::new));
@@ -178,7 +168,7 @@ public final class Worker implements AutoCloseable {
         if (ranOut) {
           stopLoops(RECOVERY_DEADLINE);
           if (wary) {
-            throw heap.tooSmall(patiently(this::storedBytes).orElse(0L));
+            throw heap.tooSmall(patiently(preparation::storedBytes).orElse(0L));
           }
           LOG.warn(
               "the heap ran out; starting over, to poll one record at a time for {} minutes",
@@ -255,7 +245,7 @@ public final class Worker implements AutoCloseable {
   }
 
   private Monitor startLoops(AdminCluster cluster, boolean wary) {
-    Map<String, StateTopic> states = prepareTopics(cluster);
+    Map<String, StateTopic> states = preparation.run(cluster);
     String clusterId = cluster.id();
     int pollRecords = wary ? 1 : heap.pollRecords();
 
@@ -304,66 +294,6 @@ public final class Worker implements AutoCloseable {
             requireNonNullElse(quotas.receiptBytes(), heap.receiptQuota(topic.homes())),
             quotas.idempotencyWindow());
     return partition -> new StoredState(topic, limits, partition, InstantSource.system());
-  }
-
-  /**
-   * Returns the state topic of each stateful puzzle. Nothing is written until all pass the audit.
-   */
-  private Map<String, StateTopic> prepareTopics(AdminCluster cluster) {
-    Topics topics = settings.topics();
-    for (Handler.Stateful handler : stateful) {
-      try (Consumer<byte[], byte[]> reader = ownClients(handler).stateReader()) {
-        StateAudit.check(topics, handler, cluster, reader);
-      }
-    }
-    WorkerSettings.NewTopics wanted = settings.newTopics();
-    var setup = new TopicSetup(cluster.admin(), wanted.partitions(), wanted.replicationFactor());
-    if (wanted.create()) {
-      setup.createAndCheck(TopicPlan.all(topics, handlers));
-    } else {
-      setup.checkExisting(TopicPlan.all(topics, handlers));
-    }
-    return stateful.stream()
-        .collect(Collectors.toMap(Handler::puzzle, handler -> settleHomes(cluster, handler)));
-  }
-
-  private StateTopic settleHomes(Cluster cluster, Handler.Stateful handler) {
-    Topics topics = settings.topics();
-    Clients clients = ownClients(handler);
-    try (Consumer<byte[], byte[]> reader = clients.stateReader()) {
-      TopicInfo state = cluster.describe(topics.state(handler.puzzle()));
-      TopicInfo requests = cluster.describe(topics.requests(handler.puzzle()));
-      String wayOut = StateTopic.wayOut(topics, handler);
-      Homes homes =
-          new StateReader(state, cluster, reader)
-              .settleHomes(requests, clients::plainProducer, wayOut);
-      if (requests.partitions() > 1 || settings.newTopics().partitions() > 1) {
-        homes.advice(handler, requests.partitions()).ifPresent(LOG::warn);
-      }
-      TopicInfo events = cluster.describe(topics.events(handler.puzzle()));
-      if (events.partitions() < homes.count()) {
-        throw new CannotRun(
-            "%s needs a partition for each of the %d homes; add partitions with `kafka-topics.sh --alter`"
-                .formatted(events.name(), homes.count()));
-      }
-      return new StateTopic(handler, state.name(), state.id(), homes, events.name(), wayOut);
-    }
-  }
-
-  private long storedBytes(Cluster cluster) {
-    long bytes = 0;
-    for (Handler.Stateful handler : stateful) {
-      try (Consumer<byte[], byte[]> reader = ownClients(handler).stateReader()) {
-        TopicInfo state = cluster.describe(settings.topics().state(handler.puzzle()));
-        bytes += new StateReader(state, cluster, reader).heapBytes();
-      }
-    }
-    return bytes;
-  }
-
-  /** For the worker's own use. They report no metrics, and so need no closing of their own. */
-  private Clients ownClients(Handler handler) {
-    return new Clients(settings, threadsOf(handler).get(0), null);
   }
 
   public boolean isLive() {

@@ -37,8 +37,10 @@ public final class CannotRun extends RuntimeException {
           new CannotRun(
               "the brokers refuse the group's session timeout; set the client property session.timeout.ms to their group.min.session.timeout.ms",
               failure));
-    } else if (said.startsWith("The AdminClient thread has exited")) { // given as a timeout
-      return Optional.of(new CannotRun("Kafka's admin client has died; start again", failure));
+    } else if (said.startsWith("The AdminClient thread has exited")) {
+      // Kafka gives this as a timeout. That thread survives all but an Error, which it only logs.
+      return Optional.of(
+          new CannotRun("Kafka's admin client has died", new OutOfMemoryError(said)));
     } else if (Failures.has(failure, AuthenticationException.class)) {
       return Optional.of(
           new CannotRun(

@@ -47,10 +47,6 @@ public final class Question<T> {
     }
   }
 
-  public boolean isUnderWay() {
-    return asked != null;
-  }
-
   /** Whether the last try got no answer. */
   public boolean isFailing() {
     return backoff.isFailing();

@@ -194,7 +194,7 @@ public final class Job {
     byte[] header = header(ARRIVED);
     return header == null || header.length != 8
         ? record.timestamp()
-        : Math.min(record.timestamp(), ByteBuffer.wrap(header).getLong());
+        : Math.min(record.timestamp(), Math.max(0, ByteBuffer.wrap(header).getLong()));
   }
 
   static int size(byte @Nullable [] bytes) {

@@ -19,6 +19,7 @@ import dev.puzzleq.runtime.reply.ReplyRules;
 import dev.puzzleq.runtime.state.LaneState;
 import java.time.InstantSource;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -93,7 +94,7 @@ final class JobRunner {
       if (movesOn(job, json, output)) {
         return;
       }
-      outcome = solve(job, json, state);
+      outcome = guarded(job, () -> state.solve(job, json.root()));
     }
     // The reply is built first, so that a job whose reply does not fit changes nothing.
     ProducerRecord<byte[], byte[]> reply =
@@ -118,7 +119,7 @@ final class JobRunner {
     if (!(handler instanceof Handler.SometimesSlow slow)
         || job.record.key() != null
         || !job.record.topic().equals(requests)
-        || !slow.isSlow(json.root())) {
+        || !guarded(job, () -> slow.isSlow(json.root()))) {
       return false;
     }
     String topic = topics.requests(slow.slowQueue());
@@ -131,9 +132,10 @@ final class JobRunner {
     return true;
   }
 
-  private Outcome solve(Job job, JsonIn json, LaneState state) {
+  /** Whatever a handler throws fails its job, and not the worker. */
+  private <T> T guarded(Job job, Supplier<T> handling) {
     try {
-      return state.solve(job, json.root());
+      return handling.get();
     } catch (InvalidField fault) {
       throw Rejection.of(fault);
     } catch (Rejection rejection) {

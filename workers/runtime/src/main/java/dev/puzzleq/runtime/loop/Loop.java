@@ -199,7 +199,13 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
       lanes.all().forEach(lane -> lane.reportLongWait(now));
       wiring.meters().sample(lanes);
       if (canRunJobs()) {
-        Lanes.storedIn(lanes.in(Lane.Phase.RUNNING)).forEach(StoredState::expireReceipts);
+        for (StoredState state : Lanes.storedIn(lanes.in(Lane.Phase.RUNNING))) {
+          // A broker may make a deleted topic again by itself, with too few partitions.
+          for (String topic : List.of(wiring.requests(), state.topic().events())) {
+            state.topic().checkHasHomes(topic, facts.partitionsOfOwn(topic));
+          }
+          state.expireReceipts();
+        }
         commit();
       }
     }

@@ -2,9 +2,8 @@ package dev.puzzleq.runtime.loop;
 
 import dev.puzzleq.runtime.cluster.Question;
 import dev.puzzleq.runtime.cluster.TopicInfo;
-import java.util.HashSet;
+import java.time.Duration;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.common.Uuid;
 import org.slf4j.Logger;
@@ -19,11 +18,15 @@ import org.slf4j.LoggerFactory;
 final class RequestTopic {
   private static final Logger LOG = LoggerFactory.getLogger(RequestTopic.class);
 
+  private static final long LAG_NANOS = Duration.ofSeconds(10).toNanos();
+
   private final Wiring wiring;
   private final Question<TopicInfo> question;
 
-  /** A broker that lags behind the controller can still give one of these. */
-  private final Set<Uuid> earlierIds = new HashSet<>();
+  /** A broker that lags behind the controller can give the last id for a while yet. */
+  private Uuid lastId = Uuid.ZERO_UUID;
+
+  private long changedAt;
 
   private Uuid id = Uuid.ZERO_UUID;
   private long askedAtUpdate;
@@ -47,7 +50,12 @@ final class RequestTopic {
   /** Asks if there is need. Returns true, once, if the topic turns out to be a new one. */
   boolean turnsOutNew() {
     Optional<TopicInfo> answer = isConfirmed() ? Optional.empty() : question.poll(this::ask);
-    if (answer.isEmpty() || earlierIds.contains(answer.get().id())) {
+    if (answer.isEmpty()) {
+      return false;
+    }
+    long now = wiring.clock().getAsLong();
+    if (answer.get().id().equals(lastId) && now - changedAt < LAG_NANOS) {
+      question.waitFor(Duration.ofMillis(100));
       return false;
     }
     Uuid before = id;
@@ -56,7 +64,8 @@ final class RequestTopic {
     if (before.equals(id) || before.equals(Uuid.ZERO_UUID)) {
       return false;
     }
-    earlierIds.add(before);
+    lastId = before;
+    changedAt = now;
     LOG.warn("{} was deleted and made again; reading it from the start", wiring.requests());
     return true;
   }

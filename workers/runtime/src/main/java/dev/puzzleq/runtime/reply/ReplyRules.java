@@ -44,7 +44,7 @@ public final class ReplyRules {
   }
 
   public int partitionsOfOwn(String topic) {
-    return facts.own(topic).partitions();
+    return facts.partitionsOfOwn(topic);
   }
 
   public int maxBytesOfOwn(String topic) {

@@ -73,6 +73,10 @@ public final class TopicFacts {
     return facts.keySet().containsAll(ownTopics);
   }
 
+  public int partitionsOfOwn(String topic) {
+    return own(topic).partitions();
+  }
+
   Found own(String topic) {
     return (Found) requireNonNull(facts.get(topic));
   }

@@ -3,7 +3,6 @@ package dev.puzzleq.runtime.state;
 import static java.util.Objects.requireNonNull;
 
 import dev.puzzleq.contracts.internal.Failures;
-import dev.puzzleq.runtime.cluster.CannotRun;
 import dev.puzzleq.runtime.cluster.Cluster;
 import dev.puzzleq.runtime.cluster.PartitionScan;
 import dev.puzzleq.runtime.cluster.TopicInfo;
@@ -85,11 +84,6 @@ public record StateReader(TopicInfo topic, Cluster cluster, Consumer<byte[], byt
             writer.send(new ProducerRecord<>(topic.name(), 0, StateFormat.layoutKey(), claim)));
       }
       homes = homes(wayOut);
-    }
-    if (homes.get().count() > possible) {
-      throw new CannotRun(
-          "%s spreads keys over %d partitions; give it and %s at least as many"
-              .formatted(topic.name(), homes.get().count(), requests.name()));
     }
     return homes.get();
   }

@@ -17,19 +17,29 @@ public record StateTopic(
     Handler.Stateful handler, String name, Uuid id, Homes homes, String events, String wayOut) {
   /** Deleting the request topic deletes the group's offsets too, and no old job can run again. */
   public static String wayOut(Topics topics, Handler.Stateful handler) {
-    return "To start afresh, %sstop the workers, delete the topics %s and %s, start the workers, and `puzzleq submit` an export if you have one"
+    return "To start afresh, %sstop the workers, delete the topics %s and %s, and with them %s, start the workers, and `puzzleq submit` an export if you have one"
         .formatted(
             handler
                 .exportCommand()
                 .map(command -> "save what is there with `" + command + "`, ")
                 .orElse(""),
             topics.requests(handler.puzzle()),
-            topics.state(handler.puzzle()));
+            topics.state(handler.puzzle()),
+            topics.events(handler.puzzle()));
   }
 
   public void checkIsStill(TopicInfo found) {
     if (!found.id().equals(id)) {
       throw deleted();
+    }
+  }
+
+  /** Jobs are forwarded, and events written, to the partition with their home's number. */
+  public void checkHasHomes(String topic, int partitions) {
+    if (partitions < homes.count()) {
+      throw new CannotRun(
+          "%s needs a partition for each of the %d homes; add partitions with `kafka-topics.sh --alter`"
+              .formatted(topic, homes.count()));
     }
   }
 

@@ -103,7 +103,11 @@ final class FakeCluster implements Cluster {
       throw new UnknownTopicOrPartitionException("the topic " + topic + " does not exist");
     }
     return new TopicInfo(
-        topic, id, FakeKafka.PARTITIONS, 1, kafka.configs.getOrDefault(topic, Map.of()));
+        topic,
+        id,
+        kafka.fewerPartitions.getOrDefault(topic, FakeKafka.PARTITIONS),
+        1,
+        kafka.configs.getOrDefault(topic, Map.of()));
   }
 
   @Override

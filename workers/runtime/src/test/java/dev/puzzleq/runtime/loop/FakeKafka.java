@@ -57,6 +57,8 @@ final class FakeKafka {
   /** The topics that exist, with their ids. */
   final Map<String, Uuid> topics = new HashMap<>();
 
+  final Map<String, Integer> fewerPartitions = new HashMap<>();
+
   /** The settings of the topics that have any. */
   final Map<String, Map<String, String>> configs = new HashMap<>();
 

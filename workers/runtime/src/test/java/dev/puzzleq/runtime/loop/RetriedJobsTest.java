@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.runtime.state.StateLimits;
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -124,6 +125,16 @@ class RetriedJobsTest {
     assertThat(
             Callers.body(callers.replyTo(retry).orElseThrow()).get("error").get("code").asString())
         .isEqualTo("DEADLINE_EXCEEDED");
+  }
+
+  @Test
+  void aForgedArrivalTimeDropsNoReceipt() {
+    sim.start("a");
+    Callers.Sent first = callers.send(0, "add", KEY, "x");
+    Callers.Sent forged = callers.send(0, "add");
+    forged.record().headers().add("puzzleq_arrived", HexFormat.of().parseHex("8000000000000001"));
+    sim.runFor(Simulation.WINDOW.plusSeconds(5));
+    assertThat(sim.gauge("receipts")).as("the receipt of %s", first).isOne();
   }
 
   @Test

@@ -1,10 +1,13 @@
 package dev.puzzleq.runtime.loop;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.JobError;
 import dev.puzzleq.contracts.Value;
+import dev.puzzleq.runtime.cluster.CannotRun;
+import java.time.Duration;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -44,6 +47,16 @@ class VersionsTest {
     assertThat(losers)
         .extracting(job -> JobError.read(replyTo(job).get("error")))
         .allMatch(error -> error.code().equals("VERSION_CONFLICT") && error.version() == 3);
+  }
+
+  @Test
+  void anEventsTopicThatIsMadeAgainWithTooFewPartitionsStopsTheWorker() {
+    sim.runUntilLagIsZero();
+    sim.kafka.create(Simulation.EVENTS);
+    sim.kafka.fewerPartitions.put(Simulation.EVENTS, 1);
+    assertThatThrownBy(() -> sim.runFor(Duration.ofMinutes(1)))
+        .isInstanceOf(CannotRun.class)
+        .hasMessageContaining(Simulation.EVENTS + " needs a partition for each");
   }
 
   @Test
