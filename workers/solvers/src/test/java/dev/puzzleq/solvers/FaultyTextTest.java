@@ -25,6 +25,7 @@ class FaultyTextTest {
       delimiter = '|',
       textBlock =
           """
+          DIAGONALS | ''                   | 1:1  | the text ends
           DIAGONALS | 10/ 1,000            | 2:2  | found "1,000"
           DIAGONALS | 10 0.5               | 1:4  | found "0.5"
           DIAGONALS | 10 −3                | 1:4  | is -3

@@ -39,7 +39,7 @@ class UntidyTextTest {
   @Test
   void diagonalsMayEndWithoutAZero() {
     assertThat(Format.DIAGONALS.solve(Text.of("10 100"))).isEqualTo("23");
-    assertThat(Format.DIAGONALS.solve(new byte[0])).isEqualTo("0");
+    assertThat(Format.DIAGONALS.solve(Text.of("0"))).isEqualTo("0");
   }
 
   @Test

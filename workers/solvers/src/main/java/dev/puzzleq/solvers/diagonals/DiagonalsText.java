@@ -9,22 +9,20 @@ public final class DiagonalsText {
   private DiagonalsText() {}
 
   public static void solve(Text in, Consumer<String> lines) {
-    long sum = 0;
-    for (long diagonals = next(in); diagonals != 0; diagonals = next(in)) {
-      sum += Polygons.sides(diagonals);
-    }
-    lines.accept(Long.toString(sum));
+    long[] sum = {0};
+    read(in, diagonals -> sum[0] += Polygons.sides(diagonals));
+    lines.accept(Long.toString(sum[0]));
   }
 
   /** Hands over each checked value, and leaves whatever follows the closing 0 unread. */
   public static void read(Text in, LongConsumer values) {
-    for (long diagonals = next(in); diagonals != 0; diagonals = next(in)) {
+    for (long diagonals = next(in); diagonals != 0; diagonals = in.hasNext() ? next(in) : 0) {
       values.accept(diagonals);
     }
   }
 
   private static long next(Text in) {
-    long diagonals = in.hasNext() ? in.nextLong("a number of diagonals") : 0;
+    long diagonals = in.nextLong("a number of diagonals");
     if (diagonals != 0 && !Polygons.accepts(diagonals)) {
       throw Polygons.refusal("diagonals", diagonals).at(in.line(), in.column());
     }
