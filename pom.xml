@@ -218,6 +218,7 @@
               <java>
                 <includes>
                   <include>src/*/java/**/*.java</include>
+                  <include>src/*/resources/**/*.java</include>
                   <include>examples/**/*.java</include>
                 </includes>
                 <googleJavaFormat>

@@ -21,6 +21,11 @@
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-csv</artifactId>
+      <version>1.14.1</version>
+    </dependency>
   </dependencies>
 
   <build>
@@ -33,6 +38,7 @@
               <includes>
                 <include>dev.puzzleq:puzzleq-handlers</include>
                 <include>commons-io:commons-io</include>
+                <include>org.apache.commons:commons-csv</include>
               </includes>
             </bannedDependencies>
           </rules>

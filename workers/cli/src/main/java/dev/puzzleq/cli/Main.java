@@ -7,6 +7,7 @@ import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.cli.contest.CheckCommand;
 import dev.puzzleq.cli.contest.JudgeCommand;
 import dev.puzzleq.cli.contest.SolveCommand;
+import dev.puzzleq.cli.contest.TestsCommand;
 import dev.puzzleq.cli.inspect.DeadLettersCommand;
 import dev.puzzleq.cli.inspect.GridsCommand;
 import dev.puzzleq.cli.inspect.StatusCommand;
@@ -44,6 +45,7 @@ public final class Main {
           SubmitCommand.class,
           SolveCommand.class,
           CheckCommand.class,
+          TestsCommand.class,
           JudgeCommand.class,
           DevCommand.class,
           WorkerCommand.class,

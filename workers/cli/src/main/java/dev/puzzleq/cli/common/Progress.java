@@ -25,7 +25,7 @@ public final class Progress implements AutoCloseable {
   }
 
   /** The expected total is -1 if it is unknown. */
-  public void update(long done, long expected) {
+  public synchronized void update(long done, long expected) {
     if (!decided && System.nanoTime() - start > LONG_RUN.toNanos()) {
       decided = true;
       bar = isWanted() ? newBar(done, expected) : null;

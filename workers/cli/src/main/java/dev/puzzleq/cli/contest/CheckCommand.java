@@ -8,6 +8,7 @@ import dev.puzzleq.contest.check.Checker;
 import dev.puzzleq.contest.check.GradedOutput;
 import dev.puzzleq.contest.check.RouteChecker;
 import dev.puzzleq.contest.files.ContestFailure;
+import dev.puzzleq.contest.files.Folders;
 import dev.puzzleq.contest.files.Input;
 import dev.puzzleq.contracts.Ninja;
 import dev.puzzleq.contracts.internal.Printable;
@@ -76,10 +77,14 @@ public final class CheckCommand implements Callable<Integer> {
     boolean several = named.size() > 1 || named.get(0).isFolder();
     return where.use(
         solver -> {
-          List<Input> outputs = named.stream().flatMap(it -> it.files().stream()).toList();
+          List<Input> outputs =
+              named.stream()
+                  .filter(it -> named.size() == 1 || !Folders.isLitter(it.path()))
+                  .flatMap(it -> it.files().stream())
+                  .toList();
           try (Checker checker =
               route ? new RouteChecker(input, solver) : new AnswerChecker(contest, input, solver)) {
-            return grade(checker, outputs, several);
+            return grade(checker, input, outputs, several);
           }
         });
   }
@@ -98,12 +103,12 @@ public final class CheckCommand implements Callable<Integer> {
     }
   }
 
-  private int grade(Checker checker, List<Input> outputs, boolean several) {
+  private int grade(Checker checker, Input input, List<Input> outputs, boolean several) {
     int worst = Exit.OK;
     int correct = 0;
     for (Input output : outputs) {
       try {
-        GradedOutput report = checker.check(output);
+        GradedOutput report = checker.check(output.outputFor(input));
         print(json ? List.of(report.json()) : several ? List.of(report.oneLine()) : report.alone());
         correct += report.correct() ? 1 : 0;
         worst = Math.max(worst, report.correct() ? Exit.OK : Exit.FAILED);

@@ -1,19 +1,38 @@
 package dev.puzzleq.cli.contest;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.puzzleq.cli.common.ClientOptions;
 import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.Parts;
+import dev.puzzleq.cli.common.Progress;
 import dev.puzzleq.cli.common.PuzzleName;
 import dev.puzzleq.cli.common.Stdout;
+import dev.puzzleq.contest.cases.Cases;
+import dev.puzzleq.contest.files.ContestFailure;
+import dev.puzzleq.contest.files.Outputs;
+import dev.puzzleq.contest.judge.Exam;
 import dev.puzzleq.contest.judge.Judge;
+import dev.puzzleq.contest.judge.Marks;
 import dev.puzzleq.contest.judge.Scorecard;
-import dev.puzzleq.contracts.Saper;
+import dev.puzzleq.contest.judge.Submission;
+import dev.puzzleq.contest.sandbox.Launch;
+import dev.puzzleq.contest.sandbox.Limits;
+import dev.puzzleq.contest.sandbox.Sandbox;
+import dev.puzzleq.contest.sandbox.Workspace;
+import dev.puzzleq.contest.solve.Solver;
 import dev.puzzleq.contracts.internal.Printable;
+import dev.puzzleq.handlers.Puzzles;
+import dev.puzzleq.handlers.text.Contest;
+import java.nio.file.Path;
 import java.security.SecureRandom;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -22,75 +41,202 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "judge",
-    customSynopsis = "puzzleq judge saper [OPTIONS] -- COMMAND...",
+    customSynopsis = {
+      "puzzleq judge PUZZLE [OPTIONS] -- COMMAND...",
+      "       puzzleq judge PUZZLE [OPTIONS] --submissions DIR"
+    },
     description = {
-      "Referee a saper program on all eight boards, in a shuffled order.",
-      "A lost game is shown: > is the program, < the referee, ! its standard error."
+      "Run a program, or a whole class's, on a puzzle's tests, in a sandbox.",
+      "In a report, ! is standard error, > a saper program and < its referee."
     },
     footer = {
-      "  puzzleq judge saper -- python3 player.py",
-      "  puzzleq judge saper --time-limit 5 -- ./puzzleq solve saper"
+      "  puzzleq judge wallgrid --submissions handed-in --csv marks.csv",
+      "  puzzleq judge saper -- python3 player.py"
     })
 public final class JudgeCommand implements Callable<Integer> {
   @Parameters(
       index = "0",
-      paramLabel = "saper",
+      paramLabel = "PUZZLE",
       converter = PuzzleName.class,
-      description = "The one puzzle that is played live.")
+      completionCandidates = PuzzleName.class,
+      description = "The puzzle that the programs solve.")
   String puzzle = "";
 
   @Parameters(
       index = "1..*",
-      arity = "1..*",
       paramLabel = "COMMAND",
-      description = "The program and its arguments, started once for each game.")
+      description = "The program and its arguments. It sees only the files that they name.")
   List<String> command = new ArrayList<>();
 
   @Option(
-      names = "--time-limit",
-      paramLabel = "SECONDS",
-      description = "The program's time for each game, start-up included (default: 2).")
-  double timeLimit = 2;
+      names = "--submissions",
+      paramLabel = "DIR",
+      description = "Judge each file or folder in DIR as one student's Python, Java, C or C++.")
+  @Nullable Path submissions;
+
+  @Option(names = "--csv", paramLabel = "FILE", description = "Save the marks for a spreadsheet.")
+  @Nullable Path csv;
 
   @Option(
-      names = "--adversary",
+      names = "--json",
       fallbackValue = "true",
-      description = "Add a game against the adversary, in which luck never wins.")
-  boolean adversary;
+      description = "Print a line of JSON for each program.")
+  boolean json;
+
+  @Option(
+      names = "--tests",
+      paramLabel = "DIR",
+      description = "Use the .in files in DIR (default: those that `tests` writes).")
+  @Nullable Path tests;
 
   @Option(
       names = "--seed",
       paramLabel = "N",
-      description = "Play the games in the order that this number gives (default: a random one).")
+      description =
+          "The seed of the tests (default: 1), or of the order of saper's games (default: random).")
   @Nullable Long seed;
 
-  @Option(names = "--json", fallbackValue = "true", description = "Print the report as JSON.")
-  boolean json;
+  @Option(
+      names = "--adversary",
+      fallbackValue = "true",
+      description = "For saper: add a game against the adversary, in which luck never wins.")
+  boolean adversary;
+
+  @Option(
+      names = "--time-limit",
+      paramLabel = "SECONDS",
+      description = "CPU time for each test (default: 1 for dice, 3 for ninja, else 2).")
+  @Nullable Double timeLimit;
+
+  @Option(
+      names = "--memory-limit",
+      paramLabel = "MB",
+      description = "Memory for each test (default: 512).")
+  int memoryLimit = 512;
+
+  @Option(
+      names = "--with",
+      paramLabel = "PATH",
+      description = "Let COMMAND read this file or folder too. May be repeated.")
+  List<Path> extraFiles = new ArrayList<>();
+
+  @Option(
+      names = "--no-sandbox",
+      fallbackValue = "true",
+      description = "Run programs that you trust with your own rights.")
+  boolean trusted;
 
   @Mixin SolverOptions where = new SolverOptions();
 
   @Override
   public Integer call() {
-    if (!puzzle.equals(Saper.PUZZLE)) {
-      throw new Exit(
-          Exit.USAGE,
-          puzzle + " is not played live; use `puzzleq check " + puzzle + " INPUT OUTPUT` instead");
-    }
-    Duration limit = ClientOptions.seconds("--time-limit", timeLimit);
-    long order = seed != null ? seed : new SecureRandom().nextInt(Integer.MAX_VALUE);
+    checkUsage();
+    var limits =
+        new Limits(
+            timeLimit == null
+                ? Cases.timeLimit(puzzle)
+                : ClientOptions.seconds("--time-limit", timeLimit),
+            memoryLimit);
+    List<Submission> students =
+        submissions == null ? List.of() : Submission.in(submissions, puzzle, given(csv, tests));
     return where.use(
         solver -> {
           try (var parts = new Parts(false)) {
-            return print(parts.add(new Judge(command, limit, solver)).play(order, adversary));
+            Workspace workspace = parts.add(new Workspace());
+            Sandbox sandbox =
+                parts.add(
+                    trusted
+                        ? Sandbox.trusting(workspace)
+                        : Sandbox.confining(workspace, given(submissions, tests)));
+            Submission.requireCompilers(students, sandbox);
+            Launch program = command.isEmpty() ? null : sandbox.command(command, extraFiles);
+            Exam exam = parts.add(exam(workspace, solver));
+            List<Scorecard> cards = new ArrayList<>();
+            // The file is opened first, so that a wrong name does not cost a whole run.
+            withCsv(
+                line -> {
+                  cards.addAll(judge(exam, sandbox, limits, program, students));
+                  line.accept(Marks.header(exam));
+                  cards.stream().map(Marks::row).forEach(line);
+                });
+            print(cards);
+            return cards.stream().allMatch(Scorecard::passedAll) ? Exit.OK : Exit.FAILED;
+          } catch (CompletionException e) {
+            throw e.getCause() instanceof ContestFailure failure ? failure : e;
           }
         });
   }
 
-  private int print(Scorecard card) {
-    for (String line : json ? List.of(card.json()) : card.lines()) {
-      Stdout.line(Printable.of(line));
+  private void checkUsage() {
+    boolean live = Puzzles.contest(puzzle).isLive();
+    refuse(
+        command.isEmpty() == (submissions == null), "give either -- COMMAND or --submissions DIR");
+    refuse(live && tests != null, puzzle + " has no input; leave out --tests");
+    refuse(!live && adversary, "only saper has an adversary; leave out --adversary");
+    refuse(command.isEmpty() && !extraFiles.isEmpty(), "--with is for a COMMAND; leave it out");
+    refuse(memoryLimit < 16, "--memory-limit is " + memoryLimit + "; it must be 16 MB or more");
+  }
+
+  private static void refuse(boolean wrong, String message) {
+    if (wrong) {
+      throw new Exit(Exit.USAGE, message);
+    }
+  }
+
+  private Exam exam(Workspace workspace, Solver solver) {
+    Contest contest = Puzzles.contest(puzzle);
+    if (contest.isLive()) {
+      long order = seed != null ? seed : new SecureRandom().nextInt(Integer.MAX_VALUE);
+      return Exam.ofGames(adversary, order, solver);
+    }
+    Path folder = tests;
+    if (folder == null) {
+      folder = workspace.newFolder();
+      Cases.write(puzzle, requireNonNullElse(seed, Cases.DEFAULT_SEED), folder);
+    }
+    return Exam.ofFiles(contest, folder, solver);
+  }
+
+  private List<Scorecard> judge(
+      Exam exam,
+      Sandbox sandbox,
+      Limits limits,
+      @Nullable Launch program,
+      List<Submission> students) {
+    long total = (long) exam.size() * Math.max(1, students.size());
+    var done = new AtomicLong();
+    try (var progress = new Progress("judging", false)) {
+      var judge =
+          new Judge(exam, sandbox, limits, () -> progress.update(done.incrementAndGet(), total));
+      return program == null
+          ? judge.judge(students)
+          : List.of(judge.judge(String.join(" ", command), program));
+    }
+  }
+
+  private void withCsv(Consumer<Consumer<String>> write) {
+    if (csv == null) {
+      write.accept(line -> {});
+    } else {
+      Outputs.save(csv, write);
+    }
+  }
+
+  private void print(List<Scorecard> cards) {
+    boolean several = submissions != null;
+    for (Scorecard card : cards) {
+      List<String> lines =
+          json ? List.of(card.json(several)) : several ? card.summary() : card.lines();
+      lines.forEach(line -> Stdout.line(Printable.of(line)));
+    }
+    if (several && !json) {
+      long perfect = cards.stream().filter(Scorecard::passedAll).count();
+      Stdout.line(perfect + " of " + cards.size() + " submissions passed every test");
     }
     Stdout.flush();
-    return card.wonAll() ? Exit.OK : Exit.FAILED;
+  }
+
+  private static List<Path> given(@Nullable Path first, @Nullable Path second) {
+    return Stream.concat(Stream.ofNullable(first), Stream.ofNullable(second)).toList();
   }
 }

@@ -1,4 +1,4 @@
-/** The {@code solve}, {@code check} and {@code judge} commands. */
+/** The {@code solve}, {@code check}, {@code tests} and {@code judge} commands. */
 @NullMarked
 package dev.puzzleq.cli.contest;
 

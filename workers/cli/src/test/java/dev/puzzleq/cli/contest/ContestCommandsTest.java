@@ -9,10 +9,12 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ContestCommandsTest {
   @TempDir Path directory;
@@ -78,6 +80,11 @@ class ContestCommandsTest {
           solve saper game.in             | saper is played on standard input and output
           check saper game.in game.out    | puzzleq judge saper
           check dice no.in no.out         | cannot read no.in
+          tests saper folder              | saper has no input
+          judge dice                      | give either -- COMMAND or --submissions DIR
+          judge dice --adversary true     | only saper has an adversary
+          judge saper --tests t true      | saper has no input
+          judge dice --submissions no     | cannot read no: no such file
           """)
   void explainsWrongUsage(String command, String explanation) {
     Result result = InProcess.run("", command.split(" ", -1));
@@ -90,8 +97,7 @@ class ContestCommandsTest {
   void showsALostGameWithoutItsControlCodes() {
     String script = "printf '\\033[2J\\n' >&2; echo odkryj 1 1; read a; printf '\\033]0;x\\007\\n'";
 
-    Result result =
-        InProcess.run("", "judge", "saper", "--time-limit=180", "--", "sh", "-c", script);
+    Result result = judgeSaper(script);
 
     assertThat(result.status()).isEqualTo(1);
     assertThat(result.err()).isEmpty();
@@ -107,6 +113,71 @@ class ContestCommandsTest {
         .endsWith("won 0 of 8\n");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"exit 1", "kill -ABRT $$"})
+  void aSaperProgramThatCrashesAfterItsMarkHasLost(String ending) {
+    Result result = judgeSaper("echo bomba 2 2; " + ending);
+
+    assertThat(result.out()).contains("bomb at (2,2): crashed\n").endsWith("won 0 of 8\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", " \r\n", "\uFEFF"})
+  void anEmptyDiagonalsTextIsRefused(String text) throws IOException {
+    Result result = InProcess.run("0", "check", "diagonals", save("empty.in", text), "-");
+
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(result.err()).contains("expected a number of diagonals, but the text ends here");
+  }
+
+  @Test
+  void checksAFolderAsItWasHandedIn() throws IOException {
+    for (String litter : List.of("__MACOSX/._a.out", "Thumbs.db", "Desktop.ini", "b/.DS_Store")) {
+      save("class/" + litter, "litter");
+    }
+    save("class/a.out", "70");
+    save("class/b/work/answer", "70");
+    save("class/c/sum.py", "print(71)");
+    save("class/c/sum.out", "71");
+
+    Result result = InProcess.run("10 100 1000", "check", "diagonals", "-", path("class"));
+
+    assertThat(result.err()).isEmpty();
+    assertThat(result.out().replace(path("class") + "/", "").lines())
+        .containsExactly(
+            "a.out: 1 of 1 right",
+            "b/work/answer: 1 of 1 right",
+            "c/sum.out: 0 of 1 right; line 1, column 1: expected '70' in answer 1, but found '71'",
+            "2 of 3 outputs correct");
+  }
+
+  @Test
+  void doesNotGuessWhichFileIsAStudentsOutput() throws IOException {
+    save("class/a/first.out", "70");
+    save("class/a/second.out", "71");
+    save("class/b.out", "70");
+
+    Result result = InProcess.run("10 100 1000", "check", "diagonals", "-", path("class"));
+
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(result.err()).contains("cannot tell which file in " + path("class/a"));
+    assertThat(result.out()).endsWith("1 of 2 outputs correct\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"wallgrid", "dice", "ninja"})
+  void writesTestsWithTheirAnswers(String puzzle) {
+    assertThat(InProcess.run("", "tests", puzzle, path("t"), "--seed=5").status()).isZero();
+
+    assertThat(directory.resolve("t").toFile().list((folder, name) -> name.endsWith(".in")))
+        .isNotEmpty()
+        .allSatisfy(
+            name ->
+                assertThat(InProcess.run("", "solve", puzzle, path("t/" + name)).out())
+                    .isEqualTo(
+                        Files.readString(directory.resolve("t/" + name.replace(".in", ".ans")))));
+  }
+
   @Test
   void saysSoWhenNoBrokerAnswers() throws IOException {
     try (var silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
@@ -119,11 +190,17 @@ class ContestCommandsTest {
     }
   }
 
+  private static Result judgeSaper(String script) {
+    return InProcess.run(
+        "", "judge", "saper", "--no-sandbox", "--time-limit=180", "--", "sh", "-c", script);
+  }
+
   private String path(String name) {
     return directory.resolve(name).toString();
   }
 
   private String save(String name, String text) throws IOException {
+    Files.createDirectories(directory.resolve(name).getParent());
     return Files.writeString(directory.resolve(name), text).toString();
   }
 }

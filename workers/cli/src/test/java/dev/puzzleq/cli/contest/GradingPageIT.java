@@ -11,6 +11,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -19,6 +20,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -28,11 +30,14 @@ class GradingPageIT {
   private static final Pattern COMMAND_AND_OUTPUT =
       Pattern.compile("(?m)^\\$ (.*)\\n((?:[^$`].*\\n)*)");
 
+  @TempDir static Path scratch;
   private static Deployment deployment;
   private static String gatewayAddress;
 
   @BeforeAll
-  static void start() {
+  static void start() throws IOException {
+    // The commands write files, so they run in a folder that has only the examples.
+    Files.createSymbolicLink(scratch.resolve("examples"), Program.ROOT.resolve("examples"));
     deployment = new Deployment();
     Program gateway =
         deployment.closing(Program.start(deployment.arguments("gateway", "--http-port=0")));
@@ -66,6 +71,9 @@ class GradingPageIT {
             || System.getenv("CI") != null
             || Program.run("", List.of("sh", "-c", "command -v curl")).status() == 0,
         "curl is not installed");
+    if (command.contains(" judge ") || command.contains("marks.csv")) {
+      Classroom.requireTools();
+    }
     String jar = Program.puzzleq().stream().collect(Collectors.joining("' '", "'", "'"));
     String script =
         "cd \"$0\"; " + command.replace("./puzzleq", jar).replace("localhost:8080", gatewayAddress);
@@ -80,8 +88,7 @@ class GradingPageIT {
             "no_proxy",
             "*");
 
-    try (var shell =
-        new Program(List.of("sh", "-c", script, Program.ROOT.toString()), environment)) {
+    try (var shell = new Program(List.of("sh", "-c", script, scratch.toString()), environment)) {
       Program.Result result = shell.finish();
 
       assertThat(result.err()).isEmpty();

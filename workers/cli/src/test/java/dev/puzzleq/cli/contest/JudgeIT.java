@@ -10,72 +10,104 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @Tag("no-broker")
 class JudgeIT {
-  /** Leaves an orphan, a child in another session and a grandchild, and lists them in $0. */
+  /** Leaves an orphan, a child in another session and a grandchild, all sleeping for $0 seconds. */
   private static final String BREEDER =
       """
-      (sleep 600 & echo $! >> "$0")
-      setsid sleep 600 & echo $! >> "$0"
-      { (sleep 600 & echo $! >> "$0"; echo; wait) & } | read started
-      echo $$ >> "$0"
+      (sleep "$0" &)
+      (setsid sleep "$0" &)
+      (sleep "$0" & wait) &
       """;
+
+  /** No other process on the machine has this argument. */
+  private final String seconds = "600." + ProcessHandle.current().pid();
 
   @TempDir Path directory;
 
   @Test
   void acceptsOurPlayerOnEveryBoard() {
-    var command = new ArrayList<>(Program.puzzleq("judge", "saper", "--time-limit=180", "--"));
-    command.addAll(Program.puzzleq("solve", "saper"));
+    Classroom.requireTools();
+    String jar = Program.TESTED_JAR.toString();
 
-    Result result = Program.run("", command);
+    Result result =
+        Program.run(
+            "", "judge", "saper", "--time-limit=180", "--", "java", "-jar", jar, "solve", "saper");
 
     assertThat(result.status()).isZero();
     assertThat(result.out().lines()).filteredOn(line -> line.endsWith(": accepted")).hasSize(8);
   }
 
   @Test
-  @EnabledOnOs(OS.LINUX)
-  void leavesNothingRunning() throws IOException {
-    Path pids = directory.resolve("pids");
+  void leavesNothingRunning() {
+    Classroom.requireTools();
 
-    Result result = Program.run("", judging(BREEDER + "echo bomba 3 3; wait", pids.toString()));
+    Result result = Program.run("", judging(BREEDER + "echo bomba 3 3"));
 
     assertThat(result.out()).endsWith("bomb at (3,3): accepted\nwon 1 of 8\n");
-    assertAllEnd(pids, 8 * 4);
+    Wait.until("the sleepers end", () -> sleepers() == 0);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"TERM, 143", "KILL, 137"})
+  void leavesNothingRunningAfterASignal(String signal, int status) {
+    Classroom.requireTools();
+    var command = new ArrayList<>(Program.puzzleq(judging(BREEDER + "wait")));
+    command.add(1, "-Djava.io.tmpdir=" + directory);
+    assertThat(directory.toFile().setExecutable(true, false)).isTrue();
+    try (var judge = new Program(command, Map.of())) {
+      Wait.until("the program has bred", () -> sleepers() == 3);
+      judge.signal(signal);
+
+      assertThat(judge.finish()).isEqualTo(new Result(status, "", ""));
+      Wait.until("the sleepers end", () -> sleepers() == 0);
+    }
   }
 
   @Test
-  @EnabledOnOs(OS.LINUX)
-  void leavesNothingRunningWhenItIsTerminated() throws IOException {
-    Path pids = Files.createFile(directory.resolve("pids"));
-    try (Program judge = Program.start(judging(BREEDER + "wait", pids.toString()))) {
-      Wait.until("the program has bred", () -> Files.readAllLines(pids).size() == 4);
-      judge.signal("TERM");
+  void withNoSandboxNothingRunsAndTheMessageSaysHowToInstallOne() {
+    Result result = withNoTools("judge", "saper", "--", "/bin/true");
 
-      assertThat(judge.finish()).isEqualTo(new Result(143, "", ""));
-      assertAllEnd(pids, 4);
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(result.out()).isEmpty();
+    assertThat(result.err()).contains("apt install bubblewrap", "--no-sandbox").hasLineCount(1);
+  }
+
+  @Test
+  void missingCompilersAreOneErrorBeforeAnythingRuns() throws IOException {
+    for (String file : List.of("a.c", "b.c", "c.py")) {
+      Files.writeString(directory.resolve(file), "");
+    }
+
+    assertThat(withNoTools("judge", "dice", "--no-sandbox", "--submissions=" + directory))
+        .isEqualTo(
+            new Result(
+                2,
+                "",
+                "puzzleq: not installed: python3 (for c), gcc (for a); run `sudo apt install python3 build-essential`\n"));
+  }
+
+  private Result withNoTools(String... arguments) {
+    try (var judge =
+        new Program(Program.puzzleq(arguments), Map.of("PATH", directory.toString()))) {
+      return judge.finish();
     }
   }
 
-  private static String[] judging(String script, String argument) {
-    return new String[] {"judge", "saper", "--time-limit=180", "--", "sh", "-c", script, argument};
+  private String[] judging(String script) {
+    return new String[] {"judge", "saper", "--time-limit=180", "--", "sh", "-c", script, seconds};
   }
 
-  /** A killed process that nobody has reaped yet is still listed, but has no command. */
-  private static void assertAllEnd(Path file, int count) throws IOException {
-    List<String> pids = Files.readAllLines(file);
-    assertThat(pids).hasSize(count);
-    for (String pid : pids) {
-      Wait.until(
-          "process " + pid + " ends",
-          () -> ProcessHandle.of(Long.parseLong(pid)).flatMap(p -> p.info().command()).isEmpty());
-    }
+  private long sleepers() {
+    return ProcessHandle.allProcesses()
+        .filter(process -> process.info().commandLine().orElse("").endsWith("sleep " + seconds))
+        .count();
   }
 }

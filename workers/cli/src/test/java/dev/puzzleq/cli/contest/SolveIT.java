@@ -38,7 +38,8 @@ class SolveIT {
     assertThat(runWithoutKafka("1 X", "solve", "dice", "--picture", picture).status()).isZero();
     assertThat(runWithoutKafka("10 100 1000", "check", "diagonals", "-", output))
         .isEqualTo(new Result(0, "correct\n", ""));
-    assertThat(runWithoutKafka("", "judge", "saper", "true").out()).endsWith("won 0 of 8\n");
+    assertThat(runWithoutKafka("", "judge", "saper", "--no-sandbox", "true").out())
+        .endsWith("won 0 of 8\n");
   }
 
   @Test

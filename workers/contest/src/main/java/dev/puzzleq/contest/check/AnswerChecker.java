@@ -8,6 +8,7 @@ import dev.puzzleq.handlers.solving.Solving;
 import dev.puzzleq.handlers.text.Answers;
 import dev.puzzleq.handlers.text.Contest;
 import dev.puzzleq.solvers.Grade;
+import dev.puzzleq.solvers.Text;
 import java.util.List;
 
 /**
@@ -28,19 +29,32 @@ public final class AnswerChecker implements Checker {
 
   @Override
   public GradedOutput check(Input output) {
-    Check.Score score = Solving.score(output.grade(text -> Grade.of(rightAnswers, text)));
+    Check.Score score = output.grade(this::score);
     String points = score.right() + " of " + score.answers() + " right";
     Check.Fault fault = score.fault();
     if (fault == null) {
       return new GradedOutput(output, true, List.of("correct"), points, score);
     }
-    String place = "line " + fault.line() + ", column " + fault.column();
     return new GradedOutput(
         output,
         false,
         List.of(output.place(fault.line(), fault.column()) + ": " + fault.message(), points),
-        points + "; " + place + ": " + fault.message(),
+        points + "; " + describe(fault),
         score);
+  }
+
+  /** Several threads may score at once. */
+  public Check.Score score(Text output) {
+    return Solving.score(Grade.of(rightAnswers, output));
+  }
+
+  /** Roughly the bytes of the right output. */
+  public long size() {
+    return rightAnswers.size();
+  }
+
+  public static String describe(Check.Fault fault) {
+    return "line " + fault.line() + ", column " + fault.column() + ": " + fault.message();
   }
 
   @Override

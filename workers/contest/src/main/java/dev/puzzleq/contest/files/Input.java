@@ -14,7 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.regex.Pattern;
 import org.apache.commons.io.input.AutoCloseInputStream;
 
 /** A text named on the command line, where {@code -} stands for standard input. */
@@ -33,29 +33,49 @@ public record Input(Path path) {
     return !isStandard() && Files.isDirectory(path);
   }
 
-  /** This file alone or, for a folder, what is in it: in order of name, without hidden files. */
+  /** This file alone or, for a folder, what was handed in there, in order of name. */
   public List<Input> files() {
     if (!isFolder()) {
       return List.of(this);
     }
-    try (Stream<Path> entries = Files.list(path)) {
-      List<Input> files =
-          entries
-              .filter(entry -> !String.valueOf(entry.getFileName()).startsWith("."))
-              .sorted()
-              .map(Input::new)
-              .toList();
-      if (files.isEmpty()) {
-        throw ContestFailure.badInput("the folder " + name() + " has no files");
-      }
-      return files;
-    } catch (IOException e) {
-      throw ContestFailure.badInput("cannot read " + name(), e);
+    List<Input> files = Folders.entries(path).stream().map(Input::new).toList();
+    if (files.isEmpty()) {
+      throw noFiles();
     }
+    return files;
+  }
+
+  /** This file or, for a student's folder, the one file in it that is the output for an input. */
+  public Input outputFor(Input input) {
+    if (!isFolder()) {
+      return this;
+    }
+    List<Path> files =
+        Folders.entries(path).stream().flatMap(it -> Folders.filesUnder(it).stream()).toList();
+    if (files.isEmpty()) {
+      throw noFiles();
+    }
+    String expected = input.stem() + ".out";
+    for (String pattern : List.of(Pattern.quote(expected), ".*\\.out", ".*\\.(txt|ans)", ".*")) {
+      List<Path> found =
+          files.stream().filter(it -> Folders.name(it).matches("(?is)" + pattern)).toList();
+      if (found.size() == 1) {
+        return new Input(found.get(0));
+      }
+      if (found.size() > 1) {
+        break;
+      }
+    }
+    throw ContestFailure.badInput(
+        "cannot tell which file in " + name() + " is the output; name one " + expected);
+  }
+
+  private ContestFailure noFiles() {
+    return ContestFailure.badInput("the folder " + name() + " has no files");
   }
 
   /** The name without its directory or its ending of .in or .txt. Outputs are named after it. */
-  String stem() {
+  public String stem() {
     return isStandard()
         ? "stdin"
         : String.valueOf(path.getFileName()).replaceFirst("(?i)(?<=.)\\.(in|txt)$", "");

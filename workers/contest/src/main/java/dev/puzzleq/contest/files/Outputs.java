@@ -60,6 +60,12 @@ public final class Outputs {
     }
   }
 
+  /** Opens one file, hands {@code write} a sink for its lines, and then puts it in its place. */
+  public static void save(Path file, Consumer<Consumer<String>> write) {
+    new Claims(List.of()).claim(file, "an output");
+    Draft.publish(file, draft -> write.accept(draft::line));
+  }
+
   private void writePictures(
       Input input, Iterator<String> lines, List<Integer> linesOfEach, Path asked) {
     String source = severalInputs ? "-" + input.stem() : "";
@@ -87,7 +93,8 @@ public final class Outputs {
     return file.resolveSibling(name.substring(0, end) + suffix + name.substring(end));
   }
 
-  private static void create(Path directory) {
+  /** Makes a folder, unless it is there. */
+  public static void create(Path directory) {
     try {
       if (!Files.isDirectory(directory)) {
         Files.createDirectories(directory);

@@ -36,9 +36,14 @@ public final class Spool implements Iterable<String>, AutoCloseable {
     deleteOnSignal();
   }
 
+  /** The bytes that the lines take, give or take a few thousand. */
+  public long size() {
+    return buffer.getByteCount();
+  }
+
   /** Ends the adding. The iterator closes its file when it reaches the last line. */
   @Override
-  public Iterator<String> iterator() {
+  public synchronized Iterator<String> iterator() {
     try {
       writer.close();
       deleteOnSignal();

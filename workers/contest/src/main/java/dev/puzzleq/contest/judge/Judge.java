@@ -1,63 +1,71 @@
 package dev.puzzleq.contest.judge;
 
-import dev.puzzleq.contest.solve.Solver;
-import dev.puzzleq.contracts.SaperReferee;
-import dev.puzzleq.contracts.SaperReferee.Cell;
-import dev.puzzleq.handlers.saper.SaperHandler;
-import dev.puzzleq.solvers.saper.Referee;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
+import static java.util.Objects.requireNonNull;
+
+import dev.puzzleq.contest.sandbox.Launch;
+import dev.puzzleq.contest.sandbox.Limits;
+import dev.puzzleq.contest.sandbox.Sandbox;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
 
-/**
- * Plays a saper program on every board. The order is shuffled, because in a fixed order a program
- * that counts its own runs would know where the bomb is. Another thread may close it mid-game.
- */
-public final class Judge implements AutoCloseable {
-  private final String program;
-  private final Contestant contestant;
-  private final Duration limit;
-  private final Solver solver;
+/** Runs programs on an exam's tests. */
+public final class Judge {
+  private final Exam exam;
+  private final Sandbox sandbox;
+  private final Limits limits;
+  private final Runnable afterTest;
 
-  /** The limit is the program's time for each game. The solver says where the referee runs. */
-  public Judge(List<String> command, Duration limit, Solver solver) {
-    this.program = command.get(0);
-    this.contestant = new Contestant(command);
-    this.limit = limit;
-    this.solver = solver;
+  /** {@code afterTest} is called for each test of each program, on any thread. */
+  public Judge(Exam exam, Sandbox sandbox, Limits limits, Runnable afterTest) {
+    this.exam = exam;
+    this.sandbox = sandbox;
+    this.limits = limits;
+    this.afterTest = afterTest;
   }
 
-  /** Plays in the order that the seed gives, and reports row by row, with the adversary last. */
-  public Scorecard play(long seed, boolean withAdversary) {
-    List<Optional<Cell>> boards = new ArrayList<>();
-    Referee.boards().forEach(at -> boards.add(Optional.of(new Cell(at.row(), at.column()))));
-    if (withAdversary) {
-      boards.add(Optional.empty());
+  public Scorecard judge(String student, Launch program) {
+    return score(student, trial -> trial.run(sandbox, program, limits));
+  }
+
+  /** Judges one submission on each core. The cards are in the submissions' order. */
+  public List<Scorecard> judge(List<Submission> submissions) {
+    ExecutorService cores =
+        Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors());
+    try {
+      List<CompletableFuture<Scorecard>> cards =
+          submissions.stream()
+              .map(submission -> CompletableFuture.supplyAsync(() -> judge(submission), cores))
+              .toList();
+      return cards.stream().map(CompletableFuture::join).toList();
+    } finally {
+      cores.shutdownNow();
     }
-    List<Optional<Cell>> order = new ArrayList<>(boards);
-    Collections.shuffle(order, new Random(seed));
-    Map<Optional<Cell>, Scorecard.Game> games = new HashMap<>();
-    order.forEach(bomb -> games.put(bomb, playOn(bomb)));
-    return new Scorecard(seed, boards.stream().map(games::get).toList());
   }
 
-  private Scorecard.Game playOn(Optional<Cell> bomb) {
-    Match.Result result =
-        contestant.play(
-            moves ->
-                solver.ask(
-                    program, new SaperReferee(moves, bomb.orElse(null)), SaperHandler::referee),
-            limit);
-    return new Scorecard.Game(bomb, result.verdict(), result.transcript());
+  private Scorecard judge(Submission submission) {
+    try {
+      return judge(submission.student(), submission.build(sandbox));
+    } catch (NotAProgram failure) {
+      return score(submission.student(), trial -> failure.outcome());
+    }
   }
 
-  @Override
-  public void close() {
-    contestant.close();
+  private Scorecard score(String student, Function<Trial, Outcome> test) {
+    Map<Trial, Outcome> outcomes = new HashMap<>();
+    for (Trial trial : exam.inOrderOfPlay()) {
+      outcomes.put(trial, test.apply(trial));
+      afterTest.run();
+    }
+    return new Scorecard(
+        student,
+        exam,
+        exam.trials().stream()
+            .map(trial -> new Scorecard.Row(trial, requireNonNull(outcomes.get(trial))))
+            .toList());
   }
 }

@@ -2,67 +2,109 @@ package dev.puzzleq.contest.judge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.puzzleq.contracts.Check;
 import dev.puzzleq.contracts.JsonOut;
 import dev.puzzleq.contracts.Message;
-import dev.puzzleq.contracts.SaperReferee.Cell;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.stream.Stream;
 
-/** The games of one program, as a report for people and as JSON. */
+/** One program's verdicts, as a report for people and as JSON. */
 public final class Scorecard {
-  /** A game with no bomb is the one against the adversary. */
-  record Game(Optional<Cell> bomb, Verdict verdict, List<String> transcript) implements Message {
+  record Row(Trial trial, Outcome outcome) implements Message {
+    boolean passed() {
+      return outcome.verdict() == Verdict.ACCEPTED;
+    }
+
+    Stream<String> reasons() {
+      return Stream.concat(outcome.transcript().stream(), Stream.of(outcome.note()))
+          .filter(line -> !line.isEmpty() && !passed())
+          .map(line -> "  " + line);
+    }
+
     @Override
     public void write(JsonOut out) {
-      bomb.ifPresentOrElse(cell -> out.put("bomb", cell), () -> out.put("adversary", true));
-      out.put("verdict", verdict.words()).putList("transcript", transcript, JsonOut::add);
+      trial.identify(out);
+      out.put("verdict", outcome.verdict().words())
+          .putList("transcript", outcome.transcript(), JsonOut::add);
+      if (!outcome.note().isEmpty()) {
+        out.put("note", outcome.note());
+      }
+      Check.Fault fault = outcome.fault();
+      if (fault != null) {
+        out.put("fault", fault);
+      }
     }
   }
 
-  private final long seed;
-  private final List<Game> games;
+  private final String student;
+  private final Exam exam;
+  private final List<Row> rows;
 
-  Scorecard(long seed, List<Game> games) {
-    this.seed = seed;
-    this.games = games;
+  Scorecard(String student, Exam exam, List<Row> rows) {
+    this.student = student;
+    this.exam = exam;
+    this.rows = rows;
   }
 
-  public boolean wonAll() {
-    return won() == games.size();
+  public boolean passedAll() {
+    return passed() == rows.size();
   }
 
-  /** A line for each game, the transcript under each lost game, and the total. */
+  /** A line for each test, the reasons under each that failed, and the total. */
   public List<String> lines() {
     List<String> lines = new ArrayList<>();
-    for (Game game : games) {
-      String board =
-          game.bomb()
-              .map(cell -> "bomb at (" + cell.row() + "," + cell.column() + ")")
-              .orElse("adversary");
-      lines.add(board + ": " + game.verdict().words());
-      if (game.verdict() != Verdict.ACCEPTED) {
-        game.transcript().forEach(line -> lines.add("  " + line));
-      }
-      if (game.verdict() == Verdict.TIME_LIMIT && game.transcript().isEmpty()) {
-        lines.add("  no line arrived; does the program flush its output?");
-      }
+    for (Row row : rows) {
+      lines.add(row.trial().name() + ": " + row.outcome().verdict().words());
+      row.reasons().forEach(lines::add);
     }
-    lines.add("won " + won() + " of " + games.size());
+    lines.add(total());
     return lines;
   }
 
-  public String json() {
+  /** The student's total, and the first test that failed with its reasons. */
+  public List<String> summary() {
+    String total = student + ": " + total();
+    for (Row row : rows) {
+      if (!row.passed()) {
+        Verdict verdict = row.outcome().verdict();
+        String test = verdict == Verdict.DOES_NOT_COMPILE ? "" : row.trial().name() + ": ";
+        return Stream.concat(Stream.of(total + "; " + test + verdict.words()), row.reasons())
+            .toList();
+      }
+    }
+    return List.of(total);
+  }
+
+  public String json(boolean withStudent) {
     Message card =
-        out ->
-            out.put("won", won())
-                .put("played", games.size())
-                .put("seed", seed)
-                .putList("games", games, JsonOut::add);
+        out -> {
+          if (withStudent) {
+            out.put("student", student);
+          }
+          if (exam.isLive()) {
+            out.put("won", passed()).put("played", rows.size()).put("seed", exam.seed());
+          } else {
+            out.put("passed", passed()).put("total", rows.size());
+          }
+          out.putList(exam.isLive() ? "games" : "tests", rows, JsonOut::add);
+        };
     return new String(JsonOut.bytes(card), UTF_8);
   }
 
-  private long won() {
-    return games.stream().filter(game -> game.verdict() == Verdict.ACCEPTED).count();
+  String student() {
+    return student;
+  }
+
+  List<Row> rows() {
+    return rows;
+  }
+
+  long passed() {
+    return rows.stream().filter(Row::passed).count();
+  }
+
+  private String total() {
+    return (exam.isLive() ? "won " : "passed ") + passed() + " of " + rows.size();
   }
 }

@@ -2,13 +2,18 @@ package dev.puzzleq.contest.judge;
 
 import java.util.Locale;
 
-/** How a game ended: one of the referee's four verdicts, or a program that stopped playing. */
+/** How a test ended. The last four are saper's. */
 enum Verdict {
   ACCEPTED,
+  WRONG_ANSWER,
+  TIME_LIMIT,
+  MEMORY_LIMIT,
+  OUTPUT_LIMIT,
+  CRASHED,
+  DOES_NOT_COMPILE,
   WRONG_MARK,
   ILLEGAL_REVEAL,
   BAD_LINE,
-  TIME_LIMIT,
   EARLY_EXIT;
 
   static Verdict of(String words) {

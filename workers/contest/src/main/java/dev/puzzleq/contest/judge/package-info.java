@@ -1,4 +1,4 @@
-/** Runs a saper program against the referee, and kills whatever the program leaves running. */
+/** Builds students' programs, runs them on a puzzle's tests, and reports their verdicts. */
 @NullMarked
 package dev.puzzleq.contest.judge;
 

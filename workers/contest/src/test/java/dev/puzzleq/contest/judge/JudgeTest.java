@@ -2,6 +2,9 @@ package dev.puzzleq.contest.judge;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.puzzleq.contest.sandbox.Limits;
+import dev.puzzleq.contest.sandbox.Sandbox;
+import dev.puzzleq.contest.sandbox.Workspace;
 import dev.puzzleq.contest.solve.Solver;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,7 +25,7 @@ class JudgeTest {
   void aProgramThatCountsItsRunsLosesAndASeedRepeatsItsGames() throws IOException {
     Scorecard card = play(COUNTER, 1, false);
 
-    assertThat(card.wonAll()).isFalse();
+    assertThat(card.passedAll()).isFalse();
     assertThat(play(COUNTER, 1, false).lines()).isEqualTo(card.lines());
     assertThat(play(COUNTER, 2, false).lines()).isNotEqualTo(card.lines());
   }
@@ -44,7 +47,7 @@ class JudgeTest {
             "bomb at (3,3): wrong mark",
             "adversary: wrong mark",
             "won 1 of 9");
-    assertThat(card.json().replace('"', '\''))
+    assertThat(card.json(false).replace('"', '\''))
         .startsWith("{'won':1,'played':9,'seed':7,'games':[{'bomb':{'row':1,'column':2},")
         .endsWith("{'adversary':true,'verdict':'wrong mark','transcript':['> bomba 2 1']}]}");
   }
@@ -52,8 +55,11 @@ class JudgeTest {
   private Scorecard play(String script, long seed, boolean adversary) throws IOException {
     String runs = Files.createTempFile(directory, "runs", "").toString();
     List<String> command = List.of("sh", "-c", script, runs);
-    try (var judge = new Judge(command, Duration.ofMinutes(3), Solver.local())) {
-      return judge.play(seed, adversary);
+    try (var workspace = new Workspace()) {
+      Sandbox sandbox = Sandbox.trusting(workspace);
+      Exam exam = Exam.ofGames(adversary, seed, Solver.local());
+      return new Judge(exam, sandbox, new Limits(Duration.ofMinutes(3), 512), () -> {})
+          .judge("player", sandbox.command(command, List.of()));
     }
   }
 }

@@ -1,0 +1,71 @@
+package dev.puzzleq.contest.files;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.text.Normalizer;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Reads folders as they are handed in: with what systems and editors leave in them. */
+public final class Folders {
+  private static final Pattern LITTER =
+      Pattern.compile(
+          "(?is)__MACOSX|(eh)?Thumbs\\.db|desktop\\.ini|Icon\\r|\\$RECYCLE\\.BIN|~\\$.*|.*~|.*:Zone\\.Identifier"
+              + "|__pycache__|venv|site-packages|CMakeFiles");
+
+  private Folders() {}
+
+  /** What is in a folder, in order of name, without hidden files and litter. */
+  public static List<Path> entries(Path folder) {
+    if (Files.isRegularFile(folder)) {
+      throw ContestFailure.badInput(folder + " is not a folder");
+    }
+    try (Stream<Path> entries = Files.list(folder)) {
+      return entries.filter(it -> !name(it).startsWith(".") && !isLitter(it)).sorted().toList();
+    } catch (IOException e) {
+      throw ContestFailure.badInput("cannot read " + folder, e);
+    }
+  }
+
+  /**
+   * The regular files at any depth. A link could lead to someone else's work, so it is left out.
+   */
+  public static List<Path> filesUnder(Path path) {
+    if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
+      return entries(path).stream().flatMap(entry -> filesUnder(entry).stream()).toList();
+    }
+    return Files.isRegularFile(path, NOFOLLOW_LINKS) ? List.of(path) : List.of();
+  }
+
+  public static boolean isLitter(Path file) {
+    return LITTER.matcher(String.valueOf(file.getFileName())).matches();
+  }
+
+  /** The ending, in lower case and without its dot. */
+  public static String ending(Path file) {
+    String name = name(file);
+    return name.contains(".")
+        ? name.substring(name.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT)
+        : "";
+  }
+
+  public static String name(Path file) {
+    String path = spelled(file);
+    return path.substring(path.lastIndexOf('/') + 1);
+  }
+
+  /** The path from a folder down to a file within it. */
+  public static String name(Path folder, Path file) {
+    return spelled(file).substring(spelled(folder).length() + 1);
+  }
+
+  /** A URI reads the name as UTF-8 in any locale. macOS stores accents apart from their letters. */
+  private static String spelled(Path file) {
+    return Normalizer.normalize(file.toUri().getPath(), Normalizer.Form.NFC).replaceFirst("/$", "");
+  }
+}

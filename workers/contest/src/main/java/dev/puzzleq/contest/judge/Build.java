@@ -1,0 +1,192 @@
+package dev.puzzleq.contest.judge;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.puzzleq.contest.files.Folders;
+import dev.puzzleq.contest.sandbox.Launch;
+import dev.puzzleq.contest.sandbox.Limits;
+import dev.puzzleq.contest.sandbox.Run;
+import dev.puzzleq.contest.sandbox.Sandbox;
+import dev.puzzleq.contest.sandbox.Workspace;
+import dev.puzzleq.contracts.internal.Printable;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.io.FilenameUtils;
+import org.apache.commons.io.IOUtils;
+
+/** Copies a submission's sources to a folder of their own, and compiles them in the sandbox. */
+final class Build {
+  private static final Limits LIMITS = new Limits(Duration.ofSeconds(30), 1024);
+  private static final String PYTHON_DRIVER = "drive_wallgrid.py";
+  private static final String JAVA_DRIVER = "DriveWallGrid";
+  private static final String EXECUTABLE = ".program";
+  private static final String CLASSES = ".classes";
+
+  private final Sandbox sandbox;
+  private final List<Source> sources;
+  private final Source entry;
+  private final boolean driven;
+  private final Path folder;
+
+  /** A driven entry is the class {@code WallGrid}, which our own program calls. */
+  Build(Sandbox sandbox, List<Source> sources, Source entry, boolean driven) {
+    this.sandbox = sandbox;
+    this.sources = sources;
+    this.entry = entry;
+    this.driven = driven;
+    this.folder = sandbox.newFolder();
+  }
+
+  Launch compile() {
+    try {
+      for (Source source : sources) {
+        save(fileName(source), source.text());
+      }
+      return sandbox.running(
+          folder,
+          switch (entry.language()) {
+            case PYTHON -> python();
+            case JAVA -> java();
+            default -> executable();
+          });
+    } catch (IOException e) {
+      throw Workspace.cannotWrite(e);
+    }
+  }
+
+  private List<String> python() throws IOException {
+    saveDriver(PYTHON_DRIVER);
+    runCompiler(List.of("-I", "-m", "py_compile"), Stream.of(fileName(entry)));
+    return driven
+        ? List.of("python3", seen(PYTHON_DRIVER), seen(fileName(entry)))
+        : List.of("python3", seen(fileName(entry)));
+  }
+
+  private List<String> java() throws IOException {
+    saveDriver(JAVA_DRIVER + ".java");
+    runCompiler(
+        List.of(
+            "-J-XX:TieredStopAtLevel=1",
+            "-encoding",
+            "UTF-8",
+            "-proc:none",
+            "-nowarn",
+            "-d",
+            CLASSES),
+        Stream.concat(
+            units().map(Build::fileName),
+            driven ? Stream.of(JAVA_DRIVER + ".java") : Stream.empty()));
+    String prefix =
+        entry.first("\\bpackage\\s+([\\p{L}\\w.]+)\\s*;").map(it -> it + ".").orElse("");
+    return driven
+        ? List.of("java", "-cp", seen(CLASSES), JAVA_DRIVER, prefix + "WallGrid")
+        : List.of("java", "-cp", seen(CLASSES), mainClass());
+  }
+
+  /** A class file spells the names and the types of its methods in plain bytes. */
+  private String mainClass() throws IOException {
+    Path classes = folder.resolve(CLASSES);
+    String sourceFile = FilenameUtils.getName(fileName(entry));
+    for (Path file : Files.exists(classes) ? Folders.filesUnder(classes) : List.<Path>of()) {
+      String bytes = Files.readString(file, ISO_8859_1);
+      if (Stream.of("\0\4main", "([Ljava/lang/String;)V", sourceFile)
+          .allMatch(it -> bytes.contains(new String(it.getBytes(UTF_8), ISO_8859_1)))) {
+        return FilenameUtils.removeExtension(Folders.name(classes, file)).replace('/', '.');
+      }
+    }
+    throw new NotAProgram(entry.name() + " has no method main(String[])");
+  }
+
+  private List<String> executable() {
+    List<String> dialect =
+        entry.language() == Language.C
+            ? List.of("-xc", "-std=gnu17")
+            : List.of("-xc++", "-std=gnu++20");
+    // Another file with a main of its own is another program.
+    Stream<String> files =
+        units()
+            .filter(it -> it.equals(entry) || !it.mentions(it.language().main))
+            .map(Build::fileName);
+    runCompiler(
+        Stream.concat(dialect.stream(), Stream.of("-O2", "-w", "-pthread", "-o", EXECUTABLE))
+            .toList(),
+        Stream.concat(files, Stream.of("-lm")));
+    return List.of(seen(EXECUTABLE));
+  }
+
+  private void runCompiler(List<String> options, Stream<String> files) {
+    List<String> command = new ArrayList<>(List.of(entry.language().compiler));
+    command.addAll(options);
+    files.forEach(command::add);
+    Launch compiler = sandbox.compiling(sandbox.adopt(folder), command);
+    try (Run run = sandbox.start(compiler, LIMITS, Trial.SPARE_OUTPUT_BYTES)) {
+      run.watch(run::closeInput);
+      Optional<Outcome> failed = Outcome.ofFailed(run, LIMITS);
+      if (failed.isPresent()) {
+        String why = command.get(0) + ": " + failed.get().note();
+        throw new NotAProgram(
+            new Outcome(Verdict.DOES_NOT_COMPILE, why).withTranscript(List.of(), run));
+      }
+    }
+  }
+
+  private Stream<Source> units() {
+    return sources.stream().filter(it -> it.language() == entry.language());
+  }
+
+  /**
+   * A name that cannot be taken for an option. Java insists on the public class's name, where a
+   * hand-in has the student's.
+   */
+  private static String fileName(Source source) {
+    String name = source.name();
+    if (source.language() == Language.JAVA) {
+      String publicType =
+          "\\bpublic\\s+(?:(?:final|abstract)\\s+)?(?:class|interface|enum|record)\\s+([\\p{L}\\w$]+)";
+      name =
+          name.substring(0, name.lastIndexOf('/') + 1)
+              + source.first(publicType).orElse(source.stem())
+              + ".java";
+    }
+    try {
+      return "./" + Path.of(name);
+    } catch (InvalidPathException notInThisLocale) {
+      return "./" + name.replaceAll("[^ -~]", "_");
+    }
+  }
+
+  private String seen(String file) {
+    return sandbox.seenAt(folder).resolve(file).normalize().toString();
+  }
+
+  private void saveDriver(String name) throws IOException {
+    if (driven) {
+      save(name, IOUtils.toString(requireNonNull(Build.class.getResource(name)), UTF_8));
+    }
+  }
+
+  /** The names come from a student, so one that the file system refuses is that student's fault. */
+  private void save(String name, String text) throws IOException {
+    Path file = folder.resolve(name);
+    try {
+      Files.createDirectories(requireNonNull(file.getParent()));
+      Files.createFile(file);
+    } catch (FileAlreadyExistsException e) {
+      throw new NotAProgram("it has " + name + " twice");
+    } catch (FileSystemException e) {
+      throw new NotAProgram(Printable.quote(name) + ": " + e.getReason());
+    }
+    Files.writeString(file, text);
+  }
+}

@@ -1,0 +1,68 @@
+package dev.puzzleq.contest.judge;
+
+import dev.puzzleq.contest.check.AnswerChecker;
+import dev.puzzleq.contest.check.GradedOutput;
+import dev.puzzleq.contest.files.ContestFailure;
+import dev.puzzleq.contest.files.Folders;
+import dev.puzzleq.contest.files.Input;
+import dev.puzzleq.contest.sandbox.Launch;
+import dev.puzzleq.contest.sandbox.Limits;
+import dev.puzzleq.contest.sandbox.Run;
+import dev.puzzleq.contest.sandbox.Sandbox;
+import dev.puzzleq.contest.solve.Solver;
+import dev.puzzleq.contracts.Check;
+import dev.puzzleq.contracts.JsonOut;
+import dev.puzzleq.handlers.text.Contest;
+import dev.puzzleq.solvers.Text;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.apache.commons.io.FilenameUtils;
+import org.jspecify.annotations.Nullable;
+
+/** A test that is an input file. The output is graded as it arrives, as {@code check} grades it. */
+record FileTrial(String name, Path input, AnswerChecker checker) implements Trial {
+  /** Solves the input. If a {@code .ans} file lies beside it, the two must agree. */
+  static FileTrial of(Contest contest, Path input, List<Path> neighbours, Solver solver) {
+    String name = FilenameUtils.removeExtension(Folders.name(input));
+    var checker = new AnswerChecker(contest, new Input(input), solver);
+    for (Path file : neighbours) {
+      if (Folders.name(file).equalsIgnoreCase(name + ".ans")) {
+        GradedOutput answers = checker.check(new Input(file));
+        if (!answers.correct()) {
+          throw ContestFailure.badInput(
+              answers.alone().get(0) + "; correct this file or remove it");
+        }
+      }
+    }
+    return new FileTrial(name, input, checker);
+  }
+
+  @Override
+  public void identify(JsonOut out) {
+    out.put("name", name);
+  }
+
+  @Override
+  public Outcome run(Sandbox sandbox, Launch program, Limits limits) {
+    try (Run run = sandbox.start(program, limits, 2 * checker.size() + SPARE_OUTPUT_BYTES)) {
+      var score = new CompletableFuture<Check.Score>();
+      run.feed(input);
+      run.watch(() -> score.complete(checker.score(Text.of(run.output()))));
+      return Outcome.ofFailed(run, limits)
+          .orElseGet(() -> outcome(score.join().fault()))
+          .withTranscript(List.of(), run);
+    }
+  }
+
+  private static Outcome outcome(Check.@Nullable Fault fault) {
+    return fault == null
+        ? Outcome.ACCEPTED
+        : new Outcome(Verdict.WRONG_ANSWER, List.of(), AnswerChecker.describe(fault), fault);
+  }
+
+  @Override
+  public void close() {
+    checker.close();
+  }
+}

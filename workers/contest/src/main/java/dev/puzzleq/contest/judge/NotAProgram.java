@@ -1,0 +1,21 @@
+package dev.puzzleq.contest.judge;
+
+/** A submission that cannot be built. Its student fails every test, and the others go on. */
+final class NotAProgram extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private final transient Outcome outcome;
+
+  NotAProgram(String why) {
+    this(new Outcome(Verdict.DOES_NOT_COMPILE, why));
+  }
+
+  NotAProgram(Outcome outcome) {
+    super(outcome.note());
+    this.outcome = outcome;
+  }
+
+  Outcome outcome() {
+    return outcome;
+  }
+}

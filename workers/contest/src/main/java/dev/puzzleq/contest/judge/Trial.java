@@ -1,0 +1,22 @@
+package dev.puzzleq.contest.judge;
+
+import dev.puzzleq.contest.sandbox.Launch;
+import dev.puzzleq.contest.sandbox.Limits;
+import dev.puzzleq.contest.sandbox.Sandbox;
+import dev.puzzleq.contracts.JsonOut;
+
+/** One test, which any number of programs may take at the same time. */
+interface Trial extends AutoCloseable {
+  /** What a program may write besides its answers. */
+  long SPARE_OUTPUT_BYTES = 8 << 20;
+
+  String name();
+
+  /** Writes the fields that say which test this is. */
+  void identify(JsonOut out);
+
+  Outcome run(Sandbox sandbox, Launch program, Limits limits);
+
+  @Override
+  default void close() {}
+}
