@@ -12,7 +12,7 @@ public record Limits(Duration cpu, int megabytes) {
     OUTPUT
   }
 
-  /** The bound for a program that waits. It leaves room for a busy machine. */
+  /** The bound for a program that waits. */
   public Duration clock() {
     return cpu.multipliedBy(3).plusSeconds(2);
   }

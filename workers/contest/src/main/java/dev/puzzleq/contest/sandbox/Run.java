@@ -28,6 +28,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Run implements AutoCloseable {
   private static final long POLL_MILLIS = 50;
+
+  /**
+   * While a program is ready to run, its clock is this much slower: a busy machine is not its
+   * fault.
+   */
+  private static final int BUSY_DISCOUNT = 10;
+
   private static final int STDERR_BYTES = 16_000;
   private static final int SHOWN_LINES = 6;
   private static final int SHOWN_CHARACTERS = 200;
@@ -116,8 +123,9 @@ public final class Run implements AutoCloseable {
     while (exceeded == null && !ended.isDone() && !talking.isCompletedExceptionally()) {
       long start = System.nanoTime();
       await(ended, POLL_MILLIS);
-      nanosLeft -= clockStopped ? 0 : System.nanoTime() - start;
       Usage usage = Usage.of(processes());
+      nanosLeft -=
+          clockStopped ? 0 : (System.nanoTime() - start) / (usage.busy() ? BUSY_DISCOUNT : 1);
       if (usage.bytes() > limits.bytes()) {
         exceed(Limits.Kind.MEMORY);
       } else if (usage.cpu().compareTo(limits.cpu()) > 0) {
