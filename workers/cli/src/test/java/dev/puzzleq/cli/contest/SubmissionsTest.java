@@ -112,7 +112,7 @@ class SubmissionsTest {
   void aProgramReachesNothingOutsideItsFolder() throws IOException {
     Path other = room.handIn("other.py", RIGHT);
     Path socket = directory.resolve("socket");
-    try (var port = new ServerSocket(0, 50, InetAddress.getByName("127.0.0.1"));
+    try (var port = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
         var service = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
       service.bind(UnixDomainSocketAddress.of(socket));
       Map<String, String> attempts =
@@ -121,7 +121,12 @@ class SubmissionsTest {
               "change", "open(__file__, 'a')",
               "answers", "open('" + tests.resolve("t.ans") + "')",
               "copy", "open('" + other + "')",
-              "port", "socket.create_connection(('127.0.0.1', " + port.getLocalPort() + "))",
+              "port",
+                  "socket.create_connection(('"
+                      + port.getInetAddress().getHostAddress()
+                      + "', "
+                      + port.getLocalPort()
+                      + "))",
               "service", "socket.socket(socket.AF_UNIX).connect('" + socket + "')");
       for (var attempt : attempts.entrySet()) {
         room.handIn(
