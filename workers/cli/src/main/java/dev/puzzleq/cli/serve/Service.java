@@ -50,16 +50,26 @@ final class Service {
       if (gateway != null) {
         GatewayService.start(gateway, options.kafka, parts);
       }
-      boolean announced = false;
-      while (!worker.awaitEnd(announced ? A_WHILE : Duration.ZERO)) {
-        if (!announced && worker.awaitReady(A_WHILE)) {
+      awaitEnd(worker, settings);
+    } catch (RuntimeException failure) {
+      throw Connection.explain(failure);
+    }
+  }
+
+  private static void awaitEnd(Worker worker, WorkerSettings settings) {
+    boolean announced = false;
+    while (true) {
+      try {
+        if (worker.awaitEnd(announced ? A_WHILE : Duration.ZERO)) {
+          return;
+        } else if (!announced && worker.awaitReady(A_WHILE)) {
           LoggerFactory.getLogger(Service.class)
               .info("ready for jobs at {}", settings.clients().bootstrapServers());
           announced = true;
         }
+      } catch (OutOfMemoryError e) {
+        // One of the worker's threads has filled the heap, and the worker deals with that.
       }
-    } catch (RuntimeException failure) {
-      throw Connection.explain(failure);
     }
   }
 }
