@@ -26,6 +26,11 @@ record HeapBudget(long heapBytes, int threads, int statefulPuzzles) {
     }
   }
 
+  /** Whether this much state leaves room to work. Any more, and the collector would never rest. */
+  boolean holds(long stateBytes) {
+    return stateBytes <= Math.max(heapBytes / 10 * 7, heapBytes - 256 * MB);
+  }
+
   /** The refusal, with a size that has room for every thread and for this much state. */
   CannotRun tooSmall(long stateBytes) {
     long needed = Math.max(2 * stateBytes + WORKING_BYTES, 192 * MB + 64 * MB * threads);

@@ -166,10 +166,10 @@ public final class Worker implements AutoCloseable {
     while (!ended.isDone()) {
       try {
         if (ranOut) {
-          stopLoops(RECOVERY_DEADLINE);
           if (wary) {
-            throw heap.tooSmall(patiently(preparation::storedBytes).orElse(0L));
+            throw heapTooSmall();
           }
+          stopLoops(RECOVERY_DEADLINE);
           LOG.warn(
               "the heap ran out; starting over, to poll one record at a time for {} minutes",
               WARY_FOR.toMinutes());
@@ -198,6 +198,9 @@ public final class Worker implements AutoCloseable {
         LockSupport.parkNanos(Monitor.TICK.toNanos());
         stop.getNow(false); // throws what a loop has failed with
         started.get().tick();
+        if (!heap.holds(meters.values().stream().mapToLong(Meters::restoredBytes).sum())) {
+          throw heapTooSmall();
+        }
       }
     } catch (RuntimeException failure) {
       Optional<OutOfMemoryError> ranOut = Failures.find(failure, OutOfMemoryError.class);
@@ -207,6 +210,11 @@ public final class Worker implements AutoCloseable {
       stop.complete(true);
       throw failure;
     }
+  }
+
+  private CannotRun heapTooSmall() {
+    stopLoops(RECOVERY_DEADLINE);
+    return heap.tooSmall(patiently(preparation::storedBytes).orElse(0L));
   }
 
   /** Tries the step until Kafka answers. Empty if the worker is closed first. */

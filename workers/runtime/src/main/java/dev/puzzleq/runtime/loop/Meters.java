@@ -34,6 +34,7 @@ public final class Meters {
   private final Timer solves;
   private volatile long lag;
   private volatile long restoreLeft;
+  private volatile long restoredBytes;
   private volatile long partitions;
   private volatile long keys;
   private volatile long usedBytes;
@@ -119,11 +120,18 @@ public final class Meters {
     restored.increment(records);
   }
 
-  void restoring(long offsetsLeft) {
+  /** The heap that the thread's receipts and restored entries take. */
+  public long restoredBytes() {
+    return restoredBytes;
+  }
+
+  void restoring(long offsetsLeft, Collection<Lane> lanes) {
+    restoredBytes = Lanes.storedIn(lanes).stream().mapToLong(StoredState::restoredBytes).sum();
     restoreLeft = Math.max(0, offsetsLeft);
   }
 
   void sample(Lanes lanes) {
+
     lag = lanes.all().stream().mapToLong(Lane::lag).sum();
     partitions = lanes.all().size();
     waitingForOffset = lanes.in(Lane.Phase.WAITING_FOR_OFFSET).size();

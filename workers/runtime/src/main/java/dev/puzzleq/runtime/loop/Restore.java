@@ -93,7 +93,7 @@ final class Restore {
       reading = null;
       reader().unsubscribe();
     }
-    wiring.meters().restoring(passes.values().stream().mapToLong(Pass::left).sum());
+    wiring.meters().restoring(passes.values().stream().mapToLong(Pass::left).sum(), lanes.all());
   }
 
   private void findOffsets(List<Lane> waiting) {
@@ -146,6 +146,7 @@ final class Restore {
   }
 
   void close() {
+    wiring.meters().restoring(0, List.of());
     if (reader != null) {
       reader.close(CloseOptions.timeout(Duration.ZERO));
     }

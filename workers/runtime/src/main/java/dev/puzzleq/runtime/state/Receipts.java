@@ -302,7 +302,7 @@ public final class Receipts {
     return changedBytes;
   }
 
-  private long usedBytes() {
+  long usedBytes() {
     return bundledBytes
         + (long) bundled * BundleIndex.BYTES_PER_RECEIPT
         + brief.unbundledBytes

@@ -30,6 +30,7 @@ public final class Store {
   private final long quota;
   private long used;
   private long changedBytes;
+  private long restoredBytes;
 
   /** New keys start above the highest version that was deleted, so a dead name needs no memory. */
   private long versionFloor;
@@ -148,11 +149,22 @@ public final class Store {
     checksum +=
         StateFormat.checksum(slot.name.get(), entry.index(), value)
             - StateFormat.checksum(slot.name.get(), entry.index(), slot.entries[entry.index()]);
+    restoredBytes += heapBytes(entry, value) - heapBytes(entry, slot.entries[entry.index()]);
     slot.entries[entry.index()] = value;
     if (value == null && Arrays.stream(slot.entries).allMatch(Objects::isNull)) {
       recharge(slot, 0);
       slots.remove(slot.name);
     }
+  }
+
+  private static long heapBytes(StateFormat.Entry place, byte @Nullable [] value) {
+    int overhead = place.index() == 0 ? BYTES_PER_KEY : BYTES_PER_REFERENCE + BYTES_PER_ARRAY;
+    return value == null ? 0 : overhead + value.length;
+  }
+
+  /** The heap that restores have filled. It can be far below the charge, which reserves room. */
+  long restoredBytes() {
+    return restoredBytes;
   }
 
   /** Charges the restored keys. It never refuses: what was stored under a larger quota stays. */

@@ -89,6 +89,10 @@ public final class StoredState implements LaneState {
     return home.store;
   }
 
+  public long restoredBytes() {
+    return home.store.restoredBytes() + home.receipts.usedBytes();
+  }
+
   public int receipts() {
     return home.receipts.count();
   }
