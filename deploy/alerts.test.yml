@@ -28,6 +28,7 @@ tests:
       - {series: 'puzzleq_partitions{puzzle="saper"}', values: 0x30}
       - {series: 'puzzleq_partitions{puzzle="diagonals"}', values: 6x30}
       - {series: 'puzzleq_partitions{puzzle="dice"}', values: 6x30}
+      - {series: 'puzzleq_partitions{puzzle="ninja"}', values: 6x10 stale}
       - {series: puzzleq_ready, values: 1x20 0x9}
       - {series: 'puzzleq_blocked_seconds{puzzle="dice"}', values: 0+60x30}
       - {series: 'puzzleq_lag{puzzle="dice"}', values: 0+500x30}
@@ -50,3 +51,61 @@ tests:
           - {labels: '{alertname="PuzzleqDeadLetters", puzzle="dice"}', value: 1}
           - {labels: '{alertname="PuzzleqQuotaNearlyFull", puzzle="wallgrid"}', value: 1}
           - {labels: '{alertname="PuzzleqReceiptsNearlyFull", puzzle="wallgrid"}', value: 1}
+
+  - name: one puzzle is a whole deployment, and needs no gateway
+    interval: 1m
+    input_series:
+      - {series: 'puzzleq_partitions{puzzle="wallgrid"}', values: 6x30}
+    promql_expr_test:
+      - {expr: ALERTS, eval_time: 30m, exp_samples: []}
+
+  - name: no puzzle at all is not
+    interval: 1m
+    input_series: []
+    promql_expr_test:
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 30m
+        exp_samples: [{labels: '{alertname="PuzzleqNoWorker"}', value: 1}]
+
+  - name: a process that keeps restarting or stays down is named, and one restart is not
+    interval: 1m
+    input_series:
+      - {series: 'puzzleq_partitions{puzzle="wallgrid"}', values: 6x30}
+      - {series: 'puzzleq_ready{instance="upgraded"}', values: 1x30}
+      - {series: 'process_start_time_seconds{instance="upgraded"}', values: 1x20 2x9}
+      - {series: 'up{instance="upgraded"}', values: 1x20 0 1x8}
+      - {series: 'puzzleq_ready{instance="crashing"}', values: 1x20 stale _ 1 stale 1 stale _ 1 stale}
+      - {series: 'process_start_time_seconds{instance="crashing"}', values: 1x20 stale _ 2 stale 3 stale _ 4 stale}
+      - {series: 'puzzleq_ready{instance="refusing"}', values: 1x10 stale}
+      - {series: 'up{instance="refusing"}', values: 1x10 0x19}
+      - {series: 'puzzleq_gateway_ready{instance="gateway"}', values: 1x30}
+      - {series: 'process_start_time_seconds{instance="gateway"}', values: 0+1x30}
+      - {series: 'process_start_time_seconds{instance="not ours"}', values: 0+1x30}
+      - {series: 'up{instance="not ours"}', values: 0x30}
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 30m
+        exp_samples:
+          - {labels: '{alertname="PuzzleqRestarts", instance="crashing"}', value: 1}
+          - {labels: '{alertname="PuzzleqRestarts", instance="gateway"}', value: 1}
+          - {labels: '{alertname="PuzzleqDown", instance="refusing"}', value: 1}
+
+  - name: a gateway is well, then fails its calls, then is not ready, then is gone
+    interval: 1m
+    input_series:
+      - {series: 'puzzleq_partitions{puzzle="dice"}', values: 6x90}
+      - {series: puzzleq_gateway_ready, values: 1x45 0x14 stale}
+      - {series: 'puzzleq_gateway_call_seconds_count{status="200"}', values: 0+100x30 3000x30 stale}
+      - {series: 'puzzleq_gateway_call_seconds_count{status="404"}', values: 0+100x30 3000x30 stale}
+      - {series: 'puzzleq_gateway_call_seconds_count{status="504"}', values: 0+1x15 100+50x14 800x30 stale}
+    promql_expr_test:
+      - {expr: ALERTS, eval_time: 15m, exp_samples: []}
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 30m
+        exp_samples: [{labels: '{alertname="PuzzleqGatewayErrors"}', value: 1}]
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 55m
+        exp_samples: [{labels: '{alertname="PuzzleqGatewayNotReady"}', value: 1}]
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 90m
+        exp_samples: [{labels: '{alertname="PuzzleqNoGateway"}', value: 1}]

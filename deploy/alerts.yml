@@ -1,20 +1,18 @@
-# Prometheus rules for the workers. docs/operations.md says more about each remedy.
-# They assume that Prometheus scrapes one deployment, which serves all five puzzles.
+# Prometheus rules for the workers and the gateway. docs/operations.md says more about each remedy.
+# They assume that Prometheus scrapes one deployment. A puzzle, or the gateway, counts as deployed
+# for 7 days after it was last scraped.
 groups:
   - name: puzzleq
     rules:
       - alert: PuzzleqNoWorker
         expr: >-
-          absent(puzzleq_partitions{puzzle="wallgrid"})
-          or absent(puzzleq_partitions{puzzle="saper"})
-          or absent(puzzleq_partitions{puzzle="diagonals"})
-          or absent(puzzleq_partitions{puzzle="dice"})
-          or absent(puzzleq_partitions{puzzle="ninja"})
-          or sum by (puzzle) (puzzleq_partitions) == 0
+          sum by (puzzle) (puzzleq_partitions) == 0
+          or (count by (puzzle) (count_over_time(puzzleq_partitions[7d])) unless on (puzzle) puzzleq_partitions)
+          or absent_over_time(puzzleq_partitions[7d])
         for: 2m
         labels: {severity: critical}
         annotations:
-          summary: No worker runs {{ $labels.puzzle }}. Read the last line of a worker's log.
+          summary: No worker runs {{ or $labels.puzzle "any puzzle" }}. Read the last line of a worker's log.
 
       - alert: PuzzleqNotReady
         expr: puzzleq_ready == 0
@@ -22,6 +20,24 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: A worker is not ready. Its log says whether it waits for Kafka or restores.
+
+      # Each restart begins the wait of PuzzleqNotReady anew, so that alert misses these two.
+      - alert: PuzzleqRestarts
+        expr: >-
+          changes(process_start_time_seconds[30m]) >= 3 and on (job, instance)
+          (count_over_time(puzzleq_ready[30m]) or count_over_time(puzzleq_gateway_ready[30m]))
+        labels: {severity: critical}
+        annotations:
+          summary: '{{ $labels.instance }} keeps restarting. Read the last line of its previous log.'
+
+      - alert: PuzzleqDown
+        expr: >-
+          up == 0 and on (job, instance)
+          (count_over_time(puzzleq_ready[7d]) or count_over_time(puzzleq_gateway_ready[7d]))
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: '{{ $labels.instance }} is down, or exits before it is scraped. Read its log.'
 
       - alert: PuzzleqBlocked
         expr: max by (puzzle) (puzzleq_blocked_seconds) > 60
@@ -68,3 +84,26 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Receipts of {{ $labels.puzzle }} nearly fill their quota. Raise --receipt-quota.
+
+      - alert: PuzzleqNoGateway
+        expr: count(count_over_time(puzzleq_gateway_ready[7d])) unless count(puzzleq_gateway_ready)
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: No gateway runs. Read the last line of a gateway's log.
+
+      - alert: PuzzleqGatewayNotReady
+        expr: puzzleq_gateway_ready == 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: Kafka does not answer a gateway. Check the cluster and the gateway's credentials.
+
+      - alert: PuzzleqGatewayErrors
+        expr: >-
+          sum(rate(puzzleq_gateway_call_seconds_count{status=~"5.."}[5m]))
+          / sum(rate(puzzleq_gateway_call_seconds_count[5m])) > 0.05
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Over 5% of the gateway's calls end in a 5xx. Run `puzzleq status`.
