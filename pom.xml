@@ -15,8 +15,9 @@
     <module>workers/handlers</module>
     <module>workers/contest</module>
     <module>workers/gateway</module>
-    <module>workers/embedded</module>
+    <module>workers/broker</module>
     <module>workers/cli</module>
+    <module>workers/embedded</module>
     <module>workers/benchmarks</module>
   </modules>
 

@@ -18,7 +18,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.puzzleq</groupId>
-      <artifactId>puzzleq-embedded</artifactId>
+      <artifactId>puzzleq-handlers</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.puzzleq</groupId>
+      <artifactId>puzzleq-broker</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -60,7 +65,8 @@
           <rules>
             <bannedDependencies>
               <includes>
-                <include>dev.puzzleq:puzzleq-embedded</include>
+                <include>dev.puzzleq:puzzleq-handlers</include>
+                <include>dev.puzzleq:puzzleq-broker</include>
                 <include>org.apache.kafka:kafka-streams</include>
                 <include>org.springframework.kafka:spring-kafka</include>
                 <include>tools.jackson.core:jackson-databind</include>

@@ -23,7 +23,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.puzzleq</groupId>
-      <artifactId>puzzleq-embedded</artifactId>
+      <artifactId>puzzleq-handlers</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.puzzleq</groupId>
+      <artifactId>puzzleq-broker</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -105,7 +110,8 @@
           <rules>
             <bannedDependencies>
               <includes>
-                <include>dev.puzzleq:puzzleq-embedded</include>
+                <include>dev.puzzleq:puzzleq-handlers</include>
+                <include>dev.puzzleq:puzzleq-broker</include>
                 <include>dev.puzzleq:puzzleq-contest</include>
                 <include>dev.puzzleq:puzzleq-gateway</include>
                 <include>info.picocli:picocli</include>

@@ -9,48 +9,58 @@
   </parent>
 
   <artifactId>puzzleq-embedded</artifactId>
-  <description>The workers, and a broker if wanted, as one AutoCloseable</description>
+  <description>The test fixture: it carries puzzleq.jar as a resource, and runs it as a process</description>
+
+  <properties>
+    <skipTests>false</skipTests>
+    <!-- Failsafe 3.6 ignores -DskipTests by itself. -->
+    <skipITs>${skipTests}</skipITs>
+  </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.puzzleq</groupId>
-      <artifactId>puzzleq-handlers</artifactId>
+      <artifactId>puzzleq-contracts</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Only so that Maven builds puzzleq.jar first. It does not reach a user's project. -->
     <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka_2.13</artifactId>
-      <version>${kafka.version}</version>
+      <groupId>dev.puzzleq</groupId>
+      <artifactId>puzzleq-cli</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-metadata</artifactId>
-      <version>${kafka.version}</version>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <version>4.4.0</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-raft</artifactId>
-      <version>${kafka.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-server-common</artifactId>
-      <version>${kafka.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-server</artifactId>
-      <version>${kafka.version}</version>
-    </dependency>
-    <!-- Named here so that Testcontainers' older one, on which the broker dies, does not win. -->
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-annotations</artifactId>
-      <scope>runtime</scope>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.0</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>../cli/target</directory>
+        <includes>
+          <include>puzzleq.jar</include>
+        </includes>
+        <targetPath>dev/puzzleq/embedded</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-enforcer-plugin</artifactId>
@@ -58,17 +68,48 @@
           <rules>
             <bannedDependencies>
               <includes>
-                <include>dev.puzzleq:puzzleq-handlers</include>
-                <include>org.apache.kafka:kafka_2.13</include>
-                <include>org.apache.kafka:kafka-metadata</include>
-                <include>org.apache.kafka:kafka-raft</include>
-                <include>org.apache.kafka:kafka-server-common</include>
-                <include>org.apache.kafka:kafka-server</include>
-                <include>com.fasterxml.jackson.core:jackson-annotations</include>
+                <include>dev.puzzleq:puzzleq-contracts</include>
               </includes>
             </bannedDependencies>
           </rules>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <compress>false</compress>
+          </archive>
+        </configuration>
+      </plugin>
+      <!-- The tests run as an application whose BOM pins the oldest client that is supported. -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <argLine>-XX:TieredStopAtLevel=1</argLine>
+          <classpathDependencyExcludes>org.apache.kafka:kafka-clients</classpathDependencyExcludes>
+          <additionalClasspathDependencies>
+            <dependency>
+              <groupId>org.apache.kafka</groupId>
+              <artifactId>kafka-clients</artifactId>
+              <version>3.9.0</version>
+              <exclusions>
+                <exclusion>
+                  <groupId>*</groupId>
+                  <artifactId>*</artifactId>
+                </exclusion>
+              </exclusions>
+            </dependency>
+          </additionalClasspathDependencies>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -1,5 +1,6 @@
 package dev.puzzleq.client;
 
+import dev.puzzleq.contracts.internal.Failures;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -156,6 +157,7 @@ final class Calls {
         return;
       } catch (RuntimeException e) {
         withdraw(call, e).forEach(Calls::asCallback);
+        Failures.pauseIfBusyLogin(e);
       }
     }
   }
@@ -171,7 +173,7 @@ final class Calls {
     boolean offered = call.sent;
     call.sent = false;
     if (isPending(call)) {
-      return failure instanceof TimeoutException
+      return failure instanceof TimeoutException || Failures.isBusyLogin(failure)
           ? List.of()
           : removeFailed(each -> each == call ? failure : null, new HashMap<>());
     }

@@ -14,12 +14,9 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.header.Headers;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
 /** Owns the client's producer, consumer and admin client, and turns jobs into records. */
@@ -34,7 +31,7 @@ final class KafkaTransport implements Transport, AutoCloseable {
   private final @Nullable String ownReplyTopic;
   private final Duration timeout;
   private final String bootstrapServers;
-  private final Producer<byte[], byte[]> producer;
+  private final JobProducer producer;
   private final Admin admin;
   private final ReplyReader reader;
   private final ReplyPartitions replyPartitions;
@@ -58,7 +55,7 @@ final class KafkaTransport implements Transport, AutoCloseable {
     // With several requests in flight, a batch can overtake the first batch on a partition that is
     // just being created. The broker then refuses the first batch for good (KAFKA-14359).
     config.putIfAbsent("max.in.flight.requests.per.connection", 1);
-    producer = new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
+    producer = new JobProducer(config);
     reader = new ReplyReader(settings);
     admin = Admin.create(settings.admin(timeout));
     Duration wait = timeout.compareTo(NEW_TOPIC_WAIT) < 0 ? timeout : NEW_TOPIC_WAIT;
@@ -74,7 +71,7 @@ final class KafkaTransport implements Transport, AutoCloseable {
     try {
       int partition = replyPartitions.of(replyTopic(puzzle));
       // A call that times out here, rather than in send(), is certain not to have been sent.
-      producer.partitionsFor(topics.requests(puzzle));
+      producer.awaitTopic(topics.requests(puzzle));
       return partition;
     } catch (MissingTopicException e) {
       // Workers that are starting beside the client are about to create the response topics.

@@ -2,17 +2,18 @@ package dev.puzzleq.client;
 
 import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.internal.ClientSettings;
+import dev.puzzleq.contracts.internal.Failures;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.WakeupException;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -49,6 +50,7 @@ final class ReplyReader implements AutoCloseable {
     wake();
   }
 
+  @SuppressWarnings("deprecation") // CloseOptions is new in 4.1, and applications' BOMs pin 3.9
   private void run(Calls calls) {
     try {
       while (!closed) {
@@ -61,7 +63,7 @@ final class ReplyReader implements AutoCloseable {
     } catch (RuntimeException e) {
       calls.end(e);
     } finally {
-      consumer.close(CloseOptions.timeout(Duration.ZERO));
+      consumer.close(Duration.ZERO);
     }
   }
 
@@ -88,6 +90,10 @@ final class ReplyReader implements AutoCloseable {
       }
     } catch (OffsetOutOfRangeException e) {
       consumer.seekToBeginning(e.partitions());
+    } catch (AuthenticationException e) {
+      if (!Failures.pauseIfBusyLogin(e)) {
+        throw e;
+      }
     }
   }
 

@@ -24,11 +24,7 @@ class ArchitectureTest {
           .importPackages("dev.puzzleq");
 
   private static final DescribedPredicate<JavaClass> SUPPORTED =
-      resideInAnyPackage(
-          "dev.puzzleq.client",
-          "dev.puzzleq.contracts",
-          "dev.puzzleq.embedded",
-          "dev.puzzleq.solvers..");
+      resideInAnyPackage("dev.puzzleq.client", "dev.puzzleq.contracts", "dev.puzzleq.solvers..");
 
   @Test
   void noPackagesFormACycle() {

@@ -1,6 +1,6 @@
 package dev.puzzleq.benchmarks;
 
-import dev.puzzleq.embedded.EmbeddedBroker;
+import dev.puzzleq.broker.EmbeddedBroker;
 
 /** The embedded broker, alone in its JVM. */
 public final class BrokerMain {

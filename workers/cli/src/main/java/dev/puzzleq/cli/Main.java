@@ -82,6 +82,10 @@ public final class Main {
             .setDefaultValueProvider(Main::fromEnvironment)
             .setParameterExceptionHandler((mistake, unused) -> wrongUsage(mistake))
             .setExecutionExceptionHandler((failure, command, parsed) -> Exit.report(failure));
+    CommandLine dev = puzzleq.getSubcommands().get("dev");
+    if (dev != null) {
+      DevCommand.dropClusterOptions(dev.getCommandSpec());
+    }
     if (args.length == 0) {
       puzzleq.usage(System.err);
       return Exit.USAGE;

@@ -2,8 +2,8 @@ package dev.puzzleq.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.puzzleq.broker.EmbeddedBroker;
 import dev.puzzleq.contracts.internal.Failures;
-import dev.puzzleq.embedded.EmbeddedBroker;
 import dev.puzzleq.testing.ClassArchive;
 import dev.puzzleq.testing.Program;
 import dev.puzzleq.testing.Wait;

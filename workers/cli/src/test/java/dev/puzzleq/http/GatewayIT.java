@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.puzzleq.contracts.HeaderNames;
-import dev.puzzleq.embedded.EmbeddedPuzzleq;
 import dev.puzzleq.testing.Deployment;
 import dev.puzzleq.testing.Json;
 import dev.puzzleq.testing.Program;
 import dev.puzzleq.testing.Wait;
+import dev.puzzleq.testing.Workers;
 import java.io.IOException;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
@@ -34,7 +34,7 @@ class GatewayIT {
   private static final long TIMEOUT_SECONDS = 180;
 
   private static Program gateway;
-  private static EmbeddedPuzzleq workers;
+  private static Workers workers;
   private static Caller caller;
 
   @BeforeAll

@@ -5,12 +5,12 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.puzzleq.embedded.EmbeddedBroker;
-import dev.puzzleq.embedded.EmbeddedPuzzleq;
+import dev.puzzleq.broker.EmbeddedBroker;
 import dev.puzzleq.testing.Deployment;
 import dev.puzzleq.testing.Json;
 import dev.puzzleq.testing.Program;
 import dev.puzzleq.testing.Wait;
+import dev.puzzleq.testing.Workers;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
 import java.util.Base64;
@@ -33,7 +33,7 @@ class GatewayStrainIT {
   void aThousandLargeCallsAtOnceAreAnsweredOrRefusedInA256MbHeap() throws Exception {
     try (var kafka = new Deployment()) {
       Program gateway = start(kafka, "--timeout=180");
-      EmbeddedPuzzleq workers = kafka.startWorkers();
+      Workers workers = kafka.startWorkers();
       var caller = new Caller(gateway);
       assertThat(caller.outcome("/v1/wallgrid/big", "{'op':'create','n':900}")).isEqualTo("200");
       byte[] show = Json.quoted("{'op':'show'}").getBytes(UTF_8);

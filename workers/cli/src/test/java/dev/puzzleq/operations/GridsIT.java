@@ -3,12 +3,12 @@ package dev.puzzleq.operations;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.puzzleq.broker.EmbeddedBroker;
 import dev.puzzleq.client.CallOptions;
 import dev.puzzleq.client.Grid;
 import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.contracts.JsonOut;
 import dev.puzzleq.contracts.Wallgrid;
-import dev.puzzleq.embedded.EmbeddedBroker;
 import dev.puzzleq.testing.Deployment;
 import dev.puzzleq.testing.Json;
 import dev.puzzleq.testing.Program;

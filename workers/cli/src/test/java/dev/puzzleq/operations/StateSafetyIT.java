@@ -3,11 +3,11 @@ package dev.puzzleq.operations;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.puzzleq.contracts.internal.Failures;
-import dev.puzzleq.embedded.EmbeddedPuzzleq;
 import dev.puzzleq.runtime.cluster.AdminCluster;
 import dev.puzzleq.testing.Deployment;
 import dev.puzzleq.testing.Program;
 import dev.puzzleq.testing.Wait;
+import dev.puzzleq.testing.Workers;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -37,7 +37,7 @@ class StateSafetyIT {
   @BeforeAll
   static void runTheOriginal() throws Exception {
     try (var original = new Deployment()) {
-      EmbeddedPuzzleq workers = original.startWorkers();
+      Workers workers = original.startWorkers();
       IntStream.range(0, 40)
           .mapToObj(grid -> workers.client().grid("grid" + grid).create(5))
           .toList()
@@ -145,7 +145,7 @@ class StateSafetyIT {
   /** A replica that has missed a tombstone serves the same. */
   @Test
   void aDeletedGridThatIsBackIsRefusedByWorkersAndPointedOutByAnExport() {
-    EmbeddedPuzzleq workers = kafka.startWorkers();
+    Workers workers = kafka.startWorkers();
     workers.client().grid("gone").create(5).join();
     var header = kafka.tail(state).awaitRecord(record -> record.key()[0] == 'E');
     workers.client().grid("gone").delete().join();

@@ -3,13 +3,17 @@ package dev.puzzleq.outside;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.puzzleq.testing.Json;
+import dev.puzzleq.testing.OwnLoginModule;
 import dev.puzzleq.testing.Program;
 import dev.puzzleq.testing.SharedBroker;
 import dev.puzzleq.testing.Wait;
+import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +23,9 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.Network;
 import org.testcontainers.containers.wait.strategy.DockerHealthcheckWaitStrategy;
@@ -104,6 +111,38 @@ class WorkerImageIT {
 
     assertThat(status.status()).as(status.err()).isZero();
     assertThat(status.out()).contains("wallgrid");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"/opt/puzzleq/lib,''", "/elsewhere,/elsewhere/login.jar"})
+  void loadsALoginModuleFromAnotherJar(String mount, String classPath, @TempDir Path parent)
+      throws IOException {
+    Path folder = OwnLoginModule.jarIn(parent.resolve("lib")).getParent();
+    Files.write(
+        folder.resolve("client"),
+        List.of(
+            "security.protocol=SASL_PLAINTEXT",
+            "sasl.mechanism=PLAIN",
+            "sasl.jaas.config=" + OwnLoginModule.jaas("user", "password")));
+
+    var status =
+        Program.run(
+            "",
+            List.of(
+                "docker",
+                "run",
+                "--rm",
+                "--network=none",
+                "--volume=" + folder + ":" + mount + ":ro",
+                "--env=PUZZLEQ_CLASSPATH=" + classPath,
+                IMAGE,
+                "status",
+                "--timeout=1",
+                "--command-config=" + mount + "/client"));
+
+    // A client loads its login module before it looks for a broker, and exits with 2 if it cannot.
+    assertThat(status.status()).as(status.err()).isEqualTo(3);
+    assertThat(status.err()).contains("no Kafka answers");
   }
 
   @Test

@@ -6,7 +6,6 @@ import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.internal.Failures;
-import dev.puzzleq.embedded.EmbeddedPuzzleq;
 import dev.puzzleq.runtime.cluster.AdminCluster;
 import java.time.Duration;
 import java.util.Arrays;
@@ -68,8 +67,8 @@ public class Deployment implements AutoCloseable {
   }
 
   /** Workers for all puzzles in this JVM. */
-  public EmbeddedPuzzleq startWorkers() {
-    return closing(EmbeddedPuzzleq.start(address, topics.prefix(), connection));
+  public Workers startWorkers() {
+    return closing(new Workers(connection, topics));
   }
 
   /** The arguments of a command, pointed at this deployment. */

@@ -1,6 +1,6 @@
 package dev.puzzleq.testing;
 
-import dev.puzzleq.embedded.EmbeddedBroker;
+import dev.puzzleq.broker.EmbeddedBroker;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.kafka.KafkaContainer;
 

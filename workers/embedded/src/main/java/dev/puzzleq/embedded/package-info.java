@@ -1,6 +1,4 @@
-/**
- * The workers, and a real broker if wanted, inside the caller's JVM: for tests and for one command.
- */
+/** The real workers, and a real broker if wanted, for the tests of a project that uses puzzleq. */
 @NullMarked
 package dev.puzzleq.embedded;
 

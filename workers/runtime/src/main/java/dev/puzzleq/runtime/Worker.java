@@ -222,6 +222,7 @@ public final class Worker implements AutoCloseable {
       return new AdminCluster(connected);
     } catch (KafkaException e) {
       // Any other failure here is a wrong setting, such as a trust store that cannot be read.
+      CannotRun.throwIfFinal(e);
       throw CannotRun.isUnresolvedHost(e) ? e : new CannotRun(Failures.describe(e), e);
     }
   }
@@ -353,7 +354,7 @@ public final class Worker implements AutoCloseable {
       return await(ended, timeout);
     } catch (CompletionException e) {
       Throwable cause = requireNonNull(e.getCause());
-      throw Failures.find(cause, CannotRun.class)
+      throw CannotRun.finalCause(cause)
           .<RuntimeException>map(refusal -> refusal)
           .orElseGet(
               () -> new IllegalStateException("the worker failed: " + cause.getMessage(), cause));

@@ -17,8 +17,10 @@ import java.util.Map;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -43,8 +45,9 @@ public final class Connection {
     try {
       Admin admin = Admin.create(KafkaOptions.checked(() -> settings.admin(options.timeout())));
       try {
-        reach(admin, settings);
-        return work.apply(new Connection(options, admin));
+        var connection = new Connection(options, admin);
+        connection.reach(settings);
+        return work.apply(connection);
       } finally {
         admin.close(Duration.ZERO);
       }
@@ -53,9 +56,9 @@ public final class Connection {
     }
   }
 
-  private static void reach(Admin admin, ClientSettings settings) {
+  private void reach(ClientSettings settings) {
     try {
-      Failures.await(admin.describeCluster().nodes());
+      patiently(() -> Failures.await(admin.describeCluster().nodes()));
     } catch (TimeoutException e) {
       throw new Exit(
           Exit.UNREACHABLE,
@@ -95,6 +98,22 @@ public final class Connection {
     return failure;
   }
 
+  /** Runs a step again, up to the command's timeout, while the cluster is too busy for a login. */
+  public <T> T patiently(Supplier<T> step) {
+    long start = System.nanoTime();
+    while (true) {
+      try {
+        return step.get();
+      } catch (KafkaException e) {
+        if (!Failures.pauseIfBusyLogin(e)) {
+          throw e;
+        } else if (System.nanoTime() - start > options.timeout().toNanos()) {
+          throw new Exit(Exit.UNREACHABLE, "Kafka takes no login: " + Failures.describe(e), e);
+        }
+      }
+    }
+  }
+
   public Admin admin() {
     return admin;
   }
@@ -123,7 +142,17 @@ public final class Connection {
     defaults.put("default.api.timeout.ms", (int) options.timeout().toMillis());
     Map<String, Object> config = options.settings().consumer(defaults);
     config.put("isolation.level", isolationLevel);
-    return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer()) {
+      @Override
+      public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
+        return patiently(() -> super.poll(timeout));
+      }
+
+      @Override
+      public long position(TopicPartition partition) {
+        return patiently(() -> super.position(partition));
+      }
+    };
   }
 
   /**
@@ -134,11 +163,10 @@ public final class Connection {
       String topic, int recordsAtOnce, Consumer<ConsumerRecord<byte[], byte[]>> visit) {
     try (var reader = reader("read_committed", recordsAtOnce)) {
       List<TopicPartition> partitions =
-          reader.partitionsFor(topic).stream()
+          patiently(() -> reader.partitionsFor(topic)).stream()
               .map(info -> new TopicPartition(topic, info.partition()))
               .toList();
-      reader
-          .endOffsets(partitions)
+      patiently(() -> reader.endOffsets(partitions))
           .forEach(
               (partition, end) ->
                   new PartitionScan(reader, partition, 0, end, options.timeout()).forEach(visit));

@@ -124,7 +124,7 @@ public final class GridsCommand extends Inspection {
   private Stream<Grid> read(Connection connection, SortedGrids sorted) {
     String topic = connection.topics().state(Wallgrid.PUZZLE);
     Optional<List<TopicPartition>> partitions =
-        connection.cluster().find(topic).map(TopicInfo::allPartitions);
+        connection.patiently(() -> connection.cluster().find(topic)).map(TopicInfo::allPartitions);
     if (partitions.isEmpty() && export) {
       // An export of no grids would pass for a backup.
       throw new Exit(Exit.USAGE, "the topic " + topic + " does not exist; check --topic-prefix");
@@ -133,12 +133,14 @@ public final class GridsCommand extends Inspection {
         var progress = new Progress("reading", false)) {
 
       var scan =
-          new StateScan(
-              partitions.orElse(List.of()),
-              reader,
-              connection.cluster(),
-              kafka.timeout(),
-              progress);
+          connection.patiently(
+              () ->
+                  new StateScan(
+                      partitions.orElse(List.of()),
+                      reader,
+                      connection.cluster(),
+                      kafka.timeout(),
+                      progress));
       committedChecksums = scan.checksums();
       return sorted.of(() -> nextWanted(scan));
     }

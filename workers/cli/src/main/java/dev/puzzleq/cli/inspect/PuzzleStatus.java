@@ -23,7 +23,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.SortedSet;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -34,13 +33,15 @@ import org.apache.kafka.common.errors.GroupIdNotFoundException;
 /**
  * One puzzle as the cluster sees it. Lag is in offsets, which transaction markers use up too.
  *
- * @param threads the workers' threads in the puzzle's group, each with its partitions
+ * @param hasGroup a worker has run the puzzle; Kafka forgets a group some days after its last one
+ * @param threads the workers' threads in the puzzle's group, each as its member
  * @param notes what an operator should know of the puzzle's topics
  * @param full a quota has lately refused a job
  */
 record PuzzleStatus(
     String puzzle,
-    Map<ThreadIds, Set<TopicPartition>> threads,
+    boolean hasGroup,
+    Map<ThreadIds, Group.Member> threads,
     List<Partition> partitions,
     List<String> notes,
     boolean full) {
@@ -48,7 +49,7 @@ record PuzzleStatus(
 
   enum State {
     OK("ok"),
-    NO_TOPIC("no topic: no worker has run with this prefix"),
+    NOT_DEPLOYED("not deployed"),
     NO_WORKER("no worker"),
     STALLED("STALLED: jobs are waiting and NO WORKER is running"),
     BLOCKED("BLOCKED: jobs are waiting behind an open transaction"),
@@ -90,25 +91,35 @@ record PuzzleStatus(
       String puzzle = handler.puzzle();
       Optional<TopicInfo> requests = cluster.find(topics.requests(puzzle));
       if (requests.isEmpty()) {
-        return new PuzzleStatus(puzzle, Map.of(), List.of(), List.of(), false);
+        return new PuzzleStatus(puzzle, false, Map.of(), List.of(), List.of(), false);
       }
       var notes = new ArrayList<String>();
       boolean full =
           handler instanceof Handler.Stateful stateful
               && noteOnState(stateful, requests.get(), notes);
+      Optional<Group> group = group(puzzle);
       return new PuzzleStatus(
-          puzzle, threads(puzzle), partitions(puzzle, requests.get()), notes, full);
+          puzzle,
+          group.isPresent(),
+          group.map(this::threads).orElse(Map.of()),
+          partitions(puzzle, requests.get()),
+          notes,
+          full);
+    }
+
+    private Optional<Group> group(String puzzle) {
+      try {
+        return Optional.of(Failures.await(cluster.group(topics.group(puzzle))));
+      } catch (GroupIdNotFoundException e) {
+        return Optional.empty();
+      }
     }
 
     /** Members that are not workers are left out. */
-    private Map<ThreadIds, Set<TopicPartition>> threads(String puzzle) {
-      var threads = new HashMap<ThreadIds, Set<TopicPartition>>();
-      try {
-        for (Group.Member member : Failures.await(cluster.group(topics.group(puzzle))).members()) {
-          ThreadIds.of(topics, member).ifPresent(ids -> threads.put(ids, member.partitions()));
-        }
-      } catch (GroupIdNotFoundException e) {
-        // No worker has joined yet.
+    private Map<ThreadIds, Group.Member> threads(Group group) {
+      var threads = new HashMap<ThreadIds, Group.Member>();
+      for (Group.Member member : group.members()) {
+        ThreadIds.of(topics, member).ifPresent(ids -> threads.put(ids, member));
       }
       return threads;
     }
@@ -183,8 +194,8 @@ record PuzzleStatus(
   }
 
   State state() {
-    if (partitions.isEmpty()) {
-      return State.NO_TOPIC;
+    if (!hasGroup && lag() == 0) {
+      return State.NOT_DEPLOYED;
     } else if (workers() == 0) {
       return lag() > 0 ? State.STALLED : State.NO_WORKER;
     } else if (!blockers().isEmpty()) {
@@ -197,6 +208,14 @@ record PuzzleStatus(
     return threads.keySet().stream().map(ThreadIds::worker).distinct().count();
   }
 
+  /** A version comes from a client id, which for a static member may be that of an older build. */
+  List<String> versions() {
+    return threads.entrySet().stream()
+        .filter(thread -> !thread.getValue().isStatic())
+        .map(thread -> thread.getKey().version())
+        .toList();
+  }
+
   long lag() {
     return partitions.stream().mapToLong(Partition::lag).sum();
   }
@@ -207,7 +226,7 @@ record PuzzleStatus(
 
   Optional<String> ownerOf(Partition partition) {
     return threads.entrySet().stream()
-        .filter(thread -> thread.getValue().contains(partition.id()))
+        .filter(thread -> thread.getValue().partitions().contains(partition.id()))
         .map(thread -> thread.getKey().worker())
         .findAny();
   }

@@ -34,7 +34,7 @@ public final class StatusCommand extends Inspection {
   @Option(
       names = "--check",
       fallbackValue = "true",
-      description = "Exit with 1 unless every puzzle is ok.")
+      description = "Exit with 1 unless some puzzle is deployed, and each that is deployed is ok.")
   boolean check;
 
   /** {@code PUZZLEQ_PARTITIONS} can hold a worker's partition count, which is no mistake here. */
@@ -52,12 +52,15 @@ public final class StatusCommand extends Inspection {
   private final List<OpenTransaction> blockers = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
   private final List<String> notOk = new ArrayList<>();
+  private boolean anyDeployed;
 
   @Override
   public void run() {
     long deadLetters = Connection.use(kafka, this::gather);
     print(out -> write(out, deadLetters), () -> printTables(deadLetters));
-    if (check && !notOk.isEmpty()) {
+    if (check && !anyDeployed) {
+      throw new Exit(Exit.FAILED, "no puzzle is deployed; start a worker, or check --topic-prefix");
+    } else if (check && !notOk.isEmpty()) {
       throw new Exit(Exit.FAILED, "not ok: " + String.join(", ", notOk));
     }
   }
@@ -70,16 +73,19 @@ public final class StatusCommand extends Inspection {
       var reader =
           new PuzzleStatus.Reader(cluster, connection.topics(), jobs, state, kafka.timeout());
       for (Handler handler : Puzzles.all()) {
-        PuzzleStatus status = reader.of(handler);
+        PuzzleStatus status = connection.patiently(() -> reader.of(handler));
         add(status);
         if (byPartition) {
           status.partitions().forEach(partition -> add(status, partition, reader));
         }
       }
     }
-    int brokers = cluster.brokers();
+    int brokers = connection.patiently(cluster::brokers);
     for (TopicPlan plan : TopicPlan.all(connection.topics(), Puzzles.all())) {
-      cluster.find(plan.name()).flatMap(it -> it.replicationAdvice(brokers)).ifPresent(notes::add);
+      connection
+          .patiently(() -> cluster.find(plan.name()))
+          .flatMap(it -> it.replicationAdvice(brokers))
+          .ifPresent(notes::add);
     }
     return DeadLetter.count(connection, any -> true);
   }
@@ -92,10 +98,12 @@ public final class StatusCommand extends Inspection {
         status.partitions().size(),
         status.lag(),
         json ? state : state.advice);
-    status.threads().keySet().forEach(thread -> versions.add(thread.version()));
+    versions.addAll(status.versions());
     notes.addAll(status.notes());
     blockers.addAll(status.blockers());
-    if (state != PuzzleStatus.State.OK) {
+    boolean deployed = state != PuzzleStatus.State.NOT_DEPLOYED;
+    anyDeployed |= deployed;
+    if (deployed && state != PuzzleStatus.State.OK) {
       notOk.add(status.puzzle());
     }
   }

@@ -44,9 +44,13 @@ public final class TopicsCommand extends Inspection {
           Connection.use(
               kafka,
               connection ->
-                  new TopicSetup(
-                          connection.admin(), creation.partitions(), creation.replicationFactor())
-                      .createAndCheck(plans));
+                  connection.patiently(
+                      () ->
+                          new TopicSetup(
+                                  connection.admin(),
+                                  creation.partitions(),
+                                  creation.replicationFactor())
+                              .createAndCheck(plans)));
       Exit.say(
           "created "
               + created.size()

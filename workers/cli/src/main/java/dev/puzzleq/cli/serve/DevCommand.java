@@ -1,16 +1,16 @@
 package dev.puzzleq.cli.serve;
 
-import static java.util.Objects.requireNonNullElse;
-
+import dev.puzzleq.broker.EmbeddedBroker;
 import dev.puzzleq.cli.common.KafkaOptions;
-import dev.puzzleq.embedded.EmbeddedBroker;
 import dev.puzzleq.gateway.GatewaySettings;
 import dev.puzzleq.runtime.job.Handler;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -35,11 +35,23 @@ public final class DevCommand implements Runnable {
 
   @Mixin WorkerOptions options = new WorkerOptions();
 
+  /** Takes out the worker's options that mean nothing for one worker on a broker of its own. */
+  public static void dropClusterOptions(CommandSpec dev) {
+    Stream.of(
+            "--bootstrap-server",
+            "--command-config",
+            "--replication-factor",
+            "--no-create-topics",
+            "--instance-id")
+        .map(dev::findOption)
+        .forEach(dev::remove);
+  }
+
   @Override
   public void run() {
     KafkaOptions.within("--port", port, 0, 65_535);
     // With an instance id, the worker gets its partitions back at once after kill -9.
-    options.instanceId = requireNonNullElse(options.instanceId, "dev");
+    options.instanceId = "dev";
     Service.run(
         options,
         parts -> {

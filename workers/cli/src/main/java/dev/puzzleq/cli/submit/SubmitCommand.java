@@ -1,12 +1,12 @@
 package dev.puzzleq.cli.submit;
 
+import dev.puzzleq.broker.EmbeddedBroker;
 import dev.puzzleq.cli.common.ClientOptions;
 import dev.puzzleq.cli.common.Connection;
 import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.KafkaOptions;
 import dev.puzzleq.cli.common.Parts;
 import dev.puzzleq.contracts.Topics;
-import dev.puzzleq.embedded.EmbeddedBroker;
 import dev.puzzleq.handlers.Puzzles;
 import dev.puzzleq.runtime.Worker;
 import dev.puzzleq.runtime.WorkerSettings;

@@ -33,6 +33,7 @@ import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
@@ -189,10 +190,14 @@ public record AdminCluster(Admin admin) implements Cluster {
             requireNonNull(
                 admin.describeConsumerGroups(List.of(group)).describedGroups().get(group)))
         .thenApply(
-            found ->
-                new Group(
-                    found.groupState() == GroupState.STABLE,
-                    found.members().stream().map(AdminCluster::member).toList()));
+            found -> {
+              if (found.groupState() == GroupState.DEAD) { // how brokers before 4.0 say so
+                throw new GroupIdNotFoundException("there is no group " + group);
+              }
+              return new Group(
+                  found.groupState() == GroupState.STABLE,
+                  found.members().stream().map(AdminCluster::member).toList());
+            });
   }
 
   private static Group.Member member(MemberDescription member) {

@@ -28,7 +28,7 @@ public final class CannotRun extends RuntimeException {
     }
   }
 
-  public static Optional<CannotRun> finalCause(RuntimeException failure) {
+  public static Optional<CannotRun> finalCause(Throwable failure) {
     String said = Failures.describe(failure);
     if (Failures.has(failure, CannotRun.class)) { // the consumer wraps what a listener throws
       return Failures.find(failure, CannotRun.class);
@@ -39,6 +39,16 @@ public final class CannotRun extends RuntimeException {
               failure));
     } else if (said.startsWith("The AdminClient thread has exited")) { // given as a timeout
       return Optional.of(new CannotRun("Kafka's admin client has died; start again", failure));
+    } else if (Failures.isBusyLogin(failure)) {
+      return Optional.empty();
+    } else if (said.startsWith("No LoginModule found")) {
+      return Optional.of(new CannotRun(said + "; name its jar in PUZZLEQ_CLASSPATH", failure));
+    } else if (Failures.has(failure, LinkageError.class)) {
+      return Optional.of(
+          new CannotRun(
+              "a library cannot be loaded: %s. The zstd and snappy codecs unpack native code into %s, which must be writable and not noexec; -Djava.io.tmpdir names another folder"
+                  .formatted(said, System.getProperty("java.io.tmpdir")),
+              failure));
     } else if (Failures.has(failure, AuthenticationException.class)) {
       return Optional.of(
           new CannotRun(
@@ -57,7 +67,7 @@ public final class CannotRun extends RuntimeException {
   }
 
   /** Kafka calls this a wrong setting, but a container's name resolves only while it runs. */
-  public static boolean isUnresolvedHost(RuntimeException failure) {
+  public static boolean isUnresolvedHost(Throwable failure) {
     return Failures.describe(failure).startsWith("No resolvable bootstrap");
   }
 }

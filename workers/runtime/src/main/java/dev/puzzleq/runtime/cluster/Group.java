@@ -12,7 +12,15 @@ import org.apache.kafka.common.TopicPartition;
  * @param stable false during a rebalance
  */
 public record Group(boolean stable, List<Member> members) {
-  public record Member(String id, String clientId, Set<TopicPartition> partitions) {}
+  public record Member(String id, String clientId, Set<TopicPartition> partitions) {
+    /**
+     * A coordinator makes the id of any other member from its client id. A static member that
+     * restarts keeps the client id of its first run.
+     */
+    public boolean isStatic() {
+      return !id.startsWith(clientId);
+    }
+  }
 
   public Optional<Member> member(String id) {
     return members.stream().filter(member -> member.id().equals(id)).findAny();

@@ -109,12 +109,37 @@ public record TopicSetup(Admin admin, int partitions, Optional<Short> replicatio
       TopicInfo topic = awaitKnown(plan.name());
       plan.check(topic);
       topic.replicationAdvice(brokers).ifPresent(LOG::warn);
-      if (plan.role() == TopicPlan.Role.REQUESTS && topic.partitions() == 1 && partitions > 1) {
-        LOG.warn(
-            "{} has one partition, as when a broker creates a topic on first use, so only one"
-                + " thread can serve it; add partitions with `kafka-topics.sh --alter`",
-            topic.name());
+      if (plan.role() == TopicPlan.Role.REQUESTS) {
+        compareWithWanted(topic);
       }
+    }
+  }
+
+  /** The options shape only the topics that are created. */
+  private void compareWithWanted(TopicInfo topic) {
+    if (topic.partitions() < partitions) {
+      LOG.warn(
+          "{} has {}, not {}: --partitions is for new topics only. For more, run `kafka-topics.sh"
+              + " --alter --topic {} --partitions {}`",
+          topic.name(),
+          topic.partitions() == 1 ? "one partition" : topic.partitions() + " partitions",
+          partitions,
+          topic.name(),
+          partitions);
+    } else if (topic.partitions() > partitions) {
+      LOG.info(
+          "{} has {} partitions, not {}, and all are served: --partitions is for new topics only",
+          topic.name(),
+          topic.partitions(),
+          partitions);
+    }
+    if (replicationFactor.filter(wanted -> wanted != topic.replicas()).isPresent()) {
+      LOG.warn(
+          "{} has a replication factor of {}, not {}: --replication-factor is for new topics only."
+              + " Change it with `kafka-reassign-partitions.sh`",
+          topic.name(),
+          topic.replicas(),
+          replicationFactor.get());
     }
   }
 

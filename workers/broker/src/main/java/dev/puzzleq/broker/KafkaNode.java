@@ -1,4 +1,4 @@
-package dev.puzzleq.embedded;
+package dev.puzzleq.broker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

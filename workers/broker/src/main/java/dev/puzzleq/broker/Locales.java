@@ -1,4 +1,4 @@
-package dev.puzzleq.embedded;
+package dev.puzzleq.broker;
 
 import java.io.IOException;
 import java.nio.file.Files;
