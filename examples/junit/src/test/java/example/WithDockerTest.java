@@ -1,28 +1,41 @@
 package example;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.puzzleq.client.Grid;
 import dev.puzzleq.embedded.EmbeddedPuzzleq;
 import org.junit.jupiter.api.Test;
+import org.springframework.boot.test.context.SpringBootTest;
+import org.springframework.test.annotation.DirtiesContext;
+import org.springframework.test.context.DynamicPropertyRegistry;
+import org.springframework.test.context.DynamicPropertySource;
+import org.springframework.test.web.servlet.assertj.MockMvcTester;
+import org.springframework.web.context.WebApplicationContext;
 import org.testcontainers.junit.jupiter.Container;
 import org.testcontainers.junit.jupiter.Testcontainers;
 import org.testcontainers.kafka.KafkaContainer;
 
-/** The workers run in this JVM, on a broker that Testcontainers starts. */
+/** The service, on the real workers and a broker that Testcontainers starts. */
+@SpringBootTest
+@DirtiesContext // the service's client must not outlive this class's broker
 @Testcontainers(disabledWithoutDocker = true)
 class WithDockerTest {
   @Container static final KafkaContainer KAFKA = new KafkaContainer("apache/kafka:4.4.0");
 
-  @Test
-  void aDoorwayJoinsTwoRooms() {
-    try (var puzzleq = EmbeddedPuzzleq.start(KAFKA.getBootstrapServers())) {
-      Grid flat = puzzleq.client().grid("flat");
-      flat.create(5).join();
+  @DynamicPropertySource
+  static void useTheContainer(DynamicPropertyRegistry properties) {
+    properties.add("puzzleq.bootstrap-servers", KAFKA::getBootstrapServers);
+  }
 
-      assertEquals(1, flat.remove(2, 2).join());
-      assertEquals(2, flat.remove(4, 2).join());
-      assertEquals(1, flat.remove(3, 2).join());
+  @Test
+  void aPlanIsAGridThatOtherClientsSee(WebApplicationContext service) {
+    try (var puzzleq = EmbeddedPuzzleq.start(KAFKA.getBootstrapServers())) {
+      var http = MockMvcTester.from(service);
+
+      assertThat(http.put().uri("/plans/hut?size=3")).hasStatusOk();
+      assertThat(http.delete().uri("/plans/hut/walls/2/2")).hasStatusOk();
+
+      assertThat(puzzleq.client().grid("hut").show().join().rows())
+          .containsExactly("###", "#.#", "###");
     }
   }
 }
