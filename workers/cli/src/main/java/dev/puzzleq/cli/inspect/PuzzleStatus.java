@@ -65,10 +65,12 @@ record PuzzleStatus(
   /**
    * One request partition.
    *
+   * @param queue the puzzle's name, or that of its queue for slow jobs
    * @param next the offset of the next job to run
    * @param blocker the transaction that jobs have waited behind for too long, if any
    */
-  record Partition(TopicPartition id, long next, long end, Optional<OpenTransaction> blocker) {
+  record Partition(
+      String queue, TopicPartition id, long next, long end, Optional<OpenTransaction> blocker) {
     long lag() {
       return Math.max(0, end - next);
     }
@@ -97,36 +99,39 @@ record PuzzleStatus(
       boolean full =
           handler instanceof Handler.Stateful stateful
               && noteOnState(stateful, requests.get(), notes);
-      Optional<Group> group = group(puzzle);
-      return new PuzzleStatus(
-          puzzle,
-          group.isPresent(),
-          group.map(this::threads).orElse(Map.of()),
-          partitions(puzzle, requests.get()),
-          notes,
-          full);
+      var groups = new ArrayList<Group>();
+      var partitions = new ArrayList<Partition>();
+      for (String queue : handler.queues()) {
+        group(queue).ifPresent(groups::add);
+        cluster
+            .find(topics.requests(queue))
+            .ifPresent(it -> partitions.addAll(partitions(queue, it)));
+      }
+      return new PuzzleStatus(puzzle, !groups.isEmpty(), threads(groups), partitions, notes, full);
     }
 
-    private Optional<Group> group(String puzzle) {
+    private Optional<Group> group(String queue) {
       try {
-        return Optional.of(Failures.await(cluster.group(topics.group(puzzle))));
+        return Optional.of(Failures.await(cluster.group(topics.group(queue))));
       } catch (GroupIdNotFoundException e) {
         return Optional.empty();
       }
     }
 
     /** Members that are not workers are left out. */
-    private Map<ThreadIds, Group.Member> threads(Group group) {
+    private Map<ThreadIds, Group.Member> threads(List<Group> groups) {
       var threads = new HashMap<ThreadIds, Group.Member>();
-      for (Group.Member member : group.members()) {
-        ThreadIds.of(topics, member).ifPresent(ids -> threads.put(ids, member));
+      for (Group group : groups) {
+        for (Group.Member member : group.members()) {
+          ThreadIds.of(topics, member).ifPresent(ids -> threads.put(ids, member));
+        }
       }
       return threads;
     }
 
-    private List<Partition> partitions(String puzzle, TopicInfo requests) {
+    private List<Partition> partitions(String queue, TopicInfo requests) {
       List<TopicPartition> ids = requests.allPartitions();
-      var committed = cluster.committedOffsets(topics.group(puzzle), ids);
+      var committed = cluster.committedOffsets(topics.group(queue), ids);
       var starts = Failures.await(cluster.offsetsOf(Cluster.Mark.START, ids));
       var ends = Failures.await(cluster.offsetsOf(Cluster.Mark.HIGH_WATERMARK, ids));
       var stableEnds = Failures.await(cluster.offsetsOf(Cluster.Mark.LAST_STABLE, ids));
@@ -140,7 +145,7 @@ record PuzzleStatus(
             ageOfFirst(id, stable, end)
                 .filter(waited -> waited.compareTo(OpenTransaction.BLOCKS_AFTER) >= 0)
                 .flatMap(unused -> Failures.await(cluster.transactionAt(id, stable)));
-        partitions.add(new Partition(id, next, end, blocker));
+        partitions.add(new Partition(queue, id, next, end, blocker));
       }
       return partitions;
     }

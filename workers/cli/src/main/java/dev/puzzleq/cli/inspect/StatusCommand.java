@@ -95,7 +95,7 @@ public final class StatusCommand extends Inspection {
     puzzles.add(
         status.puzzle(),
         status.workers(),
-        status.partitions().size(),
+        status.partitions().stream().filter(it -> it.queue().equals(status.puzzle())).count(),
         status.lag(),
         json ? state : state.advice);
     versions.addAll(status.versions());
@@ -111,7 +111,7 @@ public final class StatusCommand extends Inspection {
   private void add(
       PuzzleStatus status, PuzzleStatus.Partition partition, PuzzleStatus.Reader reader) {
     partitions.add(
-        status.puzzle(),
+        partition.queue(),
         partition.id().partition(),
         status.ownerOf(partition).map(Object.class::cast).orElse(Report.ABSENT),
         partition.lag(),

@@ -1,6 +1,7 @@
 package dev.puzzleq.runtime.loop;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.puzzleq.contracts.HeaderNames;
@@ -29,6 +30,9 @@ final class Callers {
   private static final List<String> USUAL =
       List.of("add", "add", "add", "add", "add to some", "fail: reject", "fail: throw", "clear");
 
+  /** JSON that follows the op in each job, from its comma on. */
+  String moreFields = "";
+
   private final FakeKafka kafka;
   private final boolean stateful;
   private final Map<String, List<String>> expected = new TreeMap<>();
@@ -36,6 +40,9 @@ final class Callers {
 
   /** Jobs with an idempotency key whose callers have given up waiting, and will send them again. */
   private final Queue<Sent> timedOut = new ArrayDeque<>();
+
+  /** The replies to jobs with no key, which may come in any order. */
+  private final List<String> expectedWithNoKey = new ArrayList<>();
 
   Callers(FakeKafka kafka, boolean stateful) {
     this.kafka = kafka;
@@ -66,17 +73,27 @@ final class Callers {
   /** Sends a job that must change nothing. */
   Sent sendExpecting(String outcome, int key, String op, String... headers) {
     int id = expected.getOrDefault("k" + key, List.of()).size();
-    String value = "{\"id\":" + id + ",\"op\":\"" + op + "\"}";
-    var record =
-        new ProducerRecord<>(
-            Simulation.REQUESTS,
-            key % FakeKafka.PARTITIONS,
-            ("k" + key).getBytes(UTF_8),
-            value.getBytes(UTF_8));
+    var record = record(key % FakeKafka.PARTITIONS, ("k" + key).getBytes(UTF_8), id, op, headers);
+    return sendAgain(new Sent(key, id, record, outcome, 0));
+  }
+
+  /** Sends a job with no key to partition 0. */
+  Sent sendWithNoKey(String outcome, String op, String... headers) {
+    int id = expectedWithNoKey.size();
+    var record = record(0, null, id, op, headers);
+    kafka.append(record, null);
+    expectedWithNoKey.add(id + ":" + outcome);
+    return new Sent(-1, id, record, outcome, kafka.now);
+  }
+
+  private ProducerRecord<byte[], byte[]> record(
+      int partition, byte[] key, int id, String op, String... headers) {
+    String value = "{\"id\":" + id + ",\"op\":\"" + op + "\"" + moreFields + "}";
+    var record = new ProducerRecord<>(Simulation.REQUESTS, partition, key, value.getBytes(UTF_8));
     for (int i = 0; i < headers.length; i += 2) {
       record.headers().add(headers[i], headers[i + 1].getBytes(UTF_8));
     }
-    return sendAgain(new Sent(key, id, record, outcome, 0));
+    return record;
   }
 
   /** Sends the same bytes, and expects the same reply. */
@@ -132,14 +149,59 @@ final class Callers {
   /** One reply for each job, in order for each key, with the results of a sequential run. */
   void checkReplies(String story) {
     var actual = new TreeMap<String, List<String>>();
+    var withNoKey = new ArrayList<String>();
     for (FakeKafka.Slot slot : replies().toList()) {
       Value reply = body(slot);
       String outcome =
           reply.has("error") ? "error" : String.valueOf(reply.get("result").get("tally").asInt());
-      actual
-          .computeIfAbsent(new String(slot.record().key(), UTF_8), unused -> new ArrayList<>())
-          .add(reply.get("id").asInt() + ":" + outcome);
+      byte[] key = slot.record().key();
+      List<String> replies =
+          key == null
+              ? withNoKey
+              : actual.computeIfAbsent(new String(key, UTF_8), unused -> new ArrayList<>());
+      replies.add(reply.get("id").asInt() + ":" + outcome);
     }
+    assertThat(withNoKey).as(story).containsExactlyInAnyOrderElementsOf(expectedWithNoKey);
     assertThat(actual).as(story).isEqualTo(expected);
+  }
+
+  /**
+   * Each change takes the next version of its key, and a key that is made again a higher one than
+   * ever. The events lead through the same versions, and alone give each key's tally.
+   */
+  void checkVersionsAndEvents(String story) {
+    var versions = new HashMap<String, Long>();
+    var answered = new HashMap<String, Long>();
+    for (FakeKafka.Slot slot : replies().filter(it -> body(it).has("result")).toList()) {
+      String key = new String(slot.record().key(), UTF_8);
+      Value reply = body(slot);
+      long version = reply.has("version") ? reply.get("version").asLong() : 0;
+      Long first = answered.putIfAbsent(key + ":" + reply.get("id").asInt(), version);
+      if (first != null) {
+        assertThat(version).as("%s: a replay's version", story).isEqualTo(first);
+      } else if (version > 0) {
+        long last = requireNonNullElse(versions.put(key, version), 0L);
+        boolean isNew = reply.get("result").get("tally").asInt() == 1;
+        assertThat(version).as(story).isBetween(last + 1, isNew ? Long.MAX_VALUE : last + 1);
+      }
+    }
+
+    var followed = new HashMap<String, Long>();
+    var rebuilt = new HashMap<Integer, Integer>();
+    for (FakeKafka.Slot slot : kafka.committed(Simulation.EVENTS)) {
+      String key = new String(slot.record().key(), UTF_8);
+      Value event = body(slot);
+      Long last = followed.put(key, event.get("version").asLong());
+      if (event.has("previous")) {
+        assertThat(event.get("previous").asLong()).as(story).isEqualTo(last);
+      }
+      int number = Integer.parseInt(key.substring(1));
+      rebuilt.merge(number, event.get("by").asInt(), Integer::sum);
+      if (event.get("op").asString().equals("clear")) {
+        rebuilt.remove(number);
+      }
+    }
+    assertThat(followed).as(story).isEqualTo(versions);
+    assertThat(rebuilt).as(story).isEqualTo(tallies);
   }
 }
