@@ -45,13 +45,18 @@ class LoginsIT {
         Broker.single(
             directory,
             Map.of(
-                "listeners", "SASL_PLAINTEXT://" + secured,
-                "advertised.listeners", "SASL_PLAINTEXT://" + secured,
-                "listener.security.protocol.map", "SASL_PLAINTEXT:SASL_PLAINTEXT",
-                "sasl.enabled.mechanisms", "PLAIN",
-"connection.failed.authentication.delay.ms", "0",
+                "listeners",
+                "SASL_PLAINTEXT://" + secured,
+                "advertised.listeners",
+                "SASL_PLAINTEXT://" + secured,
+                "listener.security.protocol.map",
+                "SASL_PLAINTEXT:SASL_PLAINTEXT",
+                "sasl.enabled.mechanisms",
+                "PLAIN",
+                "connection.failed.authentication.delay.ms",
+                "0",
                 "listener.name.sasl_plaintext.plain.sasl.jaas.config",
-                    BusyLogins.class.getName() + " required;"));
+                BusyLogins.class.getName() + " required;"));
     plain = new Deployment(Map.of("bootstrap.servers", broker.address()), "puzzles");
     plain.closing(broker).start();
     plain.startWorkers();
@@ -70,7 +75,8 @@ class LoginsIT {
         "SASL_PLAINTEXT",
         "sasl.mechanism",
         "PLAIN",
-"reconnect.backoff.max.ms", "100",
+        "reconnect.backoff.max.ms",
+        "100",
         "sasl.jaas.config",
         OwnLoginModule.jaas(UUID.randomUUID().toString(), refusals));
   }
