@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class StateFormatTest {
   private static final Receipt RECEIPT =
-      new Receipt(1, 2 ^ 3, 4, new Outcome("{}".getBytes(UTF_8), false));
+      new Receipt(1, 1, 4, new Outcome("{}".getBytes(UTF_8), false));
   private static final HexFormat HEX = HexFormat.of();
 
   private static StateFormat.Stored read(byte[] key, byte[] value) {
