@@ -6,6 +6,7 @@ RUN mvn -B -q -Dquick -Dmaven.test.skip -pl workers/cli -am package
 
 FROM eclipse-temurin:17-jre
 COPY --from=build /source/workers/cli/target/puzzleq.jar /opt/puzzleq/puzzleq.jar
+RUN mkdir /opt/puzzleq/lib
 # One run saves its classes, so that a container maps them in rather than loads them, and starts sooner.
 RUN echo '{"puzzle":"wallgrid","key":"grid","op":"create","n":5}' \
   | java -XX:ArchiveClassesAtExit=/opt/puzzleq/puzzleq.jsa -jar /opt/puzzleq/puzzleq.jar submit --embedded \
@@ -18,6 +19,7 @@ EXPOSE 8080
 HEALTHCHECK --interval=5s --timeout=5s --start-period=2m \
   CMD ["bash", "-c", "exec 3<>/dev/tcp/127.0.0.1/$PUZZLEQ_HTTP_PORT && printf 'GET /health/ready HTTP/1.0\\r\\n\\r\\n' >&3 && read -r _ status _ <&3 && [ $status = 200 ]"]
 # The heap follows the container's memory limit, unless JAVA_TOOL_OPTIONS gives -Xmx.
-ENTRYPOINT ["java", "-XX:MaxRAMPercentage=60", "-XX:SharedArchiveFile=/opt/puzzleq/puzzleq.jsa", \
-  "-Xlog:cds*=off", "-jar", "/opt/puzzleq/puzzleq.jar"]
+# Jars in /opt/puzzleq/lib, such as that of a login module, join the class path.
+ENTRYPOINT ["sh", "-c", "exec java -XX:MaxRAMPercentage=60 -XX:SharedArchiveFile=/opt/puzzleq/puzzleq.jsa '-Xlog:cds*=off' \
+  -cp \"/opt/puzzleq/puzzleq.jar:/opt/puzzleq/lib/*${PUZZLEQ_CLASSPATH:+:$PUZZLEQ_CLASSPATH}\" dev.puzzleq.cli.Main \"$@\"", "puzzleq"]
 CMD ["worker"]
