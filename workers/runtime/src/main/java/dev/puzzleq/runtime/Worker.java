@@ -317,7 +317,7 @@ public final class Worker implements AutoCloseable {
     } catch (java.util.concurrent.TimeoutException e) {
       return false;
     } catch (ExecutionException e) {
-      Optional<CannotRun> refusal = Failures.find(e, CannotRun.class);
+      Optional<CannotRun> refusal = CannotRun.finalCause(e);
       throw refusal.isPresent()
           ? refusal.get()
           : new IllegalStateException("the worker failed: " + e.getCause(), e.getCause());
