@@ -248,6 +248,7 @@ public final class Worker implements AutoCloseable {
       return new AdminCluster(connected);
     } catch (KafkaException e) {
       // Any other failure here is a wrong setting, such as a trust store that cannot be read.
+      CannotRun.throwIfFinal(e);
       throw CannotRun.isUnresolvedHost(e) ? e : new CannotRun(Failures.describe(e), e);
     }
   }
@@ -324,7 +325,7 @@ public final class Worker implements AutoCloseable {
     } catch (java.util.concurrent.TimeoutException e) {
       return false;
     } catch (ExecutionException e) {
-      Optional<CannotRun> refusal = Failures.find(e, CannotRun.class);
+      Optional<CannotRun> refusal = CannotRun.finalCause(e);
       throw refusal.isPresent()
           ? refusal.get()
           : new IllegalStateException("the worker failed: " + e.getCause(), e.getCause());

@@ -28,7 +28,7 @@ public final class CannotRun extends RuntimeException {
     }
   }
 
-  public static Optional<CannotRun> finalCause(RuntimeException failure) {
+  public static Optional<CannotRun> finalCause(Throwable failure) {
     String said = Failures.describe(failure);
     if (Failures.has(failure, CannotRun.class)) { // the consumer wraps what a listener throws
       return Failures.find(failure, CannotRun.class);
@@ -41,6 +41,16 @@ public final class CannotRun extends RuntimeException {
       // Kafka gives this as a timeout. That thread survives all but an Error, which it only logs.
       return Optional.of(
           new CannotRun("Kafka's admin client has died", new OutOfMemoryError(said)));
+    } else if (Failures.isBusyLogin(failure)) {
+      return Optional.empty();
+    } else if (said.startsWith("No LoginModule found")) {
+      return Optional.of(new CannotRun(said + "; name its jar in PUZZLEQ_CLASSPATH", failure));
+    } else if (Failures.has(failure, LinkageError.class)) {
+      return Optional.of(
+          new CannotRun(
+              "a library cannot be loaded: %s. The zstd and snappy codecs unpack native code into %s, which must be writable and not noexec; -Djava.io.tmpdir names another folder"
+                  .formatted(said, System.getProperty("java.io.tmpdir")),
+              failure));
     } else if (Failures.has(failure, AuthenticationException.class)) {
       return Optional.of(
           new CannotRun(
@@ -59,7 +69,7 @@ public final class CannotRun extends RuntimeException {
   }
 
   /** Kafka calls this a wrong setting, but a container's name resolves only while it runs. */
-  public static boolean isUnresolvedHost(RuntimeException failure) {
+  public static boolean isUnresolvedHost(Throwable failure) {
     return Failures.describe(failure).startsWith("No resolvable bootstrap");
   }
 }
