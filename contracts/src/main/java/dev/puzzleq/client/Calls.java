@@ -183,10 +183,10 @@ final class Calls {
   }
 
   /** Ignores the replies of other clients, and those that come too late. */
-  void complete(byte[] correlationId, Reply<byte[]> reply) {
+  void complete(byte[] correlationId, byte[] json, boolean replayed) {
     Call call = take(correlationId);
     if (call != null) {
-      asCallback(() -> call.reply.complete(reply));
+      asCallback(() -> call.reply.complete(Reply.ofJson(json, replayed)));
     }
   }
 

@@ -23,6 +23,7 @@ public sealed class JobFailedException extends RuntimeException {
       case "LIMIT_EXCEEDED" -> new LimitExceeded(error);
       case "NOT_FOUND" -> new NotFound(error);
       case "ALREADY_EXISTS" -> new AlreadyExists(error);
+      case "VERSION_CONFLICT" -> new VersionConflict(error);
       case "CAPACITY_EXCEEDED" -> new CapacityExceeded(error);
       case "IDEMPOTENCY_KEY_REUSED" -> new IdempotencyKeyReused(error);
       case "DEADLINE_EXCEEDED" -> new DeadlineExceeded(error);
@@ -62,6 +63,15 @@ public sealed class JobFailedException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private AlreadyExists(JobError error) {
+      super(error);
+    }
+  }
+
+  /** The grid has another version than the change asked for. {@code error().version()} is it. */
+  public static final class VersionConflict extends JobFailedException {
+    private static final long serialVersionUID = 1;
+
+    private VersionConflict(JobError error) {
       super(error);
     }
   }

@@ -96,12 +96,12 @@ public final class PuzzleClient implements AutoCloseable {
               if (json.has("error")) {
                 throw JobFailedException.of(JobError.read(json.get("error")));
               }
-              return new Reply<>(request.readResult(json.get("result")), reply.replayed());
+              return reply.withValue(request.readResult(json.get("result")));
             });
   }
 
   public Grid grid(String name) {
-    return new Grid(this, name);
+    return new Grid(this, name, 0);
   }
 
   /** Sends a request as it is, and completes with the whole reply, an error reply too. */

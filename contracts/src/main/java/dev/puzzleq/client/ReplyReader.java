@@ -83,7 +83,7 @@ final class ReplyReader implements AutoCloseable {
         Header id = reply.headers().lastHeader(HeaderNames.CORRELATION_ID);
         if (id != null && id.value() != null && reply.value() != null) {
           boolean replayed = reply.headers().lastHeader(HeaderNames.REPLAYED) != null;
-          calls.complete(id.value(), new Reply<>(reply.value(), replayed));
+          calls.complete(id.value(), reply.value(), replayed);
         }
       }
     } catch (OffsetOutOfRangeException e) {

@@ -31,6 +31,11 @@ channels:
     address: '{prefix}.wallgrid.responses'
     parameters: { prefix: { $ref: '#/components/parameters/prefix' } }
     messages: { reply: { $ref: '#/components/messages/wallgridReply' } }
+  wallgridEvents:
+    address: '{prefix}.wallgrid.events'
+    description: A grid's events are in order on one partition. Read them with `read_committed`.
+    parameters: { prefix: { $ref: '#/components/parameters/prefix' } }
+    messages: { event: { $ref: '#/components/messages/wallgridEvent' } }
   saperRequests:
     address: '{prefix}.saper.requests'
     parameters: { prefix: { $ref: '#/components/parameters/prefix' } }
@@ -93,6 +98,10 @@ operations:
       address: { $ref: '#/components/replyAddresses/replyTopic' }
       channel: { $ref: '#/channels/replyTopic' }
       messages: [{ $ref: '#/channels/replyTopic/messages/wallgrid' }]
+  publishWallgridEvent:
+    action: send
+    summary: Tells of a change to a grid, in the transaction that makes it.
+    channel: { $ref: '#/channels/wallgridEvents' }
   answerSaper:
     action: receive
     channel: { $ref: '#/channels/saperRequests' }
@@ -173,6 +182,9 @@ components:
     wallgridReply:
       traits: [{ $ref: '#/components/messageTraits/reply' }]
       payload: { $ref: schemas/wallgrid.reply.json }
+    wallgridEvent:
+      payload: { $ref: schemas/wallgrid.event.json }
+      bindings: { kafka: { key: { type: string, description: The grid's name. } } }
     saperRequest:
       summary: A history to find the next move for, a board to play, or a player's lines to referee.
       traits: [{ $ref: '#/components/messageTraits/request' }]
@@ -251,10 +263,10 @@ components:
           minLength: 1
           maxLength: 255
           description: |
-            Names one change to a grid, in up to 255 bytes. Once the change has succeeded, and for
-            the workers' `--idempotency-window`, a job with the same record key and idempotency key
-            is not run. It gets the first reply if its value has the same bytes, and otherwise
-            `IDEMPOTENCY_KEY_REUSED`.
+            Names one change to a grid, in up to 255 bytes. Once the change has succeeded, or failed
+            because of the grid's state, and for the workers' `--idempotency-window`, a job with the
+            same record key and idempotency key is not run. It gets the first outcome if its value
+            is the same JSON apart from `id`, and otherwise `IDEMPOTENCY_KEY_REUSED`.
         puzzleq_deadline:
           type: string
           description: |

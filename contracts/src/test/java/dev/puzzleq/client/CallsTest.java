@@ -85,7 +85,7 @@ class CallsTest implements Transport {
   }
 
   private void answer(int job, String value, boolean replayed) {
-    calls.complete(sent.get(job).correlationId(), new Reply<>(value.getBytes(UTF_8), replayed));
+    calls.complete(sent.get(job).correlationId(), value.getBytes(UTF_8), replayed);
   }
 
   private static Throwable failureOf(CompletableFuture<?> call) {
@@ -109,12 +109,24 @@ class CallsTest implements Transport {
     var first = calls.send(CHANGE);
     var second = calls.send(CHANGE);
     runSender();
-    calls.complete(new byte[24], new Reply<>(new byte[0], false));
+    calls.complete(new byte[24], new byte[0], false);
     answer(1, "b", true);
     assertThat(first).isNotDone();
     answer(0, "a", false);
     assertThat(first.getNow(null).value()).asString().isEqualTo("a");
     assertThat(second.getNow(null).replayed()).isTrue();
+  }
+
+  @Test
+  void aReplyHasTheVersionThatStandsBesideItsResultAndNoOther() {
+    var replies = List.of(calls.send(CHANGE), calls.send(CHANGE), calls.send(CHANGE));
+    runSender();
+    answer(0, "{\"id\":\"version\",\"version\":1800000000000001,\"changed\":true}", false);
+    answer(1, "{\"version\":7,\"changed\":false,\"result\":{\"changed\":true}}", false);
+    answer(2, "{\"status\":\"error\",\"error\":{\"version\":7}}", false);
+
+    assertThat(replies.stream().map(call -> call.join().version() + " " + call.join().changed()))
+        .containsExactly("1800000000000001 true", "7 false", "0 false");
   }
 
   @Test

@@ -101,6 +101,26 @@ class SubmitIT {
   }
 
   @Test
+  void passesConditionsOnAndPrintsVersions() {
+    String job = "{'puzzle':'wallgrid','key':'versioned',";
+    long first =
+        KAFKA.ask("wallgrid", "versioned", "{'op':'create','n':5}").get("version").asLong();
+    String dig = job + "'op':'remove','x':2,'y':2,'if_version':" + first + "}\n";
+
+    Program.Result result =
+        KAFKA.run(Json.quoted(dig + dig + job + "'op':'delete','ifVersion':0}"), "submit");
+
+    List<JsonNode> replies = result.out().lines().map(Json::parse).toList();
+    assertThat(result.status()).isEqualTo(1);
+    assertThat(replies)
+        .extracting(reply -> reply.at("/error/code").asString("ok"))
+        .containsExactly("ok", "VERSION_CONFLICT", "INVALID_REQUEST");
+    assertThat(replies.get(0).get("version").asLong()).isEqualTo(first + 1);
+    assertThat(replies.get(1).at("/error/version").asLong()).isEqualTo(first + 1);
+    assertThat(replies.get(2).at("/error/field").asString()).isEqualTo("ifVersion");
+  }
+
+  @Test
   void answersEachJobAsItIsTyped() {
     Program typing = KAFKA.closing(Program.start(KAFKA.arguments("submit")));
     for (long lines = 1; lines <= 2; lines++) {

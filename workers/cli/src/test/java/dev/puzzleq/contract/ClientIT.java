@@ -11,6 +11,7 @@ import dev.puzzleq.client.MissingTopicException;
 import dev.puzzleq.client.NoReplyException;
 import dev.puzzleq.client.NotSentException;
 import dev.puzzleq.client.PuzzleClient;
+import dev.puzzleq.client.Reply;
 import dev.puzzleq.contracts.ContestText;
 import dev.puzzleq.contracts.Diagonals;
 import dev.puzzleq.contracts.Dice;
@@ -86,6 +87,31 @@ class ClientIT {
             failed ->
                 assertThat(List.of(failed.error().line(), failed.error().column()))
                     .containsExactly(2, 3));
+  }
+
+  @Test
+  void aGridCommandTakesAConditionAndOptionsAndGivesItsReply() {
+    Grid grid = client.grid("versioned");
+    assertThatThrownBy(grid.ifVersion(1).replace(5)::join)
+        .hasCauseInstanceOf(JobFailedException.NotFound.class);
+    long first = grid.send(new Wallgrid.Create(5, false)).join().version();
+    Grid stale = grid.ifVersion(first);
+    var dig = new Wallgrid.Remove(2, 2);
+    var once = CallOptions.NONE.withIdempotencyKey("dig");
+    var one = new Wallgrid.RoomCount(1);
+
+    assertThat(stale.send(dig, once).join()).isEqualTo(new Reply<>(one, false, first + 1, true));
+    assertThat(stale.send(dig, once).join()).isEqualTo(new Reply<>(one, true, first + 1, true));
+    assertThat(grid.send(dig).join()).isEqualTo(new Reply<>(one, false, first + 1, false));
+    for (var change : List.of(stale.replace(5), stale.remove(4, 4), stale.delete())) {
+      assertThatThrownBy(change::join)
+          .cause()
+          .isInstanceOfSatisfying(
+              JobFailedException.VersionConflict.class,
+              conflict -> assertThat(conflict.error().version()).isEqualTo(first + 1));
+    }
+    assertThat(stale.count().join()).isEqualTo(1);
+    assertThatThrownBy(() -> grid.ifVersion(0)).isInstanceOf(IllegalArgumentException.class);
   }
 
   @Test

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.puzzleq.client.Grid;
 import dev.puzzleq.client.JobFailedException;
 import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.contracts.HeaderNames;
@@ -17,7 +18,9 @@ import dev.puzzleq.runtime.Worker;
 import dev.puzzleq.runtime.WorkerSettings;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.testing.Deployment;
+import dev.puzzleq.testing.Json;
 import dev.puzzleq.testing.Program;
+import dev.puzzleq.testing.Tail;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -113,6 +116,58 @@ class DeploymentIT {
         .containsExactly(1, 98);
     assertThatThrownBy(client.grid("gone").count()::join)
         .hasCauseInstanceOf(JobFailedException.NotFound.class);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3})
+  void aStoredGridGetsVersionsAndEvents(int sample) throws IOException {
+    Grid castle = startOnSample(sample).grid("castle");
+    long stored = castle.send(new Wallgrid.Count()).join().version();
+
+    castle.ifVersion(stored).remove(3, 2).join();
+    castle.ifVersion(stored + 1).delete().join();
+    long anew = castle.send(new Wallgrid.Create(4, false)).join().version();
+
+    assertThat(stored).isPositive();
+    assertThat(anew).isGreaterThan(stored + 2);
+    assertThat(kafka.tail(topics.events("wallgrid")).awaitCount(3))
+        .map(event -> Json.parse(event.value()))
+        .containsExactly(
+            Json.of(
+                "{'op':'remove','previous':%d,'version':%d,'cells':[[3,2]],'rooms':2}"
+                    .formatted(stored, stored + 1)),
+            Json.of("{'op':'delete','version':%d}".formatted(stored + 2)),
+            Json.of("{'op':'create','version':%d,'n':4,'rooms':0}".formatted(anew)));
+  }
+
+  @Test
+  void aRemoveWhoseEventDoesNotFitItsTopicFailsAlone() {
+    String events =
+        kafka.createTopic(topics.events("wallgrid"), 6, Map.of("max.message.bytes", "16384"));
+    Grid grid = kafka.startWorkers().client().grid("narrow");
+    List<Wallgrid.Cell> cells =
+        IntStream.range(0, 2000)
+            .mapToObj(i -> new Wallgrid.Cell(100 + i % 500, 100 + i / 500))
+            .toList();
+    grid.create(1000).join();
+
+    var before = grid.send(new Wallgrid.Remove(2, 2));
+    var tooMany = grid.remove(cells);
+    // Together these are too large as well, so they cannot all share one event.
+    var singly =
+        cells.stream().map(cell -> grid.send(new Wallgrid.Remove(cell.x(), cell.y()))).toList();
+
+    assertThatThrownBy(tooMany::join)
+        .hasCauseInstanceOf(JobFailedException.LimitExceeded.class)
+        .hasMessageContaining("events topic");
+    assertThat(before.join().version()).isEqualTo(2);
+    assertThat(singly.stream().map(reply -> (int) reply.join().version()))
+        .containsExactlyElementsOf(IntStream.range(3, 2003).boxed().toList());
+    Tail tail = kafka.tail(events);
+    tail.awaitRecord(event -> Json.parse(event.value()).get("version").asLong() == 2002);
+    assertThat(
+            tail.all().stream().mapToInt(it -> Json.parse(it.value()).path("cells").size()).sum())
+        .isEqualTo(2001);
   }
 
   @Test

@@ -117,6 +117,7 @@ class HeadersIT {
     assertRefused("matches none", "kafka_replyTopic", TOPICS.responses("dice"));
     assertRefused("other uses", "kafka_replyTopic", TOPICS.requests("dice"));
     assertRefused("other uses", "kafka_replyTopic", TOPICS.state("wallgrid"));
+    assertRefused("other uses", "kafka_replyTopic", TOPICS.events("wallgrid"));
     assertRefused("no partition 6", "kafka_replyPartition", 6);
     assertRefused("4 bytes", "kafka_replyPartition", "first");
     assertRefused("differ", "kafka_replyTopic", replies, "REPLY_TOPIC", RESPONSES);

@@ -104,8 +104,9 @@ class RetriesIT {
     assertThat(errorCode(DIG, KEY, longest)).isEqualTo("IDEMPOTENCY_KEY_REUSED");
     assertThat(rooms()).isZero();
     var options = CallOptions.NONE.withIdempotencyKey(longest);
-    assertThat(client.send(grid + "2", new Wallgrid.Create(7, false), options).join())
-        .isEqualTo(new Reply<>(new Wallgrid.Created(7, 0), false));
+    var created = client.send(grid + "2", new Wallgrid.Create(7, false), options).join();
+    long version = client.grid(grid + "2").send(new Wallgrid.Count()).join().version();
+    assertThat(created).isEqualTo(new Reply<>(new Wallgrid.Created(7, 0), false, version, true));
   }
 
   @Test
@@ -181,9 +182,10 @@ class RetriesIT {
   void theJavaClientShowsReplaysAndTheNewErrors() {
     var once = CallOptions.NONE.withIdempotencyKey("k");
     var create = new Wallgrid.Create(5, false);
-    assertThat(client.send(grid, create, once).join().replayed()).isFalse();
+    var first = client.send(grid, create, once).join();
+    assertThat(first.replayed()).isFalse();
     assertThat(client.send(grid, create, once).join())
-        .isEqualTo(new Reply<>(new Wallgrid.Created(5, 0), true));
+        .isEqualTo(new Reply<>(new Wallgrid.Created(5, 0), true, first.version(), true));
     assertThatThrownBy(client.send(grid, new Wallgrid.Delete(), once)::join)
         .hasCauseInstanceOf(JobFailedException.IdempotencyKeyReused.class);
     var late = CallOptions.NONE.withDeadline(Instant.now().minusSeconds(60));

@@ -240,6 +240,9 @@ final class Rig extends Deployment {
     assertThat(breaches.repeated()).as("one reply per job: repeated %s", evidence).isZero();
     assertThat(breaches.outOfOrder()).as("order per key %s", evidence).isZero();
     assertThat(breaches.wrong()).as("grids equal to a sequential model %s", evidence).isZero();
+    assertThat(traffic.histories.breaches())
+        .as("versions rise by one, and the events rebuild each grid%s", logs())
+        .isEmpty();
     checkNoUnplannedExit();
   }
 

@@ -2,6 +2,7 @@ package dev.puzzleq.faults;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.internal.Failures;
@@ -20,11 +21,13 @@ import java.util.Map;
 import org.apache.kafka.clients.admin.ScramCredentialInfo;
 import org.apache.kafka.clients.admin.ScramMechanism;
 import org.apache.kafka.clients.admin.UserScramCredentialUpsertion;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.acl.AccessControlEntry;
 import org.apache.kafka.common.acl.AclBinding;
 import org.apache.kafka.common.acl.AclBindingFilter;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.acl.AclPermissionType;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
@@ -208,6 +211,34 @@ class SecurityIT {
             "", List.of(python, "-c", withCredentials, example, secured, certificate, SECRET));
     assertThat(result.status()).as(result.err()).isZero();
     assertThat(result.out()).contains("{'rooms': 2}", "'dots': 5");
+  }
+
+  @Test
+  void aClientCanReadEventsAndCannotForgeOne() throws Exception {
+    String events = superUser.topics.events("wallgrid");
+    superUser.ask("wallgrid", "followed", "{'op':'create','n':5}");
+    var connection =
+        Map.of(
+            "bootstrap.servers",
+            secured,
+            "security.protocol",
+            "SASL_SSL",
+            "sasl.mechanism",
+            "PLAIN",
+            "sasl.jaas.config",
+            "org.apache.kafka.common.security.plain.PlainLoginModule required"
+                + " username=\"client\" password=\"%s\";".formatted(SECRET),
+            "ssl.truststore.location",
+            directory.resolve("store.p12").toString(),
+            "ssl.truststore.password",
+            SECRET);
+
+    try (var client = new Deployment(connection, "puzzles")) {
+      assertThat(client.tail(events).all())
+          .anySatisfy(event -> assertThat(event.key()).asString().isEqualTo("followed"));
+      assertThatThrownBy(() -> client.send(new ProducerRecord<>(events, new byte[1])))
+          .isInstanceOf(TopicAuthorizationException.class);
+    }
   }
 
   @Test

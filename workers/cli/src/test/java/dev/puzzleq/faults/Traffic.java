@@ -9,6 +9,7 @@ import dev.puzzleq.testing.Json;
 import dev.puzzleq.testing.Tail;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
@@ -22,19 +23,21 @@ import org.apache.kafka.common.errors.RetriableException;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Sends grid commands and dice jobs, and reads the replies into a ledger. Each key keeps to one
+ * Sends grid commands and dice jobs, and reads the replies and the events. Each key keeps to one
  * request partition, which for most is not its home.
  */
 final class Traffic implements AutoCloseable {
   private static final int GRIDS = 60;
 
   final Ledger ledger = new Ledger();
+  final Histories histories = new Histories();
 
   /** The first replies that broke a guarantee, and where they are in Kafka. */
   final List<String> undue = new CopyOnWriteArrayList<>();
 
   private final Deployment deployment;
   private final String replyTopic;
+  private final String eventsTopic;
   private final Producer<byte[], byte[]> producer;
   private final List<GridModel> grids = IntStream.range(0, GRIDS).mapToObj(GridModel::new).toList();
   private final List<Tail> tails;
@@ -50,6 +53,7 @@ final class Traffic implements AutoCloseable {
   Traffic(Deployment deployment, String replyTopic) {
     this.deployment = deployment;
     this.replyTopic = replyTopic;
+    eventsTopic = deployment.topics.events("wallgrid");
     producer =
         deployment.producer(
             Map.of(
@@ -64,7 +68,7 @@ final class Traffic implements AutoCloseable {
     tails =
         Stream.concat(
                 Stream.of("wallgrid", "dice").map(deployment.topics::responses),
-                Stream.ofNullable(replyTopic))
+                Stream.of(eventsTopic, replyTopic).filter(Objects::nonNull))
             .map(deployment::newTail)
             .toList();
     sender = CompletableFuture.runAsync(this::pace, task -> new Thread(task).start());
@@ -125,7 +129,7 @@ final class Traffic implements AutoCloseable {
     assertThat(unsent.get()).as("the test's own producer").isNull();
   }
 
-  /** Whether every reply that is committed now is in the ledger. */
+  /** Whether every reply and event that is committed now has been read. */
   boolean hasReadAll() {
     if (reader.isDone()) {
       reader.join();
@@ -168,10 +172,17 @@ final class Traffic implements AutoCloseable {
 
   private void enter(ConsumerRecord<byte[], byte[]> record) {
     String key = new String(record.key(), UTF_8);
+    if (record.topic().equals(eventsTopic)) {
+      histories.event(key, record.partition(), Json.parse(record.value()));
+      return;
+    }
     if (!ledger.knows(key)) {
       return; // another caller's reply
     }
     JsonNode reply = Json.parse(record.value());
+    if (reply.get("puzzle").asString().equals("wallgrid")) {
+      histories.reply(key, reply);
+    }
     if (!ledger.receive(key, reply) && undue.size() < 10) {
       undue.add(
           "%s-%d@%d %s %s"

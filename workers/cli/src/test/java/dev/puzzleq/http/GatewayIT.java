@@ -89,6 +89,19 @@ class GatewayIT {
   }
 
   @Test
+  void aChangeWithAStaleVersionIs409AndToldThePresentOne() {
+    String grid = "/v1/wallgrid/contested";
+    String created = caller.post(grid, Json.quoted("{'op':'create','n':5}")).body();
+    long version = Json.parse(created).required("version").asLong();
+    String dig = "{'op':'remove','x':2,'y':2,'ifVersion':" + version + "}";
+
+    assertThat(caller.outcome(grid, dig)).isEqualTo("200");
+    assertThat(caller.outcome(grid, dig)).isEqualTo("409 VERSION_CONFLICT");
+    assertThat(Json.parse(caller.post(grid, Json.quoted(dig)).body()).at("/error/version").asLong())
+        .isEqualTo(version + 1);
+  }
+
+  @Test
   void aKeyOrABodyOverItsLimitIs413() {
     assertThat(caller.outcome("/v1/wallgrid/" + "k".repeat(1025), "{'op':'count'}"))
         .isEqualTo("413 LIMIT_EXCEEDED");

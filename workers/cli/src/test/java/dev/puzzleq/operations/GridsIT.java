@@ -2,9 +2,11 @@ package dev.puzzleq.operations;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.puzzleq.client.CallOptions;
 import dev.puzzleq.client.Grid;
+import dev.puzzleq.client.JobFailedException;
 import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.contracts.JsonOut;
 import dev.puzzleq.contracts.Wallgrid;
@@ -47,7 +49,7 @@ class GridsIT {
 
     assertThat(kafka.run("", "grids", "castle", "--picture", picture.toString()).out())
         .hasLineCount(2)
-        .containsPattern("castle +5 +\\d +2 +3 +\\d{4}-");
+        .containsPattern("castle +5 +\\d +2 +3 +\\d{4}-\\S+ +2\\s");
     assertThat(picture).content().contains("<svg");
 
     Program.Result named = kafka.run("", "grids", "--json", "hex:ff00", "absent");
@@ -76,6 +78,42 @@ class GridsIT {
     assertThat(castle.count().join()).isEqualTo(2);
     assertThat(kafka.run(export, "submit").status()).isZero();
     assertThat(castle.count().join()).isEqualTo(1);
+  }
+
+  @Test
+  void noVersionComesAgainAfterAnExportAndAnImportIntoNewTopics() throws Exception {
+    Grid original = client.grid("castle");
+    original.create(5).join();
+    original.remove(2, 2).join();
+    String export = kafka.run("", "grids", "--export").out();
+    long last = original.send(new Wallgrid.Remove(4, 4)).join().version();
+
+    try (var second = new Deployment();
+        var third = new Deployment()) {
+      for (Deployment target : List.of(second, third)) {
+        Grid moved = target.startWorkers().client().grid("castle");
+        List<Long> versions =
+            target
+                .run(export, "submit")
+                .out()
+                .lines()
+                .map(reply -> Json.parse(reply).required("version").asLong())
+                .toList();
+        long first = versions.get(0);
+        assertThat(first).isGreaterThan(last).isLessThan(1L << 53);
+        assertThat(versions).containsExactly(first, first + 1);
+        assertThat(
+                Json.parse(target.run("", "grids", "--json").out()).findValue("version").asLong())
+            .isEqualTo(first + 1);
+        assertThatThrownBy(moved.ifVersion(last).delete()::join)
+            .hasCauseInstanceOf(JobFailedException.VersionConflict.class);
+
+        export = target.run("", "grids", "--export").out();
+        moved.ifVersion(first + 1).delete().join();
+        last = moved.send(new Wallgrid.Create(5, false)).join().version();
+        assertThat(last).isGreaterThan(first + 2);
+      }
+    }
   }
 
   @Test

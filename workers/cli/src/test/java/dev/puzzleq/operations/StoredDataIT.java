@@ -18,6 +18,8 @@ import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** What release 0.2.0 wrote opens whole, and what {@code dev} adds to it has a bound. */
 class StoredDataIT {
@@ -63,6 +65,7 @@ class StoredDataIT {
           List.of(
               kafka.topics.requests("wallgrid"),
               kafka.topics.state("wallgrid"),
+              kafka.topics.events("wallgrid"),
               kafka.topics.deadLetters(),
               kafka.createTopic("other.dice.requests", 1, Map.of()),
               kafka.createTopic("puzzles.replies.kept", 1, Map.of("retention.bytes", "-1")));
@@ -94,7 +97,12 @@ class StoredDataIT {
                 .lines()
                 .map(Json::parse)
                 .filter(line -> line.has("puzzle")))
-        .isEqualTo(Files.readAllLines(EXPORT).stream().map(Json::parse).toList());
+        .isEqualTo(Files.readAllLines(EXPORT).stream().map(StoredDataIT::asExportedNow).toList());
+  }
+
+  private static JsonNode asExportedNow(String line) {
+    var job = (ObjectNode) Json.parse(line);
+    return job.get("op").asString().equals("create") ? job.put("imported", true) : job;
   }
 
   private static List<String> rows(Deployment kafka, String grid) {

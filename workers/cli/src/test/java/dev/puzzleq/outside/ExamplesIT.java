@@ -49,8 +49,8 @@ class ExamplesIT {
     assertPrints(
         List.of(example("kcat.sh")),
         """
-        {"puzzle":"wallgrid","status":"ok","result":{"n":5,"rooms":0}}
-        {"puzzle":"wallgrid","status":"ok","result":{"rooms":2}}
+        {"puzzle":"wallgrid","status":"ok","version":1,"changed":true,"result":{"n":5,"rooms":0}}
+        {"puzzle":"wallgrid","status":"ok","version":2,"changed":true,"result":{"rooms":2}}
         {"puzzle":"dice","status":"ok","result":{"x":3,"y":-1,"dots":5}}
         """);
   }
@@ -108,8 +108,8 @@ class ExamplesIT {
     assertPrints(
         List.of(example("curl.sh"), dev.awaitLog("gateway on (\\S+?)/?\\s").group(1)),
         """
-        {"puzzle":"wallgrid","status":"ok","result":{"n":5,"rooms":0}}
-        {"puzzle":"wallgrid","status":"ok","result":{"rooms":2}}
+        {"puzzle":"wallgrid","status":"ok","version":1,"changed":true,"result":{"n":5,"rooms":0}}
+        {"puzzle":"wallgrid","status":"ok","version":2,"changed":true,"result":{"rooms":2}}
         {"puzzle":"dice","status":"ok","result":{"x":3,"y":-1,"dots":5}}
         """);
   }
@@ -128,9 +128,28 @@ class ExamplesIT {
         """
         rooms: 1, then 2
         refused: x
-        Reply[value=RoomCount[rooms=1], replayed=false]
-        Reply[value=RoomCount[rooms=1], replayed=true]
+        Reply[value=RoomCount[rooms=1], replayed=false, version=4, changed=true]
+        Reply[value=RoomCount[rooms=1], replayed=true, version=4, changed=true]
         Position[x=3, y=-1, dots=5]
+        """);
+  }
+
+  @Test
+  void aFollowerThatStartsLateKeepsARightCopy() {
+    assertPrints(
+        java(Program.JAR.toString(), "FollowGrid.java"),
+        """
+        #########
+        #.##.####
+        ####.####
+        ####.####
+        #.......#
+        ####.####
+        ####.####
+        ####.####
+        #########
+        cells dug: 13
+        the copy is right: true
         """);
   }
 

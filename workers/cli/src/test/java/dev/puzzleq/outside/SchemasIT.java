@@ -31,7 +31,10 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -40,6 +43,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /** The published schemas and AsyncAPI document say what the workers do. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class SchemasIT {
   private static final String FOLDER = "classpath:dev/puzzleq/contracts/schemas/";
   private static final SchemaRegistry SCHEMAS =
@@ -69,6 +73,7 @@ class SchemasIT {
 
   @ParameterizedTest
   @MethodSource("puzzles")
+  @Order(1) // the examples show the versions of a new deployment
   void eachExampleRequestGetsTheExampleReply(String puzzle) {
     var replies = new ArrayList<JsonNode>();
     for (JsonNode request : examples(puzzle + ".request")) {
@@ -76,6 +81,31 @@ class SchemasIT {
       replies.add(ask(puzzle, "example", request.toString().getBytes(UTF_8)));
     }
     assertThat(replies).isNotEmpty().containsExactlyElementsOf(examples(puzzle + ".reply"));
+  }
+
+  @Test
+  @Order(Integer.MAX_VALUE)
+  void everyEventFitsAndTheExampleRequestsMadeTheExampleEvents() {
+    var events = deployment.tail(deployment.topics.events("wallgrid")).all();
+
+    events.forEach(event -> assertValid("wallgrid.event", Json.parse(event.value())));
+    assertThat(events)
+        .filteredOn(event -> Arrays.equals(event.key(), "example".getBytes(UTF_8)))
+        .map(event -> Json.parse(event.value()))
+        .containsExactlyElementsOf(examples("wallgrid.event"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{'op':'delete'}",
+        "{'op':'delete','version':0}",
+        "{'op':'create','version':1}",
+        "{'op':'remove','version':2,'cells':[[2,2]],'rooms':1}",
+        "{'op':'remove','previous':1,'version':2,'cells':[],'rooms':1}"
+      })
+  void theSchemaRejectsAWrongEvent(String event) {
+    assertThat(schema("wallgrid.event").validate(Json.of(event))).isNotEmpty();
   }
 
   @Test
@@ -143,6 +173,10 @@ class SchemasIT {
           wallgrid  | {'op':'delete','x':2,'y':2}
           wallgrid  | {'op':'delete','cells':[[2,2]]}
           wallgrid  | {'op':'delete','n':5}
+          wallgrid  | {'op':'delete','ifVersion':0}
+          wallgrid  | {'op':'create','n':5,'ifVersion':-1}
+          wallgrid  | {'op':'remove','x':2,'y':2,'ifVersion':1.5}
+          wallgrid  | {'op':'remove','cells':[],'ifVersion':false}
           wallgrid  | {'op':'create','n':5,'cells':[[2,2]]}
           wallgrid  | {'op':'remove','x':2,'y':2,'replace':true}
           saper     | {'input':'1'}
@@ -233,7 +267,8 @@ class SchemasIT {
             .map(address -> address.replace("{prefix}", deployment.topics.prefix()))
             .toList();
 
-    assertThat(addresses).contains(deployment.topics.deadLetters());
+    assertThat(addresses)
+        .contains(deployment.topics.deadLetters(), deployment.topics.events("wallgrid"));
     for (String puzzle : puzzles().toList()) {
       assertThat(addresses)
           .contains(deployment.topics.requests(puzzle), deployment.topics.responses(puzzle));

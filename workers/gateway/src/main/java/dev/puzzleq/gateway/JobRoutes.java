@@ -67,6 +67,7 @@ record JobRoutes(
         response.getHeaders().put(HttpHeader.ALLOW, "POST");
         throw new Refusal(405, "METHOD_NOT_ALLOWED", "use POST, with the request as the body");
       }
+      Conditions.refuseOutsideBody(request);
       byte[] key = target.key();
       Map<String, byte[]> headers = JobHeaders.from(request.getHeaders());
       return Upload.read(request, transfers, admission)

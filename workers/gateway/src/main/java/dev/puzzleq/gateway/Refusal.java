@@ -41,7 +41,7 @@ final class Refusal extends RuntimeException {
     return switch (code) {
       case "MALFORMED_JSON", "KEY_REQUIRED" -> 400;
       case "NOT_FOUND" -> 404;
-      case "ALREADY_EXISTS" -> 409;
+      case "ALREADY_EXISTS", "VERSION_CONFLICT" -> 409;
       case "LIMIT_EXCEEDED" -> 413;
       case "INVALID_REQUEST", "IDEMPOTENCY_KEY_REUSED" -> 422;
       case "DEADLINE_EXCEEDED" -> 504;

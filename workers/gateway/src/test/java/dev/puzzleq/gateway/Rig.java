@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.awaitility.Awaitility;
 
 /** A real gateway on loopback, with fake jobs behind it. */
 final class Rig implements AutoCloseable, Metrics {
@@ -68,6 +69,17 @@ final class Rig implements AutoCloseable, Metrics {
     FakeJobs.Job job = jobs.next().answer(FakeJobs.ROLLED);
     assertThat(read(call).body()).isEqualTo(FakeJobs.ROLLED);
     return job;
+  }
+
+  /** Waits for a response that should need no job. If there is one, the test need not hang. */
+  void answerAnyJobOf(Wire call) {
+    Awaitility.await()
+        .atMost(Duration.ofMinutes(2))
+        .until(
+            () -> {
+              jobs.sent.forEach(job -> job.answer(FakeJobs.ROLLED));
+              return call.hasInput();
+            });
   }
 
   /** Reads a response, and checks it against the OpenAPI document's dice route. */

@@ -98,6 +98,7 @@ class RoutesTest {
     "KEY_REQUIRED, 400",
     "NOT_FOUND, 404",
     "ALREADY_EXISTS, 409",
+    "VERSION_CONFLICT, 409",
     "LIMIT_EXCEEDED, 413",
     "INVALID_REQUEST, 422",
     "IDEMPOTENCY_KEY_REUSED, 422",
@@ -174,6 +175,30 @@ class RoutesTest {
     assertThat(rig.refusal(empty, "422 INVALID_REQUEST").message()).contains(name);
     Wire two = rig.post("/v1/dice", ROLL, "Idempotency-Key: a", name + ": b");
     assertThat(rig.refusal(two, "400 BAD_REQUEST").message()).contains(name);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "If-Match: \"7\"",
+        "If-None-Match: *",
+        "If-Unmodified-Since: Tue, 01 Jan 2030 00:00:00 GMT"
+      })
+  void aConditionInAHeaderIsRefusedRatherThanDropped(String header) throws Exception {
+    Wire call = rig.post("/v1/dice", ROLL, header);
+    rig.answerAnyJobOf(call);
+
+    assertThat(rig.refusal(call, "400 BAD_REQUEST").message())
+        .contains(header.substring(0, header.indexOf(':')), "ifVersion");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ifVersion=7", "a=1&if_version=7", "IF-VERSION"})
+  void aConditionInTheQueryIsRefusedRatherThanDropped(String query) throws Exception {
+    Wire call = rig.post("/v1/dice/tower?" + query, ROLL);
+    rig.answerAnyJobOf(call);
+
+    assertThat(rig.refusal(call, "400 BAD_REQUEST").message()).contains("query", "ifVersion");
   }
 
   @Test
