@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -111,12 +112,23 @@ final class Calls {
   }
 
   /** Fails at once if too many calls are in flight. Bounding their size is up to the caller. */
+  @SuppressWarnings("FutureReturnValueIgnored") // the stage only forgets a cancelled call
   synchronized CompletableFuture<Reply<byte[]>> trySend(Outgoing job) {
     RuntimeException cause = ended;
     if (cause == null && inFlight >= settings.maxInFlight()) {
       cause = new NotSentException("too many jobs were in flight, so this one was not sent", null);
     }
-    return cause != null ? CompletableFuture.failedFuture(cause) : start(add(job), job);
+    if (cause != null) {
+      return CompletableFuture.failedFuture(cause);
+    }
+    Call call = add(job);
+    call.reply.whenComplete(
+        (reply, failure) -> {
+          if (failure instanceof CancellationException) {
+            take(call.correlationId);
+          }
+        });
+    return start(call, job);
   }
 
   private boolean isFull() {

@@ -1,6 +1,7 @@
 package dev.puzzleq.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.Topics;
@@ -11,12 +12,16 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -30,6 +35,11 @@ final class KafkaTransport implements Transport, AutoCloseable {
   /** How long to wait for a reply topic: brokers take a moment to hear of a new one. */
   private static final Duration NEW_TOPIC_WAIT = Duration.ofSeconds(2);
 
+  /** How long the admin client waits for one broker before it asks another. */
+  private static final int BROKER_WAIT_MILLIS = 10_000;
+
+  private static final int TRIES_PER_PING = 5;
+
   private final Topics topics;
   private final @Nullable String ownReplyTopic;
   private final Duration timeout;
@@ -38,6 +48,10 @@ final class KafkaTransport implements Transport, AutoCloseable {
   private final Admin admin;
   private final ReplyReader reader;
   private final ReplyPartitions replyPartitions;
+  private final Map<String, Long> turns = new ConcurrentHashMap<>();
+
+  /** Random, so that clients which each send one job spread too. */
+  private final long firstTurn = ThreadLocalRandom.current().nextInt();
 
   KafkaTransport(
       ClientSettings settings, Topics topics, @Nullable String ownReplyTopic, Duration timeout) {
@@ -60,7 +74,10 @@ final class KafkaTransport implements Transport, AutoCloseable {
     config.putIfAbsent("max.in.flight.requests.per.connection", 1);
     producer = new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
     reader = new ReplyReader(settings);
-    admin = Admin.create(settings.admin(timeout));
+    Map<String, Object> adminConfig = settings.admin(timeout);
+    int brokerWait = settings.number("request.timeout.ms", BROKER_WAIT_MILLIS);
+    adminConfig.put("request.timeout.ms", (int) Math.min(timeout.toMillis(), brokerWait));
+    admin = Admin.create(adminConfig);
     Duration wait = timeout.compareTo(NEW_TOPIC_WAIT) < 0 ? timeout : NEW_TOPIC_WAIT;
     replyPartitions = new ReplyPartitions(admin, reader, wait);
   }
@@ -85,7 +102,9 @@ final class KafkaTransport implements Transport, AutoCloseable {
   @Override
   public void send(
       Outgoing job, int replyPartition, byte[] correlationId, Consumer<Exception> onRefusal) {
-    var record = new ProducerRecord<>(topics.requests(job.puzzle()), job.key(), job.request());
+    String topic = topics.requests(job.puzzle());
+    Integer partition = job.key() == null ? nextPartition(topic) : null;
+    var record = new ProducerRecord<>(topic, partition, job.key(), job.request());
     Headers headers = record.headers();
     job.options().headers().forEach(headers::add);
     headers.add(HeaderNames.REPLY_PARTITION, ByteBuffer.allocate(4).putInt(replyPartition).array());
@@ -106,6 +125,21 @@ final class KafkaTransport implements Transport, AutoCloseable {
     if (stored.isDone()) {
       Failures.await(stored);
     }
+  }
+
+  /**
+   * The producer would keep jobs with no key on one partition, and so on one core, until a batch's
+   * worth had gone there. Returns null, which leaves it the choice, if no partition has a leader.
+   */
+  private @Nullable Integer nextPartition(String topic) {
+    int[] led =
+        producer.partitionsFor(topic).stream()
+            .filter(partition -> partition.leader() != null)
+            .mapToInt(PartitionInfo::partition)
+            .sorted()
+            .toArray();
+    long turn = turns.merge(topic, firstTurn, (last, first) -> last + 1);
+    return led.length == 0 ? null : led[Math.floorMod(turn, led.length)];
   }
 
   @Override
@@ -136,21 +170,45 @@ final class KafkaTransport implements Transport, AutoCloseable {
         .forEach(topic -> replyPartitions.check(topic, () -> failJobsAwaiting(topic, calls)));
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // the callback completes the future returned
+  /**
+   * One frozen broker must not speak for the cluster. So while there is no answer the question is
+   * put again, and the admin client gives it to a broker that has none outstanding.
+   */
+  @SuppressWarnings("FutureReturnValueIgnored") // the callbacks complete the future returned
   CompletableFuture<Void> ping(Duration limit) {
-    var options =
-        new DescribeClusterOptions().timeoutMs((int) Math.min(limit.toMillis(), Integer.MAX_VALUE));
     var answer = new CompletableFuture<Void>();
-    admin
-        .describeCluster(options)
-        .nodes()
+    int millis = (int) Math.min(limit.toMillis(), Integer.MAX_VALUE);
+    ask(answer, millis)
         .whenComplete(
-            (nodes, failure) ->
+            (nodes, failure) -> {
+              if (failure != null) {
                 Calls.asCallback(
-                    failure == null
-                        ? () -> answer.complete(null)
-                        : () -> answer.completeExceptionally(new CompletionException(failure))));
+                    () -> answer.completeExceptionally(new CompletionException(failure)));
+              }
+            });
+    for (int i = 1; i < TRIES_PER_PING; i++) {
+      int delay = millis / TRIES_PER_PING * i;
+      CompletableFuture.delayedExecutor(delay, MILLISECONDS, Runnable::run)
+          .execute(
+              () -> {
+                if (!answer.isDone()) {
+                  ask(answer, millis - delay);
+                }
+              });
+    }
     return answer;
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // the first try's failure speaks for all
+  private KafkaFuture<?> ask(CompletableFuture<Void> answer, int millis) {
+    var nodes = admin.describeCluster(new DescribeClusterOptions().timeoutMs(millis)).nodes();
+    nodes.whenComplete(
+        (found, failure) -> {
+          if (failure == null) {
+            Calls.asCallback(() -> answer.complete(null));
+          }
+        });
+    return nodes;
   }
 
   private void failJobsAwaiting(String topic, Calls calls) {

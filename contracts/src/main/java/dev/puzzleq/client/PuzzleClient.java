@@ -114,6 +114,7 @@ public final class PuzzleClient implements AutoCloseable {
   /**
    * As {@link #sendJson}, but never blocks: with too many jobs in flight the future has failed
    * already, with {@link NotSentException}. The arrays are read later, so leave them unchanged.
+   * Cancelling the future frees the call's room, and drops its job if that has not been sent.
    */
   public CompletableFuture<Reply<byte[]>> trySendJson(
       String puzzle, byte @Nullable [] key, byte[] request, CallOptions options) {

@@ -153,6 +153,19 @@ class CallsTest implements Transport {
   }
 
   @Test
+  void cancellingATriedCallFreesItsRoomAndDropsItsUnsentJob() {
+    calls = calls(1, 100);
+    Outgoing later = job("tower");
+
+    calls.trySend(CHANGE).cancel(false);
+    var next = calls.trySend(later);
+    runSender();
+
+    assertThat(next).isNotDone();
+    assertThat(sent).extracting(Sent::job).containsExactly(later);
+  }
+
+  @Test
   void aJobReportedAsNotSentIsNeverSentAfterwards() {
     var preparing = calls.trySend(CHANGE);
     var queued = calls.trySend(CHANGE);

@@ -115,6 +115,21 @@ class ClientIT {
   }
 
   @Test
+  void jobsWithNoKeySpreadEvenlyOverThePartitions() {
+    String requests = KAFKA.topics.requests("saper");
+    var before = KAFKA.ends(requests);
+
+    Stream.generate(() -> client.send(new Saper.Play(2, 2)))
+        .limit(600)
+        .toList()
+        .forEach(CompletableFuture::join);
+
+    assertThat(KAFKA.ends(requests).entrySet())
+        .map(end -> end.getValue() - before.get(end.getKey()))
+        .containsExactly(100L, 100L, 100L, 100L, 100L, 100L);
+  }
+
+  @Test
   void aHundredColdStartsEachGetTheirReply() {
     for (int i = 0; i < 100; i++) {
       try (PuzzleClient cold = KAFKA.client().build()) {

@@ -119,6 +119,23 @@ class ReplicasIT {
     away.start();
   }
 
+  /** Each is frozen in turn, since it is not known which of them the gateway asks. */
+  @Test
+  void aGatewayStaysReadyWhileOneBrokerIsFrozen() {
+    Program gateway = rig.closing(Program.start(rig.arguments("gateway", "--http-port=0")));
+    var monitor = new Monitor(gateway);
+    Wait.until("the gateway is ready", monitor::isReady);
+    int logged = gateway.err().length();
+
+    for (Broker broker : brokers) {
+      broker.freezeForEightSeconds(() -> {});
+      broker.awaitUp();
+    }
+
+    assertThat(gateway.err().substring(logged)).doesNotContain("answering 503");
+    assertThat(monitor.isReady()).isTrue();
+  }
+
   private TopicPartitionInfo placement() {
     return Failures.await(rig.admin.describeTopics(List.of(state)).allTopicNames())
         .get(state)

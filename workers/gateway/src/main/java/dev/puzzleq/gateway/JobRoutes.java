@@ -8,9 +8,11 @@ import dev.puzzleq.contracts.Value;
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.contracts.wire.Envelope;
 import dev.puzzleq.contracts.wire.JsonIn;
+import dev.puzzleq.gateway.server.CallerEndPoint;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.server.Request;
@@ -79,9 +81,15 @@ record JobRoutes(
         String to, byte @Nullable [] key, byte[] body, Map<String, byte[]> headers) {
       id = JsonIn.skim(body).id();
       int size = body.length;
-      admission.enter(size);
-      return jobs.send(to, key, body, headers)
-          .whenComplete((reply, failure) -> admission.leave(size));
+      admission.enter(to, size);
+      CompletableFuture<Reply<byte[]>> job = jobs.send(to, key, body, headers);
+      CallerEndPoint caller = CallerEndPoint.of(request);
+      caller.watchForHangUp(job);
+      return job.whenComplete(
+          (reply, failure) -> {
+            caller.stopWatching();
+            admission.leave(to, size);
+          });
     }
 
     void answer(Reply<byte[]> reply) {
@@ -102,7 +110,10 @@ record JobRoutes(
     }
 
     @Nullable Void refuse(Throwable failure) {
-      Refusal refusal = Failures.find(failure, Refusal.class).orElseGet(() -> unforeseen(failure));
+      Refusal refusal =
+          Failures.has(failure, CancellationException.class)
+              ? Refusal.hungUp()
+              : Failures.find(failure, Refusal.class).orElseGet(() -> unforeseen(failure));
       respond(refusal.status(), refusal.toJson(id, puzzle));
       return null;
     }

@@ -7,7 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The gateway's Kafka side. */
 interface Jobs extends AutoCloseable {
-  /** Never blocks. The future ends within the timeout, with the reply or a {@link Refusal}. */
+  /**
+   * Never blocks. The future ends within the timeout, with the reply or a {@link Refusal}.
+   * Cancelling it lets go of the job, which may still run.
+   */
   CompletableFuture<Reply<byte[]>> send(
       String puzzle, byte @Nullable [] key, byte[] request, Map<String, byte[]> headers);
 

@@ -109,9 +109,14 @@ final class KafkaJobs implements Jobs {
     for (var header : headers.entrySet()) {
       options = options.withHeader(header.getKey(), header.getValue());
     }
-    return current
-        .trySendJson(puzzle, key, request, options)
-        .exceptionallyCompose(failure -> CompletableFuture.failedFuture(explain(failure)));
+    var call = current.trySendJson(puzzle, key, request, options);
+    var explained =
+        call.exceptionallyCompose(
+            failure ->
+                call.isCancelled() ? call : CompletableFuture.failedFuture(explain(failure)));
+    // Cancelling a stage does nothing to the one that it depends on.
+    var unused = explained.whenComplete((reply, failure) -> call.cancel(false));
+    return explained;
   }
 
   private static Refusal explain(Throwable failure) {

@@ -36,6 +36,14 @@ final class Refusal extends RuntimeException {
     return new Refusal(504, "NO_REPLY", "the job may have run; " + RETRY_IS_SAFE + ": " + cause);
   }
 
+  /** With nginx's status for it. Only a caller that has shut just its sending side reads this. */
+  static Refusal hungUp() {
+    return new Refusal(
+        499,
+        "NO_REPLY",
+        "the job may have run, but the caller closed its side of the connection; keep it open until the response");
+  }
+
   /** The HTTP status for an error code in a worker's reply. */
   static int statusOf(String code) {
     return switch (code) {

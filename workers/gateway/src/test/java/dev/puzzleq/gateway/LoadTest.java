@@ -15,6 +15,8 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Many callers, slow callers, and stopping. */
 class LoadTest {
@@ -123,15 +125,72 @@ class LoadTest {
   }
 
   @Test
-  void aCallerThatHangsUpKeepsItsPlaceOnlyUntilTheReply() throws Exception {
+  void aPuzzleThatFillsTheGatewayLeavesEachOtherATenthAsManyPlaces() throws Exception {
+    try (var rig = new Rig(20, 256)) {
+      for (int i = 0; i < 20; i++) {
+        rig.post("/v1/ninja", ROLL);
+      }
+      await(() -> rig.jobs.sent.size() == 20);
+      assertThat(rig.post("/v1/ninja", ROLL).read().status()).isEqualTo(503);
+
+      List<Wire> rolls = List.of(rig.post("/v1/dice", ROLL), rig.post("/v1/dice", ROLL));
+      await(() -> rig.jobs.sent.size() == 22 || rolls.get(0).hasInput());
+
+      assertThat(rig.gateway.callsInFlight()).isEqualTo(22);
+      assertThat(rig.post("/v1/dice", ROLL).read().status()).isEqualTo(503);
+    }
+  }
+
+  @Test
+  void aPuzzleThatFillsTheMemoryLeavesEachOtherRoomForALargeRequest() throws Exception {
+    String large = " ".repeat(600_000);
+    try (var rig = new Rig(1000, 4)) {
+      rig.post("/v1/ninja", large);
+      await(() -> rig.jobs.sent.size() == 1);
+
+      Wire roll = rig.post("/v1/dice", large);
+      await(() -> rig.jobs.sent.size() == 2 || roll.hasInput());
+
+      assertThat(rig.gateway.callsInFlight()).isEqualTo(2);
+      assertThat(rig.post("/v1/dice", large).read().status()).isEqualTo(503);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "\r\n", "GET /health/live HTTP/1.1\r\n"})
+  void aCallerThatHangsUpFreesItsPlaceAndItsJob(String lastWords) throws Exception {
     try (var rig = new Rig(1, 256)) {
       Wire gone = rig.post("/v1/dice", ROLL);
       FakeJobs.Job job = rig.jobs.next();
-      gone.close();
-      job.answer(ROLLED);
-      await(() -> rig.gateway.callsInFlight() == 0);
 
+      gone.send(lastWords).close();
+
+      await(() -> !rig.counted.isEmpty());
+      assertThat(rig.counted).containsExactly("dice 499");
+      assertThat(job.reply).isCancelled();
       assertThat(rig.roll("/v1/dice").request).isEqualTo(ROLL);
+    }
+  }
+
+  @Test
+  void aRequestThatIsSentBehindAWaitingCallIsNoHangUpAndIsAnsweredInTurn() throws Exception {
+    try (var rig = new Rig()) {
+      Wire eager = rig.post("/v1/dice", ROLL);
+      FakeJobs.Job job = rig.jobs.next();
+      eager.send(head("GET /health/live"));
+      // The second of these is checked a whole interval after the eager caller has sent more.
+      for (int gone = 1; gone <= 2; gone++) {
+        int expected = gone;
+        Wire other = rig.post("/v1/dice", ROLL);
+        rig.jobs.next();
+        other.close();
+        await(() -> rig.counted.size() == expected);
+      }
+
+      job.answer(ROLLED);
+
+      assertThat(eager.read().body()).isEqualTo(ROLLED);
+      assertThat(eager.read().body()).isEqualTo("live\n");
     }
   }
 

@@ -59,7 +59,8 @@ public final class GatewayCommand implements Runnable {
   @Option(
       names = "--max-in-flight",
       paramLabel = "N",
-      description = "Calls that may wait for a reply; more get 503 (default: 1000).")
+      description =
+          "Calls that may wait for a reply; more get 503, unless their puzzle has under a tenth of N (default: 1000).")
   int maxInFlight = GatewaySettings.DEFAULT_MAX_IN_FLIGHT;
 
   @Option(

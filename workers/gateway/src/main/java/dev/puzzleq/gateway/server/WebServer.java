@@ -93,7 +93,7 @@ public final class WebServer implements AutoCloseable {
       @Override
       protected CallerEndPoint newEndPoint(
           SocketChannel channel, ManagedSelector selector, SelectionKey key) {
-        var caller = new CallerEndPoint(channel, selector, key, getScheduler());
+        var caller = new CallerEndPoint(channel, selector, key, getScheduler(), getExecutor());
         caller.setIdleTimeout(getIdleTimeout());
         return caller;
       }
