@@ -219,6 +219,7 @@
                 <includes>
                   <include>src/*/java/**/*.java</include>
                   <include>examples/**/*.java</include>
+                  <include>.ci/**/*.java</include>
                 </includes>
                 <googleJavaFormat>
                   <version>${google-java-format.version}</version>

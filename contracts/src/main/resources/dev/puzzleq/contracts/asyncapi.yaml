@@ -236,7 +236,8 @@ components:
     echoedHeaders:
       description: |
         Copied from the request untouched, the last of each name. A job is refused if one has over
-        1,024 bytes, except `correlation_id` and `baggage`, which are left out beyond 8,192 bytes.
+        1,024 bytes, except `correlation_id`, `tracestate` and `baggage`, which are left out beyond
+        8,192 bytes.
       type: object
       properties:
         kafka_correlationId: { type: string, format: binary }

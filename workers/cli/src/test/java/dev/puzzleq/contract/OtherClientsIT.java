@@ -98,6 +98,14 @@ class OtherClientsIT {
   }
 
   @Test
+  void aLongTracestateIsCopied() {
+    String state = "a=" + "b".repeat(2000);
+    var reply = KAFKA.exchange(job(ROLL, "tracestate", state), RESPONSES);
+
+    assertThat(Deployment.header(reply, "tracestate")).asString().isEqualTo(state);
+  }
+
+  @Test
   void baggageIsCopied() {
     var reply = KAFKA.exchange(job(ROLL, "baggage", "tenant=7"), RESPONSES);
     assertThat(Deployment.header(reply, "baggage")).asString().isEqualTo("tenant=7");

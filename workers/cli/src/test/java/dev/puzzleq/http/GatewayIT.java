@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -99,6 +100,18 @@ class GatewayIT {
     assertThat(caller.outcome(grid, dig)).isEqualTo("409 VERSION_CONFLICT");
     assertThat(Json.parse(caller.post(grid, Json.quoted(dig)).body()).at("/error/version").asLong())
         .isEqualTo(version + 1);
+  }
+
+  /** W3C allows 32 members, each with a value of up to 256 characters. */
+  @ParameterizedTest
+  @ValueSource(ints = {5, 32})
+  void aLongTracestateLetsTheJobRun(int members) {
+    String state =
+        IntStream.range(0, members)
+            .mapToObj(i -> "vendor" + i + "=" + "v".repeat(256))
+            .collect(Collectors.joining(","));
+
+    assertThat(caller.outcome("/v1/dice", "{'route':'X'}", "tracestate", state)).isEqualTo("200");
   }
 
   @Test

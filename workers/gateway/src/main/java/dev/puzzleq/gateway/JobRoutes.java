@@ -1,5 +1,7 @@
 package dev.puzzleq.gateway;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.puzzleq.client.Reply;
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.Id;
@@ -53,6 +55,7 @@ record JobRoutes(
     private final long startedAt = System.nanoTime();
     private @Nullable String puzzle;
     private @Nullable Id id;
+    private @Nullable HttpTerms terms;
 
     Call(Request request, Response response, Callback done) {
       this.request = request;
@@ -80,6 +83,7 @@ record JobRoutes(
     private CompletableFuture<Reply<byte[]>> send(
         String to, byte @Nullable [] key, byte[] body, Map<String, byte[]> headers) {
       id = JsonIn.skim(body).id();
+      terms = new HttpTerms(to, body);
       int size = body.length;
       admission.enter(to, size);
       CompletableFuture<Reply<byte[]>> job = jobs.send(to, key, body, headers);
@@ -103,10 +107,10 @@ record JobRoutes(
         return;
       }
       JobError error = JobError.read(fields.get("error"));
-      boolean late = error.code().equals(ErrorCode.DEADLINE_EXCEEDED.name());
+      JobError reworded = requireNonNull(terms).reword(error);
       respond(
           Refusal.statusOf(error.code()),
-          late ? Envelope.error(json.id(), puzzle, withRetryAdvice(error)) : reply.value());
+          reworded.equals(error) ? reply.value() : Envelope.error(json.id(), puzzle, reworded));
     }
 
     @Nullable Void refuse(Throwable failure) {
@@ -122,11 +126,6 @@ record JobRoutes(
       metrics.answered(puzzle, status, Duration.ofNanos(System.nanoTime() - startedAt));
       responder.send(response, status, json, done);
     }
-  }
-
-  private static JobError withRetryAdvice(JobError late) {
-    String message = late.message() + "; " + Refusal.RETRY_IS_SAFE;
-    return new JobError(late.code(), null, message, 0, 0, late.source());
   }
 
   private static Refusal unforeseen(Throwable failure) {

@@ -37,10 +37,11 @@ final class Responder {
     HttpFields.Mutable headers = response.getHeaders();
     headers.put(HttpHeader.CONTENT_TYPE, "application/json");
     if (status == HttpStatus.UNAUTHORIZED_401) {
-      headers.put(HttpHeader.WWW_AUTHENTICATE, "Bearer");
+      headers.put(HttpHeader.WWW_AUTHENTICATE, "Bearer realm=\"puzzleq\"");
     } else if (status == HttpStatus.SERVICE_UNAVAILABLE_503) {
       headers.put(HttpHeader.RETRY_AFTER, "1");
     }
+    byte[] body = Gzip.ifWanted(json, request.getHeaders(), headers);
     CallerEndPoint connection = CallerEndPoint.of(request);
     connection.restartIdleClock();
     Callback written = done;
@@ -50,9 +51,9 @@ final class Responder {
     }
     var givenUp = new CompletableFuture<Boolean>();
     Transfers.Transfer download = () -> givenUp.complete(true);
-    transfers.hold(download, json.length);
+    transfers.hold(download, body.length);
     response.write(
-        true, ByteBuffer.wrap(json), Callback.from(() -> transfers.release(download), written));
+        true, ByteBuffer.wrap(body), Callback.from(() -> transfers.release(download), written));
     // Not before the write, which usually sends it all: a busy thread is not a stalled caller.
     var unused = givenUp.thenRun(connection::close);
   }

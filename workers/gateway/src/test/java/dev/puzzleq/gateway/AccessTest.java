@@ -71,7 +71,7 @@ class AccessTest {
       for (String path : List.of("/v1/dice", "/v1/chess")) {
         Answer answer = rig.refusal(rig.post(path, ROLL, header), "401 UNAUTHORIZED");
 
-        assertThat(answer.headers()).containsEntry("WWW-Authenticate", "Bearer");
+        assertThat(answer.headers()).containsEntry("WWW-Authenticate", "Bearer realm=\"puzzleq\"");
         assertThat(answer.body()).doesNotContain("first");
       }
     }

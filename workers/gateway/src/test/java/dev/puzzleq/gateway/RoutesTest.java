@@ -6,10 +6,15 @@ import static dev.puzzleq.gateway.Rig.head;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.puzzleq.client.Reply;
 import dev.puzzleq.contracts.HeaderNames;
+import dev.puzzleq.contracts.JobError;
 import dev.puzzleq.contracts.Limits;
+import dev.puzzleq.contracts.wire.Envelope;
+import dev.puzzleq.contracts.wire.JsonIn;
+import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.gateway.Wire.Answer;
 import java.io.EOFException;
 import java.io.IOException;
@@ -95,7 +100,6 @@ class RoutesTest {
   @ParameterizedTest
   @CsvSource({
     "MALFORMED_JSON, 400",
-    "KEY_REQUIRED, 400",
     "NOT_FOUND, 404",
     "ALREADY_EXISTS, 409",
     "VERSION_CONFLICT, 409",
@@ -114,6 +118,76 @@ class RoutesTest {
 
     assertThat(answer.status()).isEqualTo(status);
     assertThat(answer.body()).isEqualTo(error(code));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          route=3X-Y&id=7                       | the body is a form
+          %7B%22route%22%3A%22X%22%7D=          | the body is a form
+          --a1 Content-Disposition: form-data;  | the body is a form
+          {route:3X-Y}                          | a shell may have removed them
+          '{route:3X-Y}'                        | a shell may have removed them
+          { op: create, n: 5 }                  | a shell may have removed them
+          op:create                             | a shell may have removed them
+          {'route':'X'}                         | single quotes
+          '{"route":"X"}'                       | single quotes
+          {"route":"a=b                         | the body is cut short
+          ``                                    | the body is empty
+          """)
+  void aBodyThatIsNotJsonIsExplainedInHttpsTerms(String body, String cause) throws Exception {
+    Wire call = rig.post("/v1/dice", body);
+    Rejection fault =
+        catchThrowableOfType(Rejection.class, JsonIn.read(body.getBytes(UTF_8))::root);
+    byte[] reply = Envelope.error(null, "dice", fault.toError(new JobError.Source("t", 0, 1)));
+    rig.jobs.next().answer(new String(reply, UTF_8));
+
+    Answer answer = rig.read(call);
+    assertThat(answer.outcome()).isEqualTo("400 MALFORMED_JSON");
+    assertThat(answer.message()).contains(cause).doesNotContain("the value");
+    assertThat(answer.json().at("/error/source/offset").asInt()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "KEY_REQUIRED, send it as the record's key, 400, POST it to /v1/dice/NAME",
+    "IDEMPOTENCY_KEY_REUSED, the same puzzleq_idempotency-key, 422, the same Idempotency-Key",
+    "LIMIT_EXCEEDED, the value nests, 413, the body nests"
+  })
+  void kafkasTermsBecomeHttps(String code, String said, int status, String told) throws Exception {
+    Wire call = rig.post("/v1/dice", ROLL);
+    rig.jobs.next().answer(error(code).replace("why", said));
+
+    Answer answer = rig.read(call);
+    assertThat(answer.outcome()).isEqualTo(status + " " + code);
+    assertThat(answer.message()).contains(told).doesNotContain(said);
+    assertThat(answer.json().get("id").asInt()).isEqualTo(7);
+    assertThat(answer.json().at("/error/source/offset").asInt()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "gzip, 100000, gzip",
+    "'br, GZIP;q=0.5', 100000, gzip",
+    "*, 100000, gzip",
+    "gzip, 0,",
+    "gzip;q=0, 100000,",
+    "'*, gzip;q=0', 100000,",
+    "br, 100000,"
+  })
+  void aLargeReplyIsGzippedForACallerWhoAsks(String accepted, int padding, String encoding)
+      throws Exception {
+    String reply = ROLLED + " ".repeat(padding);
+    Wire call = rig.post("/v1/dice", ROLL, "Accept-Encoding: " + accepted);
+    rig.jobs.next().answer(reply);
+
+    Answer answer = rig.read(call);
+    assertThat(answer.headers().get("Content-Encoding")).isEqualTo(encoding);
+    assertThat(answer.headers().get("Vary")).isEqualTo(padding > 0 ? "Accept-Encoding" : null);
+    assertThat(answer.body()).isEqualTo(reply);
   }
 
   @Test

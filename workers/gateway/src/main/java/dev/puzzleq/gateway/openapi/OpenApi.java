@@ -13,16 +13,25 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Builds {@code /openapi.json} from {@code document.json}, a copy of {@code operation.json} for
- * each route, and the schema files to which those refer.
+ * each route, and {@link Models} of the schema files.
  */
 public final class OpenApi {
+  private static final String FAILURE = "failure.json";
+
   private OpenApi() {}
 
   public static byte[] document(List<String> puzzles, boolean needsToken) {
     ObjectNode document = parse(resource("document.json"));
     ObjectNode paths = document.withObjectProperty("paths");
+    var files = new SchemaFiles(OpenApi::schemaFile);
+    var models = new Models(document.withObject("/components/schemas"));
+    models.addResponse("Failure", files.read(FAILURE));
     for (String puzzle : puzzles) {
-      String operation = resource("operation.json").replace("PUZZLE", puzzle);
+      String model = capitalized(puzzle);
+      models.addRequest(model + "Request", files.read(puzzle + ".request.json"));
+      models.addResponse(model + "Reply", files.read(puzzle + ".reply.json"));
+      String operation =
+          resource("operation.json").replace("PUZZLE", puzzle).replace("MODEL", model);
       paths.putObject("/v1/" + puzzle).set("post", parse(operation));
       ObjectNode keyed = parse(operation).put("operationId", puzzle + "WithKey");
       keyed.withArrayProperty("parameters").addObject().put("$ref", "#/components/parameters/key");
@@ -31,11 +40,15 @@ public final class OpenApi {
     if (needsToken) {
       document.putArray("security").addObject().putArray("token");
     }
-    new SchemaFiles(
-            file -> parse(resource("/dev/puzzleq/contracts/schemas/" + file)),
-            document.withObject("/components/schemas"))
-        .embedThoseReferredToBy(document);
     return JsonMapper.shared().writerWithDefaultPrettyPrinter().writeValueAsBytes(document);
+  }
+
+  static String capitalized(String word) {
+    return Character.toUpperCase(word.charAt(0)) + word.substring(1);
+  }
+
+  private static ObjectNode schemaFile(String name) {
+    return parse(resource(name.equals(FAILURE) ? name : "/dev/puzzleq/contracts/schemas/" + name));
   }
 
   private static ObjectNode parse(String json) {

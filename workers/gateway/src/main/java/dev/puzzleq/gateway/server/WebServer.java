@@ -29,7 +29,9 @@ import org.eclipse.jetty.util.thread.QueuedThreadPool;
  * half-sent request holds up no other.
  */
 public final class WebServer implements AutoCloseable {
-  private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(30);
+  /** Longer than a load balancer's usual 60 s, so that it closes an idle connection first. */
+  private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(75);
+
   private static final Duration IDLE_TIMEOUT_WHEN_FULL = Duration.ofSeconds(1);
   private static final int THREADS = 16;
   private static final int HEADER_BYTES = 16 * 1024;

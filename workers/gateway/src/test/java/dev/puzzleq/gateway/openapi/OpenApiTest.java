@@ -8,12 +8,14 @@ import io.swagger.v3.parser.OpenAPIV3Parser;
 import io.swagger.v3.parser.core.models.ParseOptions;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 class OpenApiTest {
   @ParameterizedTest
@@ -36,6 +38,24 @@ class OpenApiTest {
     assertThat(Described.DOCUMENT.findValuesAsString("$ref"))
         .isNotEmpty()
         .allMatch(to -> to.startsWith("#/") && Described.DOCUMENT.at(to.substring(1)).isObject());
+  }
+
+  @Test
+  void generatorsFindOnlyPlainObjects() {
+    JsonNode schemas = Described.DOCUMENT.at("/components/schemas").deepCopy();
+    schemas.forEach(schema -> ((ObjectNode) schema).remove("then"));
+
+    assertThat(List.of("oneOf", "anyOf", "allOf", "const"))
+        .allMatch(keyword -> schemas.findValue(keyword) == null);
+    assertThat(schemas.at("/WallgridRequest/properties").propertyNames())
+        .contains("op", "n", "x", "cells", "ifVersion", "input", "check");
+    assertThat(
+            Stream.of(
+                "/WallgridRequest/properties/ifVersion",
+                "/WallgridReply/properties/version",
+                "/FailureError/properties/version",
+                "/DiceReplyResult/properties/x"))
+        .allMatch(field -> schemas.at(field + "/format").asString().equals("int64"));
   }
 
   @Test

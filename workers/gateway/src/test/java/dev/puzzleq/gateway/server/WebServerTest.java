@@ -9,6 +9,8 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.server.Request;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -60,6 +62,22 @@ class WebServerTest {
       try (wire) {
         assertThat(wire.send("host\r\n\r\n").read().status()).isEqualTo(200);
       }
+    }
+  }
+
+  /** A load balancer that finds an idle connection closed under it answers 502. */
+  @Test
+  void aConnectionOutlastsALoadBalancersSixtyIdleSeconds() throws IOException {
+    Request.Handler tell =
+        (request, response, done) -> {
+          long millis = CallerEndPoint.of(request).getIdleTimeout();
+          Content.Sink.write(response, true, String.valueOf(millis), done);
+          return true;
+        };
+    var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+    try (var telling = WebServer.listen(address, tell, tell);
+        var wire = new Wire(telling.port())) {
+      assertThat(wire.send("GET / HTTP/1.0\r\n\r\n").read().body()).isEqualTo("75000");
     }
   }
 

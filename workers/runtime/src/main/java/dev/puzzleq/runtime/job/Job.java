@@ -32,12 +32,11 @@ public final class Job {
       List.of(
           HeaderNames.CORRELATION_ID,
           HeaderNames.SMALLRYE_CORRELATION_ID,
-          HeaderNames.TRACE_PARENT,
-          HeaderNames.TRACE_STATE);
+          HeaderNames.TRACE_PARENT);
 
   /** Copied to the reply too, but left out if too long, since callers may not mean them for us. */
   static final List<String> ECHOED_IF_SHORT =
-      List.of(HeaderNames.FASTSTREAM_CORRELATION_ID, HeaderNames.BAGGAGE);
+      List.of(HeaderNames.FASTSTREAM_CORRELATION_ID, HeaderNames.TRACE_STATE, HeaderNames.BAGGAGE);
 
   /** The size up to which the W3C asks for baggage to be passed on. */
   static final int SHORT_BYTES = 8192;

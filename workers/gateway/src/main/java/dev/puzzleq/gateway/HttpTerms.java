@@ -1,0 +1,59 @@
+package dev.puzzleq.gateway;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.puzzleq.contracts.HeaderNames;
+import dev.puzzleq.contracts.JobError;
+import java.util.regex.Pattern;
+
+/** Rewords a worker's error, which speaks of records, for a caller who sent an HTTP request. */
+final class HttpTerms {
+  private static final int TELLING_BYTES = 200;
+  private static final Pattern FORM =
+      Pattern.compile("(?is)[\\w%.+\\[\\]-]+=.*|--.*Content-Disposition: *form-data.*");
+  private static final Pattern BARE_NAME = Pattern.compile("(?s)'?\\s*\\{?\\s*\\w+\\s*:.*");
+  private static final Pattern SINGLE_QUOTES = Pattern.compile("(?s)\\s*('\\{|\\{\\s*').*");
+
+  private final String puzzle;
+  private final String bodyStart;
+
+  /** It keeps only the start of the body, so that a waiting call does not hold all of it. */
+  HttpTerms(String puzzle, byte[] body) {
+    this.puzzle = puzzle;
+    this.bodyStart = new String(body, 0, Math.min(body.length, TELLING_BYTES), ISO_8859_1);
+  }
+
+  JobError reword(JobError error) {
+    String said = error.message().replaceFirst("^the value ", "the body ");
+    String message =
+        switch (error.code()) {
+          case "MALFORMED_JSON" -> whyNotJson(said);
+          case "KEY_REQUIRED" ->
+              "this command needs a name in the path; POST it to /v1/" + puzzle + "/NAME";
+          case "IDEMPOTENCY_KEY_REUSED" ->
+              said.replace(HeaderNames.IDEMPOTENCY_KEY, "Idempotency-Key");
+          case "DEADLINE_EXCEEDED" -> said + "; " + Refusal.RETRY_IS_SAFE;
+          default -> said;
+        };
+    return new JobError(
+        error.code(),
+        error.field(),
+        message,
+        error.line(),
+        error.column(),
+        error.source(),
+        error.version());
+  }
+
+  /** The content type says nothing: curl calls every body a form. */
+  private String whyNotJson(String otherwise) {
+    if (FORM.matcher(bodyStart).matches()) {
+      return "the body is a form, not JSON; send one JSON object, as in curl -d '{\"name\":\"value\"}'";
+    } else if (BARE_NAME.matcher(bodyStart).matches()) {
+      return "the body's names lack JSON's double quotes, and a shell may have removed them; put the JSON in a file, and send it with curl -d @FILE";
+    } else if (SINGLE_QUOTES.matcher(bodyStart).matches()) {
+      return "the body has single quotes, which JSON does not take; use double quotes, and if your shell is in the way, send a file with curl -d @FILE";
+    }
+    return otherwise;
+  }
+}
