@@ -4,23 +4,15 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
-import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.runtime.cluster.AdminCluster;
 import dev.puzzleq.runtime.cluster.CannotRun;
-import dev.puzzleq.runtime.cluster.Cluster;
 import dev.puzzleq.runtime.cluster.ThreadIds;
-import dev.puzzleq.runtime.cluster.TopicInfo;
-import dev.puzzleq.runtime.cluster.TopicPlan;
-import dev.puzzleq.runtime.cluster.TopicSetup;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.runtime.loop.Meters;
 import dev.puzzleq.runtime.loop.Wiring;
-import dev.puzzleq.runtime.state.Homes;
 import dev.puzzleq.runtime.state.LaneState;
-import dev.puzzleq.runtime.state.StateAudit;
 import dev.puzzleq.runtime.state.StateLimits;
-import dev.puzzleq.runtime.state.StateReader;
 import dev.puzzleq.runtime.state.StateTopic;
 import dev.puzzleq.runtime.state.StoredState;
 import io.micrometer.core.instrument.Gauge;
@@ -35,14 +27,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
@@ -50,9 +41,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One process's loops, from start to stop. The worker's own thread reaches Kafka, audits the stored
- * state, sets up the topics, starts a {@link LoopThread} for each puzzle and thread, and then runs
- * the {@link Monitor}. If one part cannot go on, all stop.
+ * One process's loops, from start to stop. The worker's own thread reaches Kafka, runs the {@link
+ * TopicPreparation}, starts a {@link LoopThread} for each puzzle and thread, and then runs the
+ * {@link Monitor}. If one part cannot go on, all stop.
  */
 public final class Worker implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
@@ -64,12 +55,15 @@ public final class Worker implements AutoCloseable {
   /** {@code Consumer.close} can outlast its own timeout (KAFKA-17734). */
   private static final Duration SHUTDOWN_DEADLINE = Duration.ofSeconds(7);
 
+  /** A thread that has filled the heap can spend this long in the garbage collector. */
+  private static final Duration RECOVERY_DEADLINE = Duration.ofMinutes(2);
+
   /** How long polls take one record at a time after the heap has run out. */
   private static final Duration WARY_FOR = Duration.ofMinutes(10);
 
   private final WorkerSettings settings;
   private final List<Handler> handlers;
-  private final List<Handler.Stateful> stateful;
+  private final TopicPreparation preparation;
   private final @Nullable MeterRegistry registry;
   private final HeapBudget heap;
   private final Map<ThreadIds, Meters> meters = new HashMap<>();
@@ -77,6 +71,9 @@ public final class Worker implements AutoCloseable {
 
   /** Completes when the worker is closed, or with the failure that ends it. */
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+
+  /** Stops the loops that are running now. A loop that cannot go on completes it with why. */
+  private volatile CompletableFuture<Boolean> stop = new CompletableFuture<>();
 
   private volatile @Nullable Admin admin;
   private volatile List<LoopThread> loops = List.of();
@@ -87,13 +84,13 @@ public final class Worker implements AutoCloseable {
     this.settings = settings;
     this.handlers = List.copyOf(handlers);
     this.registry = registry;
-    stateful =
-        handlers.stream()
-            .filter(Handler.Stateful.class::isInstance)
-            .map(Handler.Stateful.class::cast)
-            .toList();
+
     name = requireNonNullElse(settings.instanceId(), UUID.randomUUID().toString());
-    heap = new HeapBudget(Runtime.getRuntime().maxMemory(), settings.threads(), stateful.size());
+    var own = new ThreadIds(settings.topics(), name, version(), "worker", 0);
+    preparation = new TopicPreparation(settings, this.handlers, new Clients(settings, own, null));
+    heap =
+        new HeapBudget(
+            Runtime.getRuntime().maxMemory(), settings.threads(), preparation.stateful().size());
     heap.checkHolds(handlers.size());
     Clients.producerConfig(settings.clients()); // refuses timeouts that do not go together
     register(requireNonNullElseGet(registry, CompositeMeterRegistry::new));
@@ -124,21 +121,33 @@ public final class Worker implements AutoCloseable {
         .description("1 while /health/ready answers 200")
         .register(all);
     for (Handler handler : handlers) {
-      String topic = settings.topics().requests(handler.puzzle());
+      List<String> topics = requestTopics(handler).toList();
       Gauge.builder(
               "puzzleq.blocked.seconds",
-              () -> monitor.map(it -> it.longestStallSeconds(topic)).orElse(0L))
+              () -> monitor.map(it -> it.longestStallSeconds(topics)).orElse(0L))
           .description("How long an open transaction has held up jobs on any request partition")
           .tag("puzzle", handler.puzzle())
           .register(all);
-      for (int thread = 0; thread < settings.threads(); thread++) {
-        meters.put(ids(handler, thread), new Meters(all, handler, thread));
-      }
+      threadsOf(handler).forEach(ids -> meters.put(ids, new Meters(all, handler, ids)));
     }
   }
 
-  private ThreadIds ids(Handler handler, int thread) {
-    return new ThreadIds(settings.topics(), name, version(), handler.puzzle(), thread);
+  private Stream<String> requestTopics(Handler handler) {
+    return handler.queues().stream().map(settings.topics()::requests);
+  }
+
+  private List<ThreadIds> threadsOf(Handler handler) {
+    var threads = new ArrayList<ThreadIds>();
+    for (String queue : handler.queues()) {
+      int count =
+          queue.equals(handler.puzzle())
+              ? settings.threads()
+              : heap.slowThreads(Runtime.getRuntime().availableProcessors());
+      for (int thread = 0; thread < count; thread++) {
+        threads.add(new ThreadIds(settings.topics(), name, version(), queue, thread));
+      }
+    }
+    return threads;
   }
 
   /**
@@ -152,43 +161,52 @@ public final class Worker implements AutoCloseable {
         handlers.stream().map(Handler::puzzle).toList(),
         settings.clients().bootstrapServers(),
         version());
+    boolean ranOut = false;
     boolean wary = false;
     while (!ended.isDone()) {
       try {
+        if (ranOut) {
+          stopLoops(RECOVERY_DEADLINE);
+          if (wary) {
+            throw heap.tooSmall(patiently(preparation::storedBytes).orElse(0L));
+          }
+          LOG.warn(
+              "the heap ran out; starting over, to poll one record at a time for {} minutes",
+              WARY_FOR.toMinutes());
+          wary = true;
+          ranOut = false;
+        }
         serve(wary);
+        stopLoops(SHUTDOWN_DEADLINE);
         wary = false;
-      } catch (RuntimeException | OutOfMemoryError failure) {
-        if (!Failures.has(failure, OutOfMemoryError.class)) {
-          throw failure;
-        }
-        stopLoops();
-        if (wary) {
-          throw heap.tooSmall(patiently(this::storedBytes).orElse(0L));
-        }
-        LOG.warn(
-            "the heap ran out; starting over, to poll one record at a time for {} minutes",
-            WARY_FOR.toMinutes());
-        wary = true;
+      } catch (OutOfMemoryError e) {
+        ranOut = true; // nothing more, since the heap may still be full
       }
     }
   }
 
   /** Returns when the worker is closed, or has been wary for long enough. */
   private void serve(boolean wary) {
-    var stop = new CompletableFuture<Boolean>();
+    stop = new CompletableFuture<>();
     try {
-      Optional<Monitor> started = patiently(cluster -> startLoops(cluster, wary, stop));
+      Optional<Monitor> started = patiently(cluster -> startLoops(cluster, wary));
       monitor = started;
       long waryUntil = System.nanoTime() + WARY_FOR.toNanos();
       while (started.isPresent()
-          && !await(stop, Monitor.TICK)
+          && !ended.isDone()
           && !(wary && System.nanoTime() - waryUntil > 0)) {
+        LockSupport.parkNanos(Monitor.TICK.toNanos());
+        stop.getNow(false); // throws what a loop has failed with
         started.get().tick();
       }
-    } finally {
+    } catch (RuntimeException failure) {
+      Optional<OutOfMemoryError> ranOut = Failures.find(failure, OutOfMemoryError.class);
+      if (ranOut.isPresent()) {
+        throw ranOut.get();
+      }
       stop.complete(true);
+      throw failure;
     }
-    stopLoops();
   }
 
   /** Tries the step until Kafka answers. Empty if the worker is closed first. */
@@ -209,7 +227,7 @@ public final class Worker implements AutoCloseable {
         awaitEnd(RETRY_AFTER);
       }
     }
-    stopLoops(); // an admin client may have been made just as the worker was closed
+
     return Optional.empty();
   }
 
@@ -226,17 +244,16 @@ public final class Worker implements AutoCloseable {
     }
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // completing a future cannot fail
-  private Monitor startLoops(AdminCluster cluster, boolean wary, CompletableFuture<Boolean> stop) {
-    Map<String, StateTopic> states = prepareTopics(cluster);
+  private Monitor startLoops(AdminCluster cluster, boolean wary) {
+    Map<String, StateTopic> states = preparation.run(cluster);
     String clusterId = cluster.id();
     int pollRecords = wary ? 1 : heap.pollRecords();
-    ended.whenComplete((closed, failure) -> stop.complete(true));
+
     var started = new ArrayList<LoopThread>();
     for (Handler handler : handlers) {
       IntFunction<LaneState> laneStates = laneStates(handler, states);
-      for (int thread = 0; thread < settings.threads(); thread++) {
-        ThreadIds ids = ids(handler, thread);
+      for (ThreadIds ids :
+          meters.keySet().stream().filter(it -> handler.queues().contains(it.queue())).toList()) {
         Function<Clients, Wiring> wiring =
             clients -> {
               var budget = new PollBudget();
@@ -261,8 +278,7 @@ public final class Worker implements AutoCloseable {
       }
     }
     loops = List.copyOf(started);
-    List<String> requests =
-        handlers.stream().map(handler -> settings.topics().requests(handler.puzzle())).toList();
+    List<String> requests = handlers.stream().flatMap(this::requestTopics).toList();
     return new Monitor(cluster, loops, requests, List.copyOf(states.values()));
   }
 
@@ -278,66 +294,6 @@ public final class Worker implements AutoCloseable {
             requireNonNullElse(quotas.receiptBytes(), heap.receiptQuota(topic.homes())),
             quotas.idempotencyWindow());
     return partition -> new StoredState(topic, limits, partition, InstantSource.system());
-  }
-
-  /**
-   * Returns the state topic of each stateful puzzle. Nothing is written until all pass the audit.
-   */
-  private Map<String, StateTopic> prepareTopics(AdminCluster cluster) {
-    Topics topics = settings.topics();
-    for (Handler.Stateful handler : stateful) {
-      try (Consumer<byte[], byte[]> reader = ownClients(handler).stateReader()) {
-        StateAudit.check(topics, handler, cluster, reader);
-      }
-    }
-    WorkerSettings.NewTopics wanted = settings.newTopics();
-    var setup = new TopicSetup(cluster.admin(), wanted.partitions(), wanted.replicationFactor());
-    if (wanted.create()) {
-      setup.createAndCheck(TopicPlan.all(topics, handlers));
-    } else {
-      setup.checkExisting(TopicPlan.all(topics, handlers));
-    }
-    return stateful.stream()
-        .collect(Collectors.toMap(Handler::puzzle, handler -> settleHomes(cluster, handler)));
-  }
-
-  private StateTopic settleHomes(Cluster cluster, Handler.Stateful handler) {
-    Topics topics = settings.topics();
-    Clients clients = ownClients(handler);
-    try (Consumer<byte[], byte[]> reader = clients.stateReader()) {
-      TopicInfo state = cluster.describe(topics.state(handler.puzzle()));
-      TopicInfo requests = cluster.describe(topics.requests(handler.puzzle()));
-      String wayOut = StateTopic.wayOut(topics, handler);
-      Homes homes =
-          new StateReader(state, cluster, reader)
-              .settleHomes(requests, clients::plainProducer, wayOut);
-      if (requests.partitions() > 1 || settings.newTopics().partitions() > 1) {
-        homes.advice(handler, requests.partitions()).ifPresent(LOG::warn);
-      }
-      TopicInfo events = cluster.describe(topics.events(handler.puzzle()));
-      if (events.partitions() < homes.count()) {
-        throw new CannotRun(
-            "%s needs a partition for each of the %d homes; add partitions with `kafka-topics.sh --alter`"
-                .formatted(events.name(), homes.count()));
-      }
-      return new StateTopic(handler, state.name(), state.id(), homes, events.name(), wayOut);
-    }
-  }
-
-  private long storedBytes(Cluster cluster) {
-    long bytes = 0;
-    for (Handler.Stateful handler : stateful) {
-      try (Consumer<byte[], byte[]> reader = ownClients(handler).stateReader()) {
-        TopicInfo state = cluster.describe(settings.topics().state(handler.puzzle()));
-        bytes += new StateReader(state, cluster, reader).heapBytes();
-      }
-    }
-    return bytes;
-  }
-
-  /** For the worker's own use. They report no metrics, and so need no closing of their own. */
-  private Clients ownClients(Handler handler) {
-    return new Clients(settings, ids(handler, 0), null);
   }
 
   public boolean isLive() {
@@ -356,23 +312,14 @@ public final class Worker implements AutoCloseable {
    */
   public boolean awaitEnd(Duration timeout) {
     try {
-      return await(ended, timeout);
-    } catch (CompletionException e) {
-      Throwable cause = requireNonNull(e.getCause());
-      throw Failures.find(cause, CannotRun.class)
-          .<RuntimeException>map(refusal -> refusal)
-          .orElseGet(
-              () -> new IllegalStateException("the worker failed: " + cause.getMessage(), cause));
-    }
-  }
-
-  private static boolean await(CompletableFuture<Boolean> signal, Duration timeout) {
-    try {
-      return signal.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
+      return ended.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
     } catch (java.util.concurrent.TimeoutException e) {
       return false;
     } catch (ExecutionException e) {
-      throw new CompletionException(e.getCause());
+      Optional<CannotRun> refusal = Failures.find(e, CannotRun.class);
+      throw refusal.isPresent()
+          ? refusal.get()
+          : new IllegalStateException("the worker failed: " + e.getCause(), e.getCause());
     } catch (InterruptedException e) {
       throw new InterruptException(e);
     }
@@ -395,12 +342,13 @@ public final class Worker implements AutoCloseable {
     if (ended.complete(true)) {
       LOG.info("stopping");
     }
-    stopLoops();
+    stopLoops(SHUTDOWN_DEADLINE);
   }
 
-  /** Waits for loops that have been told to stop, and then closes the admin client. */
-  private void stopLoops() {
-    long deadline = System.nanoTime() + SHUTDOWN_DEADLINE.toNanos();
+  /** The admin client goes last, since a loop's final commit may need it. */
+  private void stopLoops(Duration patience) {
+    stop.complete(true);
+    long deadline = System.nanoTime() + patience.toNanos();
     try {
       for (LoopThread loop : loops) {
         loop.join(deadline);
