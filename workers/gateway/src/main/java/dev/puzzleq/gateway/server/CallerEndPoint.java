@@ -78,7 +78,7 @@ public final class CallerEndPoint extends SocketChannelEndPoint {
 
   private void check(Future<?> work) {
     synchronized (ahead) {
-      if (!work.equals(watched)) {
+      if (work != watched) {
         return;
       }
       if (!readsToItsEnd()) {
