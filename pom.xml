@@ -221,6 +221,7 @@
                   <include>src/*/java/**/*.java</include>
                   <include>src/*/resources/**/*.java</include>
                   <include>examples/**/*.java</include>
+                  <include>.ci/**/*.java</include>
                 </includes>
                 <googleJavaFormat>
                   <version>${google-java-format.version}</version>

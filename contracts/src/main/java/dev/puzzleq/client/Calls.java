@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -112,12 +113,23 @@ final class Calls {
   }
 
   /** Fails at once if too many calls are in flight. Bounding their size is up to the caller. */
+  @SuppressWarnings("FutureReturnValueIgnored") // the stage only forgets a cancelled call
   synchronized CompletableFuture<Reply<byte[]>> trySend(Outgoing job) {
     RuntimeException cause = ended;
     if (cause == null && inFlight >= settings.maxInFlight()) {
       cause = new NotSentException("too many jobs were in flight, so this one was not sent", null);
     }
-    return cause != null ? CompletableFuture.failedFuture(cause) : start(add(job), job);
+    if (cause != null) {
+      return CompletableFuture.failedFuture(cause);
+    }
+    Call call = add(job);
+    call.reply.whenComplete(
+        (reply, failure) -> {
+          if (failure instanceof CancellationException) {
+            take(call.correlationId);
+          }
+        });
+    return start(call, job);
   }
 
   private boolean isFull() {
@@ -185,10 +197,10 @@ final class Calls {
   }
 
   /** Ignores the replies of other clients, and those that come too late. */
-  void complete(byte[] correlationId, Reply<byte[]> reply) {
+  void complete(byte[] correlationId, byte[] json, boolean replayed) {
     Call call = take(correlationId);
     if (call != null) {
-      asCallback(() -> call.reply.complete(reply));
+      asCallback(() -> call.reply.complete(Reply.ofJson(json, replayed)));
     }
   }
 

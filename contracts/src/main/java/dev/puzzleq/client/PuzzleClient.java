@@ -96,12 +96,12 @@ public final class PuzzleClient implements AutoCloseable {
               if (json.has("error")) {
                 throw JobFailedException.of(JobError.read(json.get("error")));
               }
-              return new Reply<>(request.readResult(json.get("result")), reply.replayed());
+              return reply.withValue(request.readResult(json.get("result")));
             });
   }
 
   public Grid grid(String name) {
-    return new Grid(this, name);
+    return new Grid(this, name, 0);
   }
 
   /** Sends a request as it is, and completes with the whole reply, an error reply too. */
@@ -114,6 +114,7 @@ public final class PuzzleClient implements AutoCloseable {
   /**
    * As {@link #sendJson}, but never blocks: with too many jobs in flight the future has failed
    * already, with {@link NotSentException}. The arrays are read later, so leave them unchanged.
+   * Cancelling the future frees the call's room, and drops its job if that has not been sent.
    */
   public CompletableFuture<Reply<byte[]>> trySendJson(
       String puzzle, byte @Nullable [] key, byte[] request, CallOptions options) {

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -86,6 +87,31 @@ class GatewayIT {
           """)
   void aWorkersErrorHasItsStatus(String path, String request, String outcome) {
     assertThat(caller.outcome(path, request)).isEqualTo(outcome);
+  }
+
+  @Test
+  void aChangeWithAStaleVersionIs409AndToldThePresentOne() {
+    String grid = "/v1/wallgrid/contested";
+    String created = caller.post(grid, Json.quoted("{'op':'create','n':5}")).body();
+    long version = Json.parse(created).required("version").asLong();
+    String dig = "{'op':'remove','x':2,'y':2,'ifVersion':" + version + "}";
+
+    assertThat(caller.outcome(grid, dig)).isEqualTo("200");
+    assertThat(caller.outcome(grid, dig)).isEqualTo("409 VERSION_CONFLICT");
+    assertThat(Json.parse(caller.post(grid, Json.quoted(dig)).body()).at("/error/version").asLong())
+        .isEqualTo(version + 1);
+  }
+
+  /** W3C allows 32 members, each with a value of up to 256 characters. */
+  @ParameterizedTest
+  @ValueSource(ints = {5, 32})
+  void aLongTracestateLetsTheJobRun(int members) {
+    String state =
+        IntStream.range(0, members)
+            .mapToObj(i -> "vendor" + i + "=" + "v".repeat(256))
+            .collect(Collectors.joining(","));
+
+    assertThat(caller.outcome("/v1/dice", "{'route':'X'}", "tracestate", state)).isEqualTo("200");
   }
 
   @Test

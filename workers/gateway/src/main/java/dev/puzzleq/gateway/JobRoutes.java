@@ -1,5 +1,7 @@
 package dev.puzzleq.gateway;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.puzzleq.client.Reply;
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.Id;
@@ -8,9 +10,11 @@ import dev.puzzleq.contracts.Value;
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.contracts.wire.Envelope;
 import dev.puzzleq.contracts.wire.JsonIn;
+import dev.puzzleq.gateway.server.CallerEndPoint;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.server.Request;
@@ -51,6 +55,7 @@ record JobRoutes(
     private final long startedAt = System.nanoTime();
     private @Nullable String puzzle;
     private @Nullable Id id;
+    private @Nullable HttpTerms terms;
 
     Call(Request request, Response response, Callback done) {
       this.request = request;
@@ -67,6 +72,7 @@ record JobRoutes(
         response.getHeaders().put(HttpHeader.ALLOW, "POST");
         throw new Refusal(405, "METHOD_NOT_ALLOWED", "use POST, with the request as the body");
       }
+      Conditions.refuseOutsideBody(request);
       byte[] key = target.key();
       Map<String, byte[]> headers = JobHeaders.from(request.getHeaders());
       return Upload.read(request, transfers, admission)
@@ -77,10 +83,17 @@ record JobRoutes(
     private CompletableFuture<Reply<byte[]>> send(
         String to, byte @Nullable [] key, byte[] body, Map<String, byte[]> headers) {
       id = JsonIn.skim(body).id();
+      terms = new HttpTerms(to, body);
       int size = body.length;
-      admission.enter(size);
-      return jobs.send(to, key, body, headers)
-          .whenComplete((reply, failure) -> admission.leave(size));
+      admission.enter(to, size);
+      CompletableFuture<Reply<byte[]>> job = jobs.send(to, key, body, headers);
+      CallerEndPoint caller = CallerEndPoint.of(request);
+      caller.watchForHangUp(job);
+      return job.whenComplete(
+          (reply, failure) -> {
+            caller.stopWatching();
+            admission.leave(to, size);
+          });
     }
 
     void answer(Reply<byte[]> reply) {
@@ -94,14 +107,17 @@ record JobRoutes(
         return;
       }
       JobError error = JobError.read(fields.get("error"));
-      boolean late = error.code().equals(ErrorCode.DEADLINE_EXCEEDED.name());
+      JobError reworded = requireNonNull(terms).reword(error);
       respond(
           Refusal.statusOf(error.code()),
-          late ? Envelope.error(json.id(), puzzle, withRetryAdvice(error)) : reply.value());
+          reworded.equals(error) ? reply.value() : Envelope.error(json.id(), puzzle, reworded));
     }
 
     @Nullable Void refuse(Throwable failure) {
-      Refusal refusal = Failures.find(failure, Refusal.class).orElseGet(() -> unforeseen(failure));
+      Refusal refusal =
+          Failures.has(failure, CancellationException.class)
+              ? Refusal.hungUp()
+              : Failures.find(failure, Refusal.class).orElseGet(() -> unforeseen(failure));
       respond(refusal.status(), refusal.toJson(id, puzzle));
       return null;
     }
@@ -110,11 +126,6 @@ record JobRoutes(
       metrics.answered(puzzle, status, Duration.ofNanos(System.nanoTime() - startedAt));
       responder.send(response, status, json, done);
     }
-  }
-
-  private static JobError withRetryAdvice(JobError late) {
-    String message = late.message() + "; " + Refusal.RETRY_IS_SAFE;
-    return new JobError(late.code(), null, message, 0, 0, late.source());
   }
 
   private static Refusal unforeseen(Throwable failure) {
