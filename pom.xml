@@ -4,7 +4,7 @@
 
   <groupId>dev.puzzleq</groupId>
   <artifactId>puzzleq-parent</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <description>Exactly-once puzzle workers on Apache Kafka</description>
 

@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.puzzleq</groupId>
     <artifactId>puzzleq-parent</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>puzzleq-contracts</artifactId>

@@ -3,7 +3,7 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources: [workers.yaml, gateway.yaml]
 images:
-  - {name: puzzleq, newName: puzzleq, newTag: 0.2.0}
+  - {name: puzzleq, newName: puzzleq, newTag: 0.3.0}
 configMapGenerator:
   - name: puzzleq
     literals:

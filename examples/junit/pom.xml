@@ -14,7 +14,7 @@
   <version>1</version>
 
   <properties>
-    <puzzleq.version>0.2.0</puzzleq.version>
+    <puzzleq.version>0.3.0</puzzleq.version>
     <!-- For Boot 3.5, whose Testcontainers 1 has other names for its modules. -->
     <testcontainers.version>2.0.5</testcontainers.version>
   </properties>

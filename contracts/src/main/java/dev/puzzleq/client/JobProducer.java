@@ -2,6 +2,7 @@ package dev.puzzleq.client;
 
 import dev.puzzleq.contracts.internal.Failures;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.producer.Callback;
@@ -10,6 +11,7 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
@@ -64,6 +66,10 @@ final class JobProducer {
       }
     }
     return asked.equals(current);
+  }
+
+  List<PartitionInfo> partitionsFor(String topic) {
+    return current.partitionsFor(topic);
   }
 
   Future<RecordMetadata> send(ProducerRecord<byte[], byte[]> record, Callback callback) {

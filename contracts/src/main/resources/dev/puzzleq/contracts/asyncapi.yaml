@@ -1,7 +1,7 @@
 asyncapi: 3.0.0
 info:
   title: puzzleq workers
-  version: 0.2.0
+  version: 0.3.0
   description: |
     Five puzzle solvers behind Kafka topics, described from the workers' side.
 
