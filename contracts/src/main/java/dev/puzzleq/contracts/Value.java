@@ -70,14 +70,16 @@ public final class Value {
   /** The fields with this name, in any case and with or without {@code _} and {@code -}. */
   public List<Value> getAllSpellings(String field) {
     var found = new ArrayList<Value>(0);
-    for (Object key : fields().keySet()) {
-      if (key instanceof String sent
-          && sent.length() >= field.length()
-          && sent.replace("_", "").replace("-", "").equalsIgnoreCase(field)
-          && has(sent)) {
-        found.add(get(sent));
-      }
-    }
+    fields()
+        .forEach(
+            (key, value) -> {
+              if (key instanceof String sent
+                  && sent.length() >= field.length()
+                  && sent.replace("_", "").replace("-", "").equalsIgnoreCase(field)
+                  && value != null) {
+                found.add(get(sent));
+              }
+            });
     return found;
   }
 

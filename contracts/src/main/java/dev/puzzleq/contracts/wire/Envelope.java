@@ -6,7 +6,6 @@ import dev.puzzleq.contracts.Id;
 import dev.puzzleq.contracts.JobError;
 import dev.puzzleq.contracts.JsonOut;
 import dev.puzzleq.contracts.Message;
-import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -15,12 +14,12 @@ import org.jspecify.annotations.Nullable;
 public final class Envelope {
   private static final byte[] NOTHING = {};
   private static final byte[] ID = "\"id\":".getBytes(UTF_8);
-  private static final byte[] VERSION = "\"version\":".getBytes(UTF_8);
+  private static final String VERSION = "\"version\":";
   private static final byte[] CHANGED = ",\"changed\":true,\"result\":".getBytes(UTF_8);
   private static final byte[] UNCHANGED = ",\"changed\":false,\"result\":".getBytes(UTF_8);
   private static final byte[] RESULT = "\"result\":".getBytes(UTF_8);
 
-  /** For each puzzle, the fields of a good reply that never vary. */
+  /** For each puzzle, the part of a good reply that never varies: from the id to the version. */
   private static final Map<String, byte[]> MIDDLES = new ConcurrentHashMap<>();
 
   private Envelope() {}
@@ -35,28 +34,35 @@ public final class Envelope {
     byte[] middle = MIDDLES.computeIfAbsent(puzzle, Envelope::middle);
     byte[] idJson = id == null ? NOTHING : json(id);
     byte[] number = version == 0 ? NOTHING : Long.toString(version).getBytes(UTF_8);
+    byte[] first = id == null ? NOTHING : ID;
     byte[] last = version == 0 ? RESULT : changed ? CHANGED : UNCHANGED;
-    ByteBuffer reply =
-        ByteBuffer.allocate(
-            (id == null ? 0 : ID.length + idJson.length + 1)
-                + middle.length
-                + (version == 0 ? 0 : VERSION.length + number.length)
+    int from = id == null ? 1 : 0; // leaves out the comma
+    int to = middle.length - (version == 0 ? VERSION.length() : 0);
+    var reply =
+        new byte
+            [first.length
+                + idJson.length
+                + to
+                - from
+                + number.length
                 + last.length
                 + result.length
-                + 2);
-    reply.put((byte) '{');
-    if (id != null) {
-      reply.put(ID).put(idJson).put((byte) ',');
-    }
-    reply.put(middle);
-    if (version != 0) {
-      reply.put(VERSION).put(number);
-    }
-    return reply.put(last).put(result).put((byte) '}').array();
+                + 2];
+    reply[0] = '{';
+    int at = put(idJson, reply, put(first, reply, 1));
+    System.arraycopy(middle, from, reply, at, to - from);
+    at = put(result, reply, put(last, reply, put(number, reply, at + to - from)));
+    reply[at] = '}';
+    return reply;
+  }
+
+  private static int put(byte[] part, byte[] reply, int at) {
+    System.arraycopy(part, 0, reply, at, part.length);
+    return at + part.length;
   }
 
   private static byte[] middle(String puzzle) {
-    return ("\"puzzle\":\"" + puzzle + "\",\"status\":\"ok\",").getBytes(UTF_8);
+    return (",\"puzzle\":\"" + puzzle + "\",\"status\":\"ok\"," + VERSION).getBytes(UTF_8);
   }
 
   private static byte[] json(Id id) {

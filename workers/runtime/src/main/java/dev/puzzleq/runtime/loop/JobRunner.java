@@ -35,7 +35,9 @@ final class JobRunner {
   /** More than a moved job's copy takes besides its value and the headers that it may leave out. */
   private static final int COPY_BYTES = 32 * 1024;
 
-  private final Handler handler;
+  /** Null unless the puzzle has slow jobs. */
+  private final Handler.@Nullable SometimesSlow sometimesSlow;
+
   private final String puzzle;
   private final Topics topics;
   private final String requests;
@@ -47,7 +49,7 @@ final class JobRunner {
   private int turn = ThreadLocalRandom.current().nextInt();
 
   JobRunner(Handler handler, Topics topics, ReplyRules rules, InstantSource clock) {
-    this.handler = handler;
+    this.sometimesSlow = handler instanceof Handler.SometimesSlow slow ? slow : null;
     this.puzzle = handler.puzzle();
     this.topics = topics;
     this.requests = topics.requests(puzzle);
@@ -91,7 +93,7 @@ final class JobRunner {
     boolean replayed = outcome != null;
     if (outcome == null) {
       headers.checkDeadline(clock);
-      if (movesOn(job, json, output)) {
+      if (sometimesSlow != null && movesOn(job, json, sometimesSlow, output)) {
         return;
       }
       outcome = guarded(job, () -> state.solve(job, json.root()));
@@ -115,9 +117,8 @@ final class JobRunner {
    * A slow job with no key is promised no order. It goes to the next partition of the topic for
    * slow jobs, which all cores of all workers serve, so the quick jobs behind it do not wait.
    */
-  private boolean movesOn(Job job, JsonIn json, Output output) {
-    if (!(handler instanceof Handler.SometimesSlow slow)
-        || job.record.key() != null
+  private boolean movesOn(Job job, JsonIn json, Handler.SometimesSlow slow, Output output) {
+    if (job.record.key() != null
         || !job.record.topic().equals(requests)
         || !guarded(job, () -> slow.isSlow(json.root()))) {
       return false;

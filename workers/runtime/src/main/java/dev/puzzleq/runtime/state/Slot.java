@@ -21,6 +21,9 @@ final class Slot {
 
   long committedVersion;
 
+  /** A job has changed the entries since the last commit, even if a later one changed them back. */
+  boolean inBatch;
+
   /** What this key counts against the quota. */
   long charge;
 

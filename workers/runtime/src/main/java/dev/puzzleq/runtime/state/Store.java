@@ -1,12 +1,12 @@
 package dev.puzzleq.runtime.state;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.ToLongFunction;
 import org.apache.kafka.common.utils.Bytes;
@@ -25,7 +25,7 @@ public final class Store {
   private static final int BYTES_PER_CHANGE = 150;
 
   private final Map<Bytes, Slot> slots = new HashMap<>();
-  private final Set<Slot> changed = new LinkedHashSet<>();
+  private final List<Slot> changed = new ArrayList<>();
   private final ToLongFunction<byte[]> footprint;
   private final long quota;
   private long used;
@@ -69,7 +69,8 @@ public final class Store {
             BYTES_PER_CHANGE + slot.name.get().length + (after == null ? 0 : after.length);
       }
     }
-    if (slot.entries == slot.committed) {
+    if (!slot.inBatch) {
+      slot.inBatch = true;
       changed.add(slot);
       slots.put(slot.name, slot);
     }
@@ -124,6 +125,7 @@ public final class Store {
 
   private void endBatch() {
     for (Slot slot : changed) {
+      slot.inBatch = false;
       if (slot.entries.length == 0) {
         slots.remove(slot.name);
       }
