@@ -16,11 +16,19 @@ import org.slf4j.LoggerFactory;
 /**
  * Owns the polling of the request topic. Each lane has its own small queue, and its partition is
  * paused while that queue is full, so that a backlog on one partition leaves room for the others.
+ *
+ * <p>A pause has a price. The consumer may then send a fetch for idle partitions alone, and the
+ * paused one waits for that to time out. So a backlog of quick jobs is paused as seldom as can be.
  */
 final class Intake {
   private static final Logger LOG = LoggerFactory.getLogger(Intake.class);
   private static final long FULL_QUEUE_BYTES = 512 * 1024;
   private static final long CATCH_UP_NANOS = Duration.ofMillis(500).toNanos();
+  private static final int QUICK_JOBS_A_MILLISECOND = 100;
+
+  /** Quick jobs use up what was fetched so soon that they mostly need no catching up. */
+  private static final long CATCH_UP_BESIDE_QUICK_JOBS_NANOS = Duration.ofSeconds(3).toNanos();
+
   private static final Duration CATCH_UP_POLL = Duration.ofMillis(10);
 
   /** A poll is small, to bound its memory. A backlog goes faster in rounds of several polls. */
@@ -32,6 +40,7 @@ final class Intake {
   private final RequestTopic topic;
   private long polls;
   private long emptyPollAt;
+  private long jobsSinceEmptyPoll;
 
   Intake(Wiring wiring, Lanes lanes, RequestTopic topic) {
     this.topic = topic;
@@ -55,15 +64,29 @@ final class Intake {
   boolean pollJobs(Duration timeout) {
     int jobs = poll(timeout, lane -> true);
     boolean jobsCame = jobs > 0;
-    for (int i = 1; i < POLLS_IN_A_ROW && jobs == wiring.pollRecords(); i++) {
+    for (int i = 1;
+        i < POLLS_IN_A_ROW
+            && jobs == wiring.pollRecords()
+            && !lanes.any(lane -> lane.isFetching() && !hasRoom(lane));
+        i++) {
       jobs = poll(Duration.ZERO, lane -> true);
     }
-    if (jobsCame && wiring.clock().getAsLong() - emptyPollAt > CATCH_UP_NANOS) {
+    long busyNanos = wiring.clock().getAsLong() - emptyPollAt;
+    boolean quick = jobsSinceEmptyPoll > QUICK_JOBS_A_MILLISECOND * busyNanos / 1_000_000;
+    boolean due = busyNanos > (quick ? CATCH_UP_BESIDE_QUICK_JOBS_NANOS : CATCH_UP_NANOS);
+    if (jobsCame && due) {
       catchUp();
-    } else if (!jobsCame) {
+    }
+    if (!jobsCame || due) {
       emptyPollAt = wiring.clock().getAsLong();
+      jobsSinceEmptyPoll = 0;
     }
     return jobsCame;
+  }
+
+  private boolean hasRoom(Lane lane) {
+    return lane.queuedJobs() < POLLS_IN_A_ROW * wiring.pollRecords()
+        && lane.queuedBytes() < FULL_QUEUE_BYTES;
   }
 
   /**
@@ -77,7 +100,6 @@ final class Intake {
     while (jobsCame && lanes.any(hasNoJobs)) {
       jobsCame = poll(CATCH_UP_POLL, hasNoJobs) > 0;
     }
-    emptyPollAt = wiring.clock().getAsLong();
   }
 
   /** Returns how many jobs came. */
@@ -87,12 +109,9 @@ final class Intake {
       queuedBytes += lane.queuedBytes();
     }
     for (Lane lane : lanes.all()) {
-      boolean hasRoom =
-          lane.queuedJobs() < POLLS_IN_A_ROW * wiring.pollRecords()
-              && lane.queuedBytes() < FULL_QUEUE_BYTES;
       // Many full queues must not add up to the heap, nor shut out a lane that has no jobs.
       long allQueues = FULL_QUEUE_BYTES + wiring.batchBytes() * (lane.queuedJobs() == 0 ? 4 : 1);
-      lane.fetch(hasRoom && queuedBytes < allQueues && wanted.test(lane));
+      lane.fetch(hasRoom(lane) && queuedBytes < allQueues && wanted.test(lane));
     }
     ConsumerRecords<byte[], byte[]> records;
     try {
@@ -106,6 +125,7 @@ final class Intake {
           e);
     }
     polls++;
+    jobsSinceEmptyPoll += records.count();
     records
         .nextOffsets()
         .forEach(

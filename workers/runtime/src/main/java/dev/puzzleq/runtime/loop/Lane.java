@@ -163,6 +163,10 @@ final class Lane {
     }
   }
 
+  boolean isFetching() {
+    return !paused;
+  }
+
   /** A pause need not survive a rebalance. */
   void renewPause() {
     setPaused(paused);
