@@ -12,12 +12,12 @@ import dev.puzzleq.contest.cases.Cases;
 import dev.puzzleq.contest.files.ContestFailure;
 import dev.puzzleq.contest.files.Outputs;
 import dev.puzzleq.contest.judge.Exam;
+import dev.puzzleq.contest.judge.HandIn;
 import dev.puzzleq.contest.judge.Judge;
 import dev.puzzleq.contest.judge.Marks;
 import dev.puzzleq.contest.judge.Scorecard;
-import dev.puzzleq.contest.judge.Submission;
+import dev.puzzleq.contest.sandbox.Allowance;
 import dev.puzzleq.contest.sandbox.Launch;
-import dev.puzzleq.contest.sandbox.Limits;
 import dev.puzzleq.contest.sandbox.Sandbox;
 import dev.puzzleq.contest.sandbox.Workspace;
 import dev.puzzleq.contest.solve.Solver;
@@ -132,13 +132,13 @@ public final class JudgeCommand implements Callable<Integer> {
   public Integer call() {
     checkUsage();
     var limits =
-        new Limits(
+        new Allowance(
             timeLimit == null
                 ? Cases.timeLimit(puzzle)
                 : ClientOptions.seconds("--time-limit", timeLimit),
             memoryLimit);
-    List<Submission> students =
-        submissions == null ? List.of() : Submission.in(submissions, puzzle, given(csv, tests));
+    List<HandIn> students =
+        submissions == null ? List.of() : HandIn.in(submissions, puzzle, given(csv, tests));
     return where.use(
         solver -> {
           try (var parts = new Parts(false)) {
@@ -148,7 +148,7 @@ public final class JudgeCommand implements Callable<Integer> {
                     trusted
                         ? Sandbox.trusting(workspace)
                         : Sandbox.confining(workspace, given(submissions, tests)));
-            Submission.requireCompilers(students, sandbox);
+            HandIn.requireCompilers(students, sandbox);
             Launch program = command.isEmpty() ? null : sandbox.command(command, extraFiles);
             Exam exam = parts.add(exam(workspace, solver));
             List<Scorecard> cards = new ArrayList<>();
@@ -200,9 +200,9 @@ public final class JudgeCommand implements Callable<Integer> {
   private List<Scorecard> judge(
       Exam exam,
       Sandbox sandbox,
-      Limits limits,
+      Allowance limits,
       @Nullable Launch program,
-      List<Submission> students) {
+      List<HandIn> students) {
     long total = (long) exam.size() * Math.max(1, students.size());
     var done = new AtomicLong();
     try (var progress = new Progress("judging", false)) {

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.puzzleq.contest.files.Folders;
+import dev.puzzleq.contest.sandbox.Allowance;
 import dev.puzzleq.contest.sandbox.Launch;
-import dev.puzzleq.contest.sandbox.Limits;
 import dev.puzzleq.contest.sandbox.Run;
 import dev.puzzleq.contest.sandbox.Sandbox;
 import dev.puzzleq.contest.sandbox.Workspace;
@@ -27,7 +27,7 @@ import org.apache.commons.io.IOUtils;
 
 /** Copies a submission's sources to a folder of their own, and compiles them in the sandbox. */
 final class Build {
-  private static final Limits LIMITS = new Limits(Duration.ofSeconds(30), 1024);
+  private static final Allowance LIMITS = new Allowance(Duration.ofSeconds(30), 1024);
   private static final String PYTHON_DRIVER = "drive_wallgrid.py";
   private static final String JAVA_DRIVER = "DriveWallGrid";
   private static final String EXECUTABLE = ".program";
@@ -132,11 +132,11 @@ final class Build {
     Launch compiler = sandbox.compiling(sandbox.adopt(folder), command);
     try (Run run = sandbox.start(compiler, LIMITS, Trial.SPARE_OUTPUT_BYTES)) {
       run.watch(run::closeInput);
-      Optional<Outcome> failed = Outcome.ofFailed(run, LIMITS);
+      Optional<Finding> failed = Finding.ofFailed(run, LIMITS);
       if (failed.isPresent()) {
         String why = command.get(0) + ": " + failed.get().note();
         throw new NotAProgram(
-            new Outcome(Verdict.DOES_NOT_COMPILE, why).withTranscript(List.of(), run));
+            new Finding(Verdict.DOES_NOT_COMPILE, why).withTranscript(List.of(), run));
       }
     }
   }

@@ -5,8 +5,8 @@ import dev.puzzleq.contest.check.GradedOutput;
 import dev.puzzleq.contest.files.ContestFailure;
 import dev.puzzleq.contest.files.Folders;
 import dev.puzzleq.contest.files.Input;
+import dev.puzzleq.contest.sandbox.Allowance;
 import dev.puzzleq.contest.sandbox.Launch;
-import dev.puzzleq.contest.sandbox.Limits;
 import dev.puzzleq.contest.sandbox.Run;
 import dev.puzzleq.contest.sandbox.Sandbox;
 import dev.puzzleq.contest.solve.Solver;
@@ -44,21 +44,21 @@ record FileTrial(String name, Path input, AnswerChecker checker) implements Tria
   }
 
   @Override
-  public Outcome run(Sandbox sandbox, Launch program, Limits limits) {
+  public Finding run(Sandbox sandbox, Launch program, Allowance limits) {
     try (Run run = sandbox.start(program, limits, 2 * checker.size() + SPARE_OUTPUT_BYTES)) {
       var score = new CompletableFuture<Check.Score>();
       run.feed(input);
       run.watch(() -> score.complete(checker.score(Text.of(run.output()))));
-      return Outcome.ofFailed(run, limits)
+      return Finding.ofFailed(run, limits)
           .orElseGet(() -> outcome(score.join().fault()))
           .withTranscript(List.of(), run);
     }
   }
 
-  private static Outcome outcome(Check.@Nullable Fault fault) {
+  private static Finding outcome(Check.@Nullable Fault fault) {
     return fault == null
-        ? Outcome.ACCEPTED
-        : new Outcome(Verdict.WRONG_ANSWER, List.of(), AnswerChecker.describe(fault), fault);
+        ? Finding.ACCEPTED
+        : new Finding(Verdict.WRONG_ANSWER, List.of(), AnswerChecker.describe(fault), fault);
   }
 
   @Override

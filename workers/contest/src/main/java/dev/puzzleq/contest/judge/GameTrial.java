@@ -1,7 +1,7 @@
 package dev.puzzleq.contest.judge;
 
+import dev.puzzleq.contest.sandbox.Allowance;
 import dev.puzzleq.contest.sandbox.Launch;
-import dev.puzzleq.contest.sandbox.Limits;
 import dev.puzzleq.contest.sandbox.Run;
 import dev.puzzleq.contest.sandbox.Sandbox;
 import dev.puzzleq.contest.solve.Solver;
@@ -28,7 +28,7 @@ record GameTrial(@Nullable Cell bomb, Solver solver) implements Trial {
   }
 
   @Override
-  public Outcome run(Sandbox sandbox, Launch program, Limits limits) {
+  public Finding run(Sandbox sandbox, Launch program, Allowance limits) {
     try (Run run = sandbox.start(program, limits, SPARE_OUTPUT_BYTES)) {
       return new Match(
               moves -> solver.ask(name(), new SaperReferee(moves, bomb), SaperHandler::referee),

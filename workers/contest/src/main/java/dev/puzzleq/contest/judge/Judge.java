@@ -2,8 +2,8 @@ package dev.puzzleq.contest.judge;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.puzzleq.contest.sandbox.Allowance;
 import dev.puzzleq.contest.sandbox.Launch;
-import dev.puzzleq.contest.sandbox.Limits;
 import dev.puzzleq.contest.sandbox.Sandbox;
 import java.util.HashMap;
 import java.util.List;
@@ -17,11 +17,11 @@ import java.util.function.Function;
 public final class Judge {
   private final Exam exam;
   private final Sandbox sandbox;
-  private final Limits limits;
+  private final Allowance limits;
   private final Runnable afterTest;
 
   /** {@code afterTest} is called for each test of each program, on any thread. */
-  public Judge(Exam exam, Sandbox sandbox, Limits limits, Runnable afterTest) {
+  public Judge(Exam exam, Sandbox sandbox, Allowance limits, Runnable afterTest) {
     this.exam = exam;
     this.sandbox = sandbox;
     this.limits = limits;
@@ -33,7 +33,7 @@ public final class Judge {
   }
 
   /** Judges one submission on each core. The cards are in the submissions' order. */
-  public List<Scorecard> judge(List<Submission> submissions) {
+  public List<Scorecard> judge(List<HandIn> submissions) {
     ExecutorService cores =
         Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors());
     try {
@@ -47,7 +47,7 @@ public final class Judge {
     }
   }
 
-  private Scorecard judge(Submission submission) {
+  private Scorecard judge(HandIn submission) {
     try {
       return judge(submission.student(), submission.build(sandbox));
     } catch (NotAProgram failure) {
@@ -55,8 +55,8 @@ public final class Judge {
     }
   }
 
-  private Scorecard score(String student, Function<Trial, Outcome> test) {
-    Map<Trial, Outcome> outcomes = new HashMap<>();
+  private Scorecard score(String student, Function<Trial, Finding> test) {
+    Map<Trial, Finding> outcomes = new HashMap<>();
     for (Trial trial : exam.inOrderOfPlay()) {
       outcomes.put(trial, test.apply(trial));
       afterTest.run();

@@ -2,7 +2,7 @@ package dev.puzzleq.contest.judge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.puzzleq.contest.sandbox.Limits;
+import dev.puzzleq.contest.sandbox.Allowance;
 import dev.puzzleq.contest.sandbox.Run;
 import dev.puzzleq.contracts.SaperReferee.Ruling;
 import dev.puzzleq.contracts.internal.Printable;
@@ -31,32 +31,32 @@ final class Match {
     this.run = run;
   }
 
-  Outcome play(Limits limits) {
+  Finding play(Allowance limits) {
     run.watch(this::exchange);
     return outcome(limits).withTranscript(transcript, run);
   }
 
   /** A right mark wins only if the program then ends well. */
-  private Outcome outcome(Limits limits) {
+  private Finding outcome(Allowance limits) {
     Verdict verdict = ruled;
     if (verdict != null && verdict != Verdict.ACCEPTED) {
-      return new Outcome(verdict, "");
+      return new Finding(verdict, "");
     }
     if (verdict == null && run.exceeded() == null) {
-      return new Outcome(Verdict.EARLY_EXIT, "exit status " + run.status());
+      return new Finding(Verdict.EARLY_EXIT, "exit status " + run.status());
     }
-    if (verdict == null && run.exceeded() == Limits.Kind.CLOCK) {
+    if (verdict == null && run.exceeded() == Allowance.Kind.CLOCK) {
       if (!unfinishedLine.toString(UTF_8).isBlank()) {
-        return new Outcome(
+        return new Finding(
             Verdict.TIME_LIMIT, "a line was begun; does the program write its line end?");
       }
       if (run.wasWaitingForInput()) {
-        return new Outcome(
+        return new Finding(
             Verdict.TIME_LIMIT,
             "it waits for an answer, but no move arrived; does the program flush its output?");
       }
     }
-    return Outcome.ofFailed(run, limits).orElse(Outcome.ACCEPTED);
+    return Finding.ofFailed(run, limits).orElse(Finding.ACCEPTED);
   }
 
   private void exchange() {

@@ -4,18 +4,18 @@ package dev.puzzleq.contest.judge;
 final class NotAProgram extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  private final transient Outcome outcome;
+  private final transient Finding outcome;
 
   NotAProgram(String why) {
-    this(new Outcome(Verdict.DOES_NOT_COMPILE, why));
+    this(new Finding(Verdict.DOES_NOT_COMPILE, why));
   }
 
-  NotAProgram(Outcome outcome) {
+  NotAProgram(Finding outcome) {
     super(outcome.note());
     this.outcome = outcome;
   }
 
-  Outcome outcome() {
+  Finding outcome() {
     return outcome;
   }
 }

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** One program's verdicts, as a report for people and as JSON. */
 public final class Scorecard {
-  record Row(Trial trial, Outcome outcome) implements Message {
+  record Row(Trial trial, Finding outcome) implements Message {
     boolean passed() {
       return outcome.verdict() == Verdict.ACCEPTED;
     }

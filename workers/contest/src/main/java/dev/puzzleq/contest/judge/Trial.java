@@ -1,7 +1,7 @@
 package dev.puzzleq.contest.judge;
 
+import dev.puzzleq.contest.sandbox.Allowance;
 import dev.puzzleq.contest.sandbox.Launch;
-import dev.puzzleq.contest.sandbox.Limits;
 import dev.puzzleq.contest.sandbox.Sandbox;
 import dev.puzzleq.contracts.JsonOut;
 
@@ -15,7 +15,7 @@ interface Trial extends AutoCloseable {
   /** Writes the fields that say which test this is. */
   void identify(JsonOut out);
 
-  Outcome run(Sandbox sandbox, Launch program, Limits limits);
+  Finding run(Sandbox sandbox, Launch program, Allowance limits);
 
   @Override
   default void close() {}

@@ -79,7 +79,7 @@ final class Bubblewrap {
     return isSoftware(file) && hidden.stream().noneMatch(file::startsWith);
   }
 
-  ProcessBuilder confine(Launch launch, Limits limits) {
+  ProcessBuilder confine(Launch launch, Allowance limits) {
     List<String> line = new ArrayList<>();
     if (asRoot) {
       add(line, "/bin/sh", "-c", LEAVE_ROOT, "sh");

@@ -45,16 +45,17 @@ public final class Run implements AutoCloseable {
           "MemoryError(?!: unable to create)|std::bad_alloc|out of memory|Cannot allocate memory");
 
   private final Process process;
-  private final Limits limits;
+  private final Allowance limits;
   private final long outputBytes;
   private final Consumer<Run> onClose;
   private final BoundedInputStream output;
   private final CompletableFuture<Void> stderrRead;
   private final ByteArrayOutputStream stderr = new ByteArrayOutputStream();
-  private volatile Limits.@Nullable Kind exceeded;
+  private volatile Allowance.@Nullable Kind exceeded;
   private volatile boolean clockStopped;
 
-  Run(Process process, Limits limits, long outputBytes, Consumer<Run> onClose) throws IOException {
+  Run(Process process, Allowance limits, long outputBytes, Consumer<Run> onClose)
+      throws IOException {
     this.process = process;
     this.limits = limits;
     this.outputBytes = outputBytes;
@@ -115,7 +116,7 @@ public final class Run implements AutoCloseable {
               talk.run();
               discard(output);
               if (output.getCount() > outputBytes) {
-                exceed(Limits.Kind.OUTPUT);
+                exceed(Allowance.Kind.OUTPUT);
               }
             });
     CompletableFuture<Void> ended = CompletableFuture.allOf(talking, process.onExit());
@@ -127,27 +128,27 @@ public final class Run implements AutoCloseable {
       nanosLeft -=
           clockStopped ? 0 : (System.nanoTime() - start) / (usage.busy() ? BUSY_DISCOUNT : 1);
       if (usage.bytes() > limits.bytes()) {
-        exceed(Limits.Kind.MEMORY);
+        exceed(Allowance.Kind.MEMORY);
       } else if (usage.cpu().compareTo(limits.cpu()) > 0) {
-        exceed(Limits.Kind.CPU);
+        exceed(Allowance.Kind.CPU);
       } else if (nanosLeft < 0 && !ended.isDone()) {
-        exceed(Limits.Kind.CLOCK);
+        exceed(Allowance.Kind.CLOCK);
       }
     }
     if (talking.isCompletedExceptionally()) {
       talking.join();
     }
     if (exceeded == null && status() != 0 && NO_MEMORY.matcher(stderr()).find()) {
-      exceed(Limits.Kind.MEMORY);
+      exceed(Allowance.Kind.MEMORY);
     }
   }
 
-  private synchronized void exceed(Limits.Kind limit) {
+  private synchronized void exceed(Allowance.Kind limit) {
     exceeded = requireNonNullElse(exceeded, limit);
   }
 
   /** The first limit that the program passed, if any. */
-  public Limits.@Nullable Kind exceeded() {
+  public Allowance.@Nullable Kind exceeded() {
     return exceeded;
   }
 

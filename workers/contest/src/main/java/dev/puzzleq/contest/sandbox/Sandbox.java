@@ -48,7 +48,7 @@ public final class Sandbox implements AutoCloseable {
     var sandbox =
         new Sandbox(workspace, new Bubblewrap(workspace.isOwnedByRoot(), secrets), secrets);
     Launch probe = sandbox.running(sandbox.adopt(workspace.newFolder()), List.of("sleep", "0"));
-    try (Run run = sandbox.start(probe, new Limits(Duration.ofSeconds(30), 64), 0)) {
+    try (Run run = sandbox.start(probe, new Allowance(Duration.ofSeconds(30), 64), 0)) {
       run.watch(() -> {});
       if (run.status() != 0) {
         throw unavailable(String.join(" ", run.complaints()));
@@ -116,7 +116,7 @@ public final class Sandbox implements AutoCloseable {
   }
 
   /** Starts a program that may write so many bytes to its standard output. */
-  public synchronized Run start(Launch launch, Limits limits, long outputBytes) {
+  public synchronized Run start(Launch launch, Allowance limits, long outputBytes) {
     checkOpen();
     ProcessBuilder builder =
         bubblewrap == null

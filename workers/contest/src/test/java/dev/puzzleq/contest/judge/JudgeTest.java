@@ -2,7 +2,7 @@ package dev.puzzleq.contest.judge;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.puzzleq.contest.sandbox.Limits;
+import dev.puzzleq.contest.sandbox.Allowance;
 import dev.puzzleq.contest.sandbox.Sandbox;
 import dev.puzzleq.contest.sandbox.Workspace;
 import dev.puzzleq.contest.solve.Solver;
@@ -58,7 +58,7 @@ class JudgeTest {
     try (var workspace = new Workspace()) {
       Sandbox sandbox = Sandbox.trusting(workspace);
       Exam exam = Exam.ofGames(adversary, seed, Solver.local());
-      return new Judge(exam, sandbox, new Limits(Duration.ofMinutes(3), 512), () -> {})
+      return new Judge(exam, sandbox, new Allowance(Duration.ofMinutes(3), 512), () -> {})
           .judge("player", sandbox.command(command, List.of()));
     }
   }

@@ -3,8 +3,8 @@ package dev.puzzleq.contest.judge;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.puzzleq.contest.sandbox.Allowance;
 import dev.puzzleq.contest.sandbox.Launch;
-import dev.puzzleq.contest.sandbox.Limits;
 import dev.puzzleq.contest.sandbox.Run;
 import dev.puzzleq.contest.sandbox.Sandbox;
 import dev.puzzleq.contest.sandbox.Workspace;
@@ -74,7 +74,7 @@ class MatchTest {
             "yes >&2", "over 0.1 s of CPU time",
             "printf 'odkryj 1 1'; read a", "does the program write its line end?",
             "read a; echo odkryj 1 1", "does the program flush its output?");
-    Map<String, CompletableFuture<Outcome>> games = new HashMap<>();
+    Map<String, CompletableFuture<Finding>> games = new HashMap<>();
     notes
         .keySet()
         .forEach(
@@ -105,7 +105,7 @@ class MatchTest {
 
   @Test
   void theRefereesTimeIsNotChargedToTheProgram() {
-    var limits = new Limits(SHORT, 512);
+    var limits = new Allowance(SHORT, 512);
     CompletableFuture<Boolean> pastTheLimit =
         new CompletableFuture<Boolean>()
             .completeOnTimeout(true, limits.clock().toMillis() + 500, TimeUnit.MILLISECONDS);
@@ -120,9 +120,9 @@ class MatchTest {
     }
   }
 
-  private Outcome play(String script, Duration limit) {
+  private Finding play(String script, Duration limit) {
     return new GameTrial(MIDDLE, Solver.local())
-        .run(sandbox, shell(script), new Limits(limit, 512));
+        .run(sandbox, shell(script), new Allowance(limit, 512));
   }
 
   private Launch shell(String script) {

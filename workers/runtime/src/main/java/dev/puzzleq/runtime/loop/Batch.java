@@ -18,7 +18,7 @@ import org.apache.kafka.common.TopicPartition;
  * no part in a batch are not touched by its failure.
  */
 final class Batch {
-  enum Outcome {
+  enum Ending {
     COMMITTED,
     FAILED,
 
@@ -49,7 +49,7 @@ final class Batch {
   private int firstUsesBefore;
 
   /** How the batch ends if the work on it stops now. */
-  private Outcome outcome = Outcome.FAILED;
+  private Ending outcome = Ending.FAILED;
 
   private boolean afterFailure;
 
@@ -140,9 +140,9 @@ final class Batch {
     }
     transactions.prepare(offsets, wiring.consumer().groupMetadata());
     StoredState.checkSent(Lanes.storedIn(members), afterFailure, wiring.cluster());
-    outcome = Outcome.UNKNOWN;
+    outcome = Ending.UNKNOWN;
     transactions.commit();
-    outcome = Outcome.COMMITTED;
+    outcome = Ending.COMMITTED;
     long nanos = wiring.clock().getAsLong() - start;
     wiring.meters().committed(members, nanos);
     limit.committed(bytes, Duration.ofNanos(nanosSending + nanos));
@@ -163,8 +163,8 @@ final class Batch {
 
   private void end(List<Lane> members) {
     members.forEach(lane -> lane.endBatch(outcome));
-    afterFailure = outcome != Outcome.COMMITTED;
-    outcome = Outcome.FAILED;
+    afterFailure = outcome != Ending.COMMITTED;
+    outcome = Ending.FAILED;
     hasJobs = false;
     full = false;
     bytes = 0;

@@ -129,11 +129,10 @@ final class Lane {
   }
 
   /** Commits the lane's part of a batch in memory, or undoes it. */
-  void endBatch(Batch.Outcome outcome) {
-    move(
-        Phase.RUNNING, outcome == Batch.Outcome.UNKNOWN ? Phase.WAITING_FOR_OFFSET : Phase.RUNNING);
+  void endBatch(Batch.Ending outcome) {
+    move(Phase.RUNNING, outcome == Batch.Ending.UNKNOWN ? Phase.WAITING_FOR_OFFSET : Phase.RUNNING);
     output = new Output();
-    if (outcome == Batch.Outcome.COMMITTED) {
+    if (outcome == Batch.Ending.COMMITTED) {
       committed = nextOffset();
       groupOffset = committed;
       state.commit();

@@ -3,7 +3,7 @@ package dev.puzzleq.contest.sandbox;
 import java.time.Duration;
 
 /** What one run may use, with all of its processes together. */
-public record Limits(Duration cpu, int megabytes) {
+public record Allowance(Duration cpu, int megabytes) {
   /** The limit that stopped a run. */
   public enum Kind {
     CPU,

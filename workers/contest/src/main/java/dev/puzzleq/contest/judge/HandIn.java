@@ -19,7 +19,7 @@ import java.util.function.Predicate;
 import org.apache.commons.io.FilenameUtils;
 
 /** One student's file or folder, and which of its sources is the program. */
-public final class Submission {
+public final class HandIn {
   private static final int MAX_SOURCES = 100;
   private static final String READS_INPUT =
       "stdin|System\\.in\\b|input\\s*\\(|open\\(0|FileDescriptor\\.in";
@@ -28,7 +28,7 @@ public final class Submission {
   private final String student;
   private final Path path;
 
-  private Submission(String puzzle, String student, Path path) {
+  private HandIn(String puzzle, String student, Path path) {
     this.puzzle = puzzle;
     this.student = student;
     this.path = path;
@@ -38,7 +38,7 @@ public final class Submission {
    * One for each file or folder, but for the teacher's own. A file's student is its name without
    * the ending, unless two would then have one name.
    */
-  public static List<Submission> in(Path folder, String puzzle, List<Path> teachersOwn) {
+  public static List<HandIn> in(Path folder, String puzzle, List<Path> teachersOwn) {
     List<Path> skipped = teachersOwn.stream().map(it -> it.toAbsolutePath().normalize()).toList();
     List<Path> entries =
         Folders.entries(folder).stream()
@@ -47,12 +47,12 @@ public final class Submission {
     if (entries.isEmpty()) {
       throw ContestFailure.badInput("the folder " + folder + " has no submissions");
     }
-    List<String> names = entries.stream().map(Submission::shortName).toList();
+    List<String> names = entries.stream().map(HandIn::shortName).toList();
     return entries.stream()
         .map(
             entry -> {
               boolean unique = Collections.frequency(names, shortName(entry)) == 1;
-              return new Submission(puzzle, unique ? shortName(entry) : Folders.name(entry), entry);
+              return new HandIn(puzzle, unique ? shortName(entry) : Folders.name(entry), entry);
             })
         .toList();
   }
@@ -63,9 +63,9 @@ public final class Submission {
   }
 
   /** Fails, with one message for all of them, if a compiler that is needed is missing. */
-  public static void requireCompilers(List<Submission> submissions, Sandbox sandbox) {
+  public static void requireCompilers(List<HandIn> submissions, Sandbox sandbox) {
     Map<Language, String> missing = new TreeMap<>();
-    for (Submission submission : submissions) {
+    for (HandIn submission : submissions) {
       try {
         Language language = submission.entry(submission.sources()).language();
         if (!sandbox.has(language.compiler)) {

@@ -1,6 +1,6 @@
 package dev.puzzleq.contest.judge;
 
-import dev.puzzleq.contest.sandbox.Limits;
+import dev.puzzleq.contest.sandbox.Allowance;
 import dev.puzzleq.contest.sandbox.Run;
 import dev.puzzleq.contracts.Check;
 import java.time.Duration;
@@ -17,37 +17,37 @@ import org.jspecify.annotations.Nullable;
  * @param note the reason in words, or empty
  * @param fault the place of the first wrong answer
  */
-record Outcome(Verdict verdict, List<String> transcript, String note, Check.@Nullable Fault fault) {
-  static final Outcome ACCEPTED = new Outcome(Verdict.ACCEPTED, "");
+record Finding(Verdict verdict, List<String> transcript, String note, Check.@Nullable Fault fault) {
+  static final Finding ACCEPTED = new Finding(Verdict.ACCEPTED, "");
 
-  Outcome(Verdict verdict, String note) {
+  Finding(Verdict verdict, String note) {
     this(verdict, List.of(), note, null);
   }
 
   /** The outcome of a run that passed a limit or crashed, whatever it wrote. */
-  static Optional<Outcome> ofFailed(Run run, Limits limits) {
-    Limits.Kind limit = run.exceeded();
+  static Optional<Finding> ofFailed(Run run, Allowance limits) {
+    Allowance.Kind limit = run.exceeded();
     if (limit == null) {
       int status = run.status();
       return status == 0
           ? Optional.empty()
-          : Optional.of(new Outcome(Verdict.CRASHED, "exit status " + status));
+          : Optional.of(new Finding(Verdict.CRASHED, "exit status " + status));
     }
     return Optional.of(
         switch (limit) {
           case CPU ->
-              new Outcome(Verdict.TIME_LIMIT, "over " + seconds(limits.cpu()) + " of CPU time");
+              new Finding(Verdict.TIME_LIMIT, "over " + seconds(limits.cpu()) + " of CPU time");
           case CLOCK ->
-              new Outcome(Verdict.TIME_LIMIT, "had not ended after " + seconds(limits.clock()));
-          case MEMORY -> new Outcome(Verdict.MEMORY_LIMIT, "over " + limits.megabytes() + " MB");
-          case OUTPUT -> new Outcome(Verdict.OUTPUT_LIMIT, "wrote far more than the answers take");
+              new Finding(Verdict.TIME_LIMIT, "had not ended after " + seconds(limits.clock()));
+          case MEMORY -> new Finding(Verdict.MEMORY_LIMIT, "over " + limits.megabytes() + " MB");
+          case OUTPUT -> new Finding(Verdict.OUTPUT_LIMIT, "wrote far more than the answers take");
         });
   }
 
   /** This outcome, with these lines and then the run's standard error as its transcript. */
-  Outcome withTranscript(List<String> lines, Run run) {
+  Finding withTranscript(List<String> lines, Run run) {
     Stream<String> complaints = run.complaints().stream().map(line -> "! " + line);
-    return new Outcome(verdict, Stream.concat(lines.stream(), complaints).toList(), note, fault);
+    return new Finding(verdict, Stream.concat(lines.stream(), complaints).toList(), note, fault);
   }
 
   private static String seconds(Duration time) {
