@@ -119,7 +119,10 @@ final class Callers {
         send(key, op);
       }
       if (!timedOut.isEmpty() && random.nextInt(4) == 0) {
-        sendAgain(timedOut.remove());
+        Sent job = timedOut.remove();
+        if (kafka.now - job.at() <= Simulation.WINDOW.toNanos()) { // a later copy is a new job
+          sendAgain(job);
+        }
       }
     }
   }
