@@ -158,7 +158,11 @@ class RecordFaultsIT {
       producer.flush();
       sent.forEach(Failures::await);
 
-      Wait.until("they are run", () -> !victim.isAlive() || own.lag("dice") == 0);
+      // Each of the worker's threads has the full heap collected before its allocation fails.
+      Wait.forCondition("they are run")
+          .atMost(Duration.ofMinutes(10))
+          .pollInterval(Duration.ofSeconds(1))
+          .until(() -> !victim.isAlive() || own.lag("dice") == 0);
       assertThat(victim.isAlive()).as(victim::err).isTrue();
       assertThat(own.tail(own.topics.responses("dice")).awaitCount(records))
           .hasSize(records)
