@@ -26,6 +26,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <kafka.version>4.4.0</kafka.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <logback.version>1.6.8</logback.version>
     <micrometer.version>1.18.0</micrometer.version>
     <spring-kafka.version>4.2.0</spring-kafka.version>
     <google-java-format.version>1.28.0</google-java-format.version>

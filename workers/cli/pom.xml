@@ -49,7 +49,7 @@
     <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
-      <version>1.6.8</version>
+      <version>${logback.version}</version>
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>

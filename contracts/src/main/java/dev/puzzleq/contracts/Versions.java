@@ -8,6 +8,9 @@ public final class Versions {
   /** The change brings state back from an export, so its version must be above all earlier ones. */
   public static final String IMPORTED = "imported";
 
+  /** The op of an export's first job. */
+  public static final String IMPORT = "import";
+
   private Versions() {}
 
   /**
@@ -26,6 +29,11 @@ public final class Versions {
       wanted = version;
     }
     return wanted;
+  }
+
+  /** Whether this is an export's first job, which has no key and lifts the versions of new keys. */
+  public static boolean beginsImport(Value request) {
+    return request.sets("op") && request.get("op").asWord().equals(IMPORT);
   }
 
   public static boolean isImported(Value request) {

@@ -19,7 +19,6 @@ import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.Ninja;
 import dev.puzzleq.contracts.Saper;
 import dev.puzzleq.contracts.Wallgrid;
-import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.testing.Deployment;
 import dev.puzzleq.testing.Wait;
 import java.io.IOException;
@@ -190,7 +189,7 @@ class ClientIT {
     PuzzleClient orphaned = KAFKA.closing(KAFKA.client().replyTopic(topic).build());
     var waiting = orphaned.send(new ContestText("orphan", ""));
     KAFKA.tail(KAFKA.topics.requests("orphan")).awaitCount(1);
-    Failures.await(KAFKA.admin.deleteTopics(List.of(topic)).all());
+    KAFKA.deleteTopic(topic);
     assertThatThrownBy(waiting::join)
         .cause()
         .isInstanceOfSatisfying(

@@ -127,7 +127,7 @@ class HeadersIT {
   void refusesATopicThatIsDeletedMidFlight() {
     KAFKA.createTopic(replies, 1, Map.of());
     KAFKA.exchange(job("{}", "kafka_replyTopic", replies), replies);
-    Failures.await(KAFKA.admin.deleteTopics(List.of(replies)).all());
+    KAFKA.deleteTopic(replies);
     Wait.until(
         "the topic is gone",
         () -> !Failures.await(KAFKA.admin.listTopics().names()).contains(replies));

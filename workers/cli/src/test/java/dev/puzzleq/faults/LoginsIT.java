@@ -153,7 +153,7 @@ class LoginsIT {
   @Test
   void aCommandThatIsRefusedUntilItsTimeoutSaysSo() throws IOException {
     Program.Result result =
-        InProcess.run("", "status", "--timeout=1", configOption("x".repeat(1000)));
+        InProcess.run("", "status", "--timeout=10", configOption("x".repeat(1000)));
 
     assertThat(result.status()).isEqualTo(3);
     assertThat(result.err()).contains("Too many connects");

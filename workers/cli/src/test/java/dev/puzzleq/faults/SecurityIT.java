@@ -234,8 +234,7 @@ class SecurityIT {
             SECRET);
 
     try (var client = new Deployment(connection, "puzzles")) {
-      assertThat(client.tail(events).all())
-          .anySatisfy(event -> assertThat(event.key()).asString().isEqualTo("followed"));
+      client.tail(events).awaitRecord(event -> new String(event.key(), UTF_8).equals("followed"));
       assertThatThrownBy(() -> client.send(new ProducerRecord<>(events, new byte[1])))
           .isInstanceOf(TopicAuthorizationException.class);
     }

@@ -151,7 +151,7 @@ class StateFaultsIT {
     rig.awaitNoLag("dice");
 
     worker.signal("STOP");
-    Failures.await(rig.admin.deleteTopics(List.of(requests)).all());
+    rig.deleteTopic(requests);
     rig.createTopic(requests, 1, Map.of());
     var producer = rig.producer(Map.of());
     IntStream.range(30, 130)

@@ -10,11 +10,13 @@ import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.testing.Json;
 import dev.puzzleq.testing.Program;
 import dev.puzzleq.testing.Tail;
+import dev.puzzleq.testing.Wait;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.junit.jupiter.api.AfterEach;
@@ -38,33 +40,40 @@ class VersionsIT {
     Program doomed = rig.launch("a");
     rig.worker("b");
     rig.awaitSharing(2);
-    rig.startTraffic();
     String replyTopic = rig.createReplyTopic("writers");
     Tail replies = rig.newTail(replyTopic);
     long first = rig.ask("wallgrid", "prize", "{'op':'create','n':1000}").get("version").asLong();
+    rig.startTraffic();
+    var raced = new AtomicInteger();
     var over = new AtomicBoolean();
     var rounds =
-        CompletableFuture.supplyAsync(
+        CompletableFuture.runAsync(
             () -> {
-              int round = 0;
-              for (; !over.get(); round++) {
-                race(round, first + round, replyTopic, replies);
+              for (; !over.get(); raced.incrementAndGet()) {
+                race(raced.get(), first + raced.get(), replyTopic, replies);
               }
-              return round;
             },
             task -> new Thread(task).start());
+    Runnable awaitAWholeRace =
+        () -> {
+          int before = raced.get();
+          Wait.until("another race is won", () -> raced.get() > before + 1 || rounds.isDone());
+        };
 
     try {
+      awaitAWholeRace.run();
       var more = Map.of(rig.topics.events("wallgrid"), NewPartitions.increaseTo(11));
       Failures.await(rig.admin.createPartitions(more).all());
       rig.faults.killInTransaction(doomed);
       rig.worker("a");
       rig.awaitProgress();
+      awaitAWholeRace.run();
     } finally {
       over.set(true);
     }
 
-    int won = rounds.join();
+    rounds.join();
+    int won = raced.get();
     assertThat(won).isGreaterThan(1);
     rig.checkGuarantees();
     assertThat(replies.all()).hasSize(won * WRITERS);

@@ -97,7 +97,9 @@ class GridsIT {
                 .run(export, "submit")
                 .out()
                 .lines()
-                .map(reply -> Json.parse(reply).required("version").asLong())
+                .map(Json::parse)
+                .filter(reply -> !reply.at("/result/imported").asBoolean(false))
+                .map(reply -> reply.required("version").asLong())
                 .toList();
         long first = versions.get(0);
         assertThat(first).isGreaterThan(last).isLessThan(1L << 53);
@@ -113,6 +115,27 @@ class GridsIT {
         last = moved.send(new Wallgrid.Create(5, false)).join().version();
         assertThat(last).isGreaterThan(first + 2);
       }
+    }
+  }
+
+  @Test
+  void noVersionComesAgainForNamesThatTheExportLacks() throws Exception {
+    List<String> names = IntStream.range(0, 40).mapToObj(i -> "gone" + i).toList();
+    names.forEach(name -> client.grid(name).create(5).join());
+    long last =
+        names.stream()
+            .mapToLong(name -> client.grid(name).send(new Wallgrid.Delete()).join().version())
+            .max()
+            .orElseThrow();
+    String export = kafka.run("", "grids", "--export").out();
+
+    try (var target = new Deployment()) {
+      PuzzleClient moved = target.startWorkers().client();
+      assertThat(target.run(export, "submit").status()).isZero();
+
+      assertThat(names)
+          .extracting(name -> moved.grid(name).send(new Wallgrid.Create(5, false)).join().version())
+          .allMatch(version -> version > last);
     }
   }
 
@@ -201,7 +224,7 @@ class GridsIT {
     load.join();
 
     List<JsonNode> lines = export.lines().map(Json::parse).toList();
-    List<JsonNode> jobs = lines.subList(1, lines.size() - 1);
+    List<JsonNode> jobs = lines.subList(2, lines.size() - 1);
     var floors = new HashMap<String, List<Wallgrid.Cell>>();
     for (JsonNode job : jobs) {
       var floor = floors.computeIfAbsent(job.get("key").asString(), unused -> new ArrayList<>());

@@ -40,7 +40,7 @@ class MillionGridsIT {
       assertThat(terminal.status()).as(terminal.out()).isZero();
       assertThat(terminal.out()).containsPattern("(reading|printing) +\\d+%");
       try (var jobs = Files.lines(export)) {
-        assertThat(jobs.count()).isEqualTo(2 * GRIDS + 2);
+        assertThat(jobs.count()).isEqualTo(2 * GRIDS + 3);
       }
     }
   }

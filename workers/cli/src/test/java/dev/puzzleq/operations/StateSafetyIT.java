@@ -2,7 +2,6 @@ package dev.puzzleq.operations;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.runtime.cluster.AdminCluster;
 import dev.puzzleq.testing.Deployment;
 import dev.puzzleq.testing.Program;
@@ -75,10 +74,10 @@ class StateSafetyIT {
     assertThat(new AdminCluster(kafka.admin).find(kafka.topics.responses("wallgrid"))).isEmpty();
     if (withHeaders) {
       String export = kafka.run("", "grids", "--export").out();
-      delete(requests);
-      delete(state);
+      kafka.deleteTopic(requests);
+      kafka.deleteTopic(state);
       kafka.startWorkers();
-      assertThat(kafka.run(export, "submit").out()).hasLineCount(40).doesNotContain("error");
+      assertThat(kafka.run(export, "submit").out()).hasLineCount(41).doesNotContain("error");
     }
   }
 
@@ -122,7 +121,7 @@ class StateSafetyIT {
     worker.awaitLog("ready for jobs");
     kafka.ask("wallgrid", "old", "{'op':'create','n':5}");
 
-    delete(state);
+    kafka.deleteTopic(state);
     kafka.createTopic(state, 6, COMPACT);
     kafka.send(kafka.job("wallgrid", null, "new", "{'op':'create','n':5}"));
 
@@ -134,11 +133,11 @@ class StateSafetyIT {
     String wayOut = "delete the topics " + requests + " and " + state;
     assertThat(refusal()).contains("their state is missing", wayOut);
 
-    delete(state);
+    kafka.deleteTopic(state);
     assertThat(refusal()).contains(state + " does not exist", wayOut);
     assertThat(new AdminCluster(kafka.admin).find(state)).isEmpty();
 
-    delete(requests);
+    kafka.deleteTopic(requests);
     assertThat(kafka.startWorkers().client().grid("old").create(7).join().n()).isEqualTo(7);
   }
 
@@ -164,7 +163,7 @@ class StateSafetyIT {
     Program worker = startWorker();
     worker.awaitLog("ready for jobs");
 
-    delete(state);
+    kafka.deleteTopic(state);
 
     worker.awaitLog(state + " was deleted");
     assertThat(worker.finish().status()).isEqualTo(2);
@@ -182,10 +181,7 @@ class StateSafetyIT {
     return worker.err();
   }
 
-  private void delete(String topic) {
-    Failures.await(kafka.admin.deleteTopics(List.of(topic)).all());
-    Wait.until(topic + " is gone", () -> new AdminCluster(kafka.admin).find(topic).isEmpty());
-  }
+  
 
   /** As MirrorMaker 2 does: with keys, values and times, but no transactions. */
   private void copy(

@@ -96,7 +96,7 @@ class StoredDataIT {
                 .out()
                 .lines()
                 .map(Json::parse)
-                .filter(line -> line.has("puzzle")))
+                .filter(line -> line.has("key")))
         .isEqualTo(Files.readAllLines(EXPORT).stream().map(StoredDataIT::asExportedNow).toList());
   }
 

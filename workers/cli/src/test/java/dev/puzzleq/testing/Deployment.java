@@ -153,6 +153,12 @@ public class Deployment implements AutoCloseable {
     return name;
   }
 
+  /** Returns once the broker knows, which is later than the controller. */
+  public void deleteTopic(String name) {
+    Failures.await(admin.deleteTopics(List.of(name)).all());
+    Wait.until(name + " is gone", () -> new AdminCluster(admin).find(name).isEmpty());
+  }
+
   public void configure(String topic, String setting, String value) {
     var change = new AlterConfigOp(new ConfigEntry(setting, value), AlterConfigOp.OpType.SET);
     Failures.await(

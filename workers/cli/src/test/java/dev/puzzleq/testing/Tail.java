@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -80,10 +81,12 @@ public final class Tail implements AutoCloseable {
         .allMatch(end -> consumer.position(end.getKey()) >= end.getValue());
   }
 
+  /** Reads until the topic is quiet, or for 50 polls, since some never are. */
   private int gather() {
-    for (var records = poll(); !records.isEmpty(); records = poll()) {
-      records.forEach(seen::add);
-    }
+    Stream.generate(this::poll)
+        .limit(50)
+        .takeWhile(records -> !records.isEmpty())
+        .forEach(records -> records.forEach(seen::add));
     return seen.size();
   }
 

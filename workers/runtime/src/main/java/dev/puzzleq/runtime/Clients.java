@@ -51,10 +51,8 @@ final class Clients implements AutoCloseable {
     config.put("max.poll.interval.ms", 60_000);
     config.put("default.api.timeout.ms", 10_000);
     config.put("metadata.max.age.ms", 10_000); // how soon added partitions are noticed
-    // A fetch returns as soon as there is a job, and each that comes back empty costs an idle
-    // worker
-    // time. But a partition that is resumed is not fetched until the last fetch to its broker has
-    // returned.
+    // A fetch returns as soon as there is a job, and each empty one costs an idle worker time. But
+    // a partition that is resumed is not fetched until the last fetch to its broker has returned.
     config.put("fetch.max.wait.ms", 500);
     config.put("fetch.max.bytes", 2 * 1024 * 1024);
     config.put("max.poll.records", pollRecords);

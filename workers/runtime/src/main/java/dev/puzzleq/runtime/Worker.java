@@ -248,8 +248,9 @@ public final class Worker implements AutoCloseable {
       return new AdminCluster(connected);
     } catch (KafkaException e) {
       // Any other failure here is a wrong setting, such as a trust store that cannot be read.
-      CannotRun.throwIfFinal(e);
-      throw CannotRun.isUnresolvedHost(e) ? e : new CannotRun(Failures.describe(e), e);
+      throw CannotRun.isUnresolvedHost(e)
+          ? e
+          : CannotRun.finalCause(e).orElseGet(() -> new CannotRun(Failures.describe(e), e));
     }
   }
 

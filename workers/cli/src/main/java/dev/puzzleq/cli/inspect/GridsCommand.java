@@ -13,6 +13,7 @@ import dev.puzzleq.cli.submit.ExportMarks;
 import dev.puzzleq.contest.picture.GridPicture;
 import dev.puzzleq.contracts.JsonOut;
 import dev.puzzleq.contracts.Message;
+import dev.puzzleq.contracts.Versions;
 import dev.puzzleq.contracts.Wallgrid;
 import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.runtime.cluster.TopicInfo;
@@ -173,7 +174,9 @@ public final class GridsCommand extends Inspection {
 
   private void print(Stream<Grid> grids) {
     if (export) {
-      grids.forEach(this::printJobs);
+      printJob(null, out -> out.put("op", Versions.IMPORT));
+      grids.forEach(
+          grid -> grid.snapshot().requests().forEach(it -> printJob(grid.name().get(), it)));
       Stdout.line(ExportMarks.last(jobsPrinted));
     } else {
       var report =
@@ -202,11 +205,8 @@ public final class GridsCommand extends Inspection {
         json && Report.utf8(name).isEmpty() ? SubmitJob.base64(name) : Report.ABSENT);
   }
 
-  private void printJobs(Grid grid) {
-    for (Message request : grid.snapshot().requests()) {
-      Stdout.line(
-          SubmitJob.of(Wallgrid.PUZZLE, grid.name().get(), Map.of(), JsonOut.bytes(request)));
-      jobsPrinted++;
-    }
+  private void printJob(byte @Nullable [] key, Message request) {
+    Stdout.line(SubmitJob.of(Wallgrid.PUZZLE, key, Map.of(), JsonOut.bytes(request)));
+    jobsPrinted++;
   }
 }

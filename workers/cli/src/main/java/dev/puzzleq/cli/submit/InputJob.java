@@ -36,7 +36,7 @@ record InputJob(String puzzle, byte @Nullable [] key, byte[] request, CallOption
     if (!job.has("headers")) {
       return new InputJob(puzzle, key(job), piece.text(), CallOptions.NONE);
     }
-    // A retry must have the same bytes as the first try, although its deadline or trace differs.
+    // A retry must be the same request as the first try, although its deadline or trace differs.
     byte[] request = Fields.without(OWN_FIELDS, piece.text());
     return new InputJob(puzzle, key(job), request, options(job.get("headers")));
   }

@@ -61,9 +61,10 @@ public final class Copies {
     if (job.hasHeaders) {
       DECIDING.forEach(name -> carry(record.headers().lastHeader(name), headers));
     }
+    JobError.Source source = job.source(record.topic());
     headers.add(
         Job.SOURCE,
-        ByteBuffer.allocate(12).putInt(record.partition()).putLong(record.offset()).array());
+        ByteBuffer.allocate(12).putInt(source.partition()).putLong(source.offset()).array());
     if (job.header(HeaderNames.IDEMPOTENCY_KEY) != null || !topic.equals(record.topic())) {
       headers.add(Job.ARRIVED, ByteBuffer.allocate(8).putLong(job.timestamp()).array());
     }

@@ -165,6 +165,10 @@ public final class Job {
         .map(parts -> parts.group(1));
   }
 
+  public boolean wasForwarded() {
+    return header(SOURCE) != null;
+  }
+
   /** Where its producer put the job. A slow job has moved on from that topic. */
   public JobError.Source source(String requestTopic) {
     byte[] header = header(SOURCE);

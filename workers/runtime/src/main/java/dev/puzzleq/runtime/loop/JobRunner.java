@@ -18,6 +18,7 @@ import dev.puzzleq.runtime.reply.ReplyAddress;
 import dev.puzzleq.runtime.reply.ReplyRules;
 import dev.puzzleq.runtime.state.LaneState;
 import java.time.InstantSource;
+import java.util.OptionalInt;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -63,7 +64,7 @@ final class JobRunner {
     // Routing comes before any check, or an error would overtake the forwarded jobs ahead of it.
     int home = state.homeOf(job);
     if (home != job.record.partition()) {
-      output.addForward(Copies.forward(job, requests, home, rules.maxBytesOfOwn(requests)));
+      forward(job, home, output);
       return true;
     }
     ReplyAddress address;
@@ -86,6 +87,10 @@ final class JobRunner {
     return true;
   }
 
+  private void forward(Job job, int partition, Output output) {
+    output.addForward(Copies.forward(job, requests, partition, rules.maxBytesOfOwn(requests)));
+  }
+
   private void answer(Job job, JsonIn json, ReplyAddress address, LaneState state, Output output) {
     job.checkLimits();
     IdempotencyHeaders headers = IdempotencyHeaders.of(job);
@@ -94,6 +99,11 @@ final class JobRunner {
     if (outcome == null) {
       headers.checkDeadline(clock);
       if (sometimesSlow != null && movesOn(job, json, sometimesSlow, output)) {
+        return;
+      }
+      OptionalInt next = guarded(job, () -> state.visit(job, json.root()));
+      if (next.isPresent()) {
+        forward(job, next.getAsInt(), output);
         return;
       }
       outcome = guarded(job, () -> state.solve(job, json.root()));

@@ -87,7 +87,19 @@ final class Home {
     return receipt.outcome();
   }
 
+  static boolean beginsImport(Job job, Value request) {
+    return job.stateKey() == null && Versions.beginsImport(request);
+  }
+
+  /** The original may have gone on after its export, but at less than a version a microsecond. */
+  long aboveAllExported() {
+    return clock.millis() * 1000;
+  }
+
   Outcome solve(Job job, Value request) {
+    if (beginsImport(job, request)) {
+      return Outcome.of(out -> out.put(Versions.IMPORTED, true));
+    }
     try {
       Message result = topic.handler().handle(request, wanted -> open(job, request, wanted));
       return staged == null
@@ -127,8 +139,7 @@ final class Home {
       throw Rejection.versionConflict(condition, present);
     }
     if (imported) {
-      // The original may have gone on after its export, but at less than a version a microsecond.
-      staged.skipToVersion(clock.millis() * 1000);
+      staged.skipToVersion(aboveAllExported());
     }
     return staged;
   }

@@ -5,6 +5,7 @@ import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.runtime.job.Job;
 import dev.puzzleq.runtime.job.Outcome;
+import java.util.OptionalInt;
 import java.util.concurrent.Future;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
@@ -34,6 +35,11 @@ public interface LaneState {
   /** The outcome of the earlier job that this one is a retry of, or null if there is none. */
   default @Nullable Outcome replay(Job job, @Nullable Bytes idempotencyKey, JsonIn json) {
     return null;
+  }
+
+  /** For a job that has to visit every home: takes its visit, and says where it goes next. */
+  default OptionalInt visit(Job job, Value request) {
+    return OptionalInt.empty();
   }
 
   /** A failure that has to be kept is returned; any other is thrown. */

@@ -14,6 +14,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.concurrent.Future;
 import java.util.function.BiConsumer;
@@ -173,6 +174,20 @@ public final class StoredState implements LaneState {
   @Override
   public @Nullable Outcome replay(Job job, @Nullable Bytes idempotencyKey, JsonIn json) {
     return home.replay(job, idempotencyKey, json);
+  }
+
+  /**
+   * An export lacks the names that were deleted, and any home may get one of them again. So its
+   * first job goes through the homes in order, and the last one answers it.
+   */
+  @Override
+  public OptionalInt visit(Job job, Value request) {
+    if (!Home.beginsImport(job, request)) {
+      return OptionalInt.empty();
+    }
+    home.store.raiseVersionFloor(home.aboveAllExported());
+    int next = job.wasForwarded() ? requestPartition + 1 : 0;
+    return next < topic.homes().count() ? OptionalInt.of(next) : OptionalInt.empty();
   }
 
   @Override

@@ -1,8 +1,13 @@
 package dev.puzzleq.runtime.loop;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.as;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
 import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.JobError;
 import io.micrometer.core.instrument.Timer;
@@ -15,6 +20,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.slf4j.LoggerFactory;
 
 /** Slow jobs with no key move to a topic of their own. {@link EveryCallFailsTest} has them too. */
 class SlowJobsTest {
@@ -45,6 +51,30 @@ class SlowJobsTest {
     Collection<Timer> waits = sim.registry.get("puzzleq.wait").timers();
     assertThat(waits.stream().mapToLong(Timer::count).sum()).isEqualTo(61);
     assertThat(waits).anyMatch(timer -> timer.totalTime(TimeUnit.SECONDS) > 60);
+  }
+
+  @Test
+  void aJobThatTakesOverASecondIsLoggedWithItsSourceAndTraceIdButNotEachTime() {
+    var lines = new ListAppender<ILoggingEvent>();
+    lines.start();
+    var log = (ch.qos.logback.classic.Logger) LoggerFactory.getLogger(Turns.class);
+    log.setLevel(Level.WARN);
+    log.addAppender(lines);
+    String trace = "ab".repeat(16);
+    String parent = "00-" + trace + "-" + "1".repeat(16) + "-01";
+    try {
+      callers.send(0, "slow");
+      IntStream.range(0, 3)
+          .forEach(i -> callers.send(0, "two seconds", HeaderNames.TRACE_PARENT, parent));
+      sim.checkGuarantees("jobs of two seconds");
+    } finally {
+      log.detachAppender(lines);
+    }
+
+    assertThat(lines.list)
+        .extracting(ILoggingEvent::getFormattedMessage)
+        .singleElement(as(STRING))
+        .contains("offset 1 of " + Simulation.REQUESTS + "-0", "took 2000 ms", trace);
   }
 
   @Test

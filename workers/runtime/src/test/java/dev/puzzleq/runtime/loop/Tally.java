@@ -108,6 +108,7 @@ record Tally(FakeKafka kafka) implements Handler.Stateful {
       case "fail: throw" -> throw new IllegalStateException("as asked");
       case "slow, then throw" -> throw new IllegalStateException("as asked");
       case "slow" -> kafka.pass(Duration.ofMillis(400));
+      case "two seconds" -> kafka.pass(Duration.ofSeconds(2));
       case "very slow" -> kafka.pass(Duration.ofSeconds(15));
       default -> {}
     }
