@@ -127,6 +127,7 @@ class OperationsIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"submit", "status", "grids", "dead-letters", "topics --create"})
+  @Tag("slow")
   void withNoBrokerAClientCommandExits3WithOneMessage(String command) throws IOException {
     Program.Result result =
         Program.run(

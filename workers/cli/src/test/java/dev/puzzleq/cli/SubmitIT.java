@@ -163,6 +163,7 @@ class SubmitIT {
   }
 
   @Test
+  @Tag("slow")
   void withNoWorkerItTimesOut() {
     Program.Result result =
         Program.run(

@@ -36,6 +36,7 @@ import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -228,6 +229,7 @@ class DeploymentIT {
   }
 
   @Test
+  @Tag("slow")
   void workersThatStartTogetherAgreeOnTheHomes() {
     var starts =
         IntStream.range(0, 3)

@@ -45,6 +45,7 @@ class BrokerFaultsIT {
   }
 
   @Test
+  @Tag("slow")
   void absentAtStartThenCrashedAndRestarted() throws IOException {
     Broker broker = Broker.restartable(directory);
     rigOn(broker);
@@ -111,6 +112,7 @@ class BrokerFaultsIT {
   }
 
   @Test
+  @Tag("slow")
   void aCommitWhoseAnswerIsLost() throws IOException {
     int hidden = Broker.freePort();
     var proxy = new CommitLosingProxy(hidden);
@@ -135,6 +137,7 @@ class BrokerFaultsIT {
   }
 
   @Test
+  @Tag("slow")
   void aTransactionalIdThatExpiredWhileIdle() throws IOException {
     rigOn(
         Broker.single(

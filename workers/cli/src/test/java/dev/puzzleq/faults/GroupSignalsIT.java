@@ -49,6 +49,7 @@ class GroupSignalsIT {
 
   /** In the first round of a cooperative rebalance the newcomer is a member, and has nothing. */
   @Test
+  @Tag("slow")
   void aNewcomerIsNotReadyWhileItsPartitionsAreStillBeingGivenUp() {
     rig.createTopic(requests, 6, Map.of());
     rig.monitorWorkers();
@@ -87,6 +88,7 @@ class GroupSignalsIT {
   }
 
   @Test
+  @Tag("slow")
   void aLongRebalanceIsLoggedAsARebalance() {
     Program worker = rig.worker(null, WALLGRID_ONLY);
     Consumer<byte[], byte[]> dawdler = member(CLASSIC);

@@ -32,6 +32,7 @@ class HandoverIT {
   @ParameterizedTest
   @NullSource
   @ValueSource(strings = "a")
+  @Tag("slow")
   void aSurvivorEndsTheTransactionOfAKilledWorkerAndTakesOver(String instanceId)
       throws IOException {
     Program victim = rig.worker(instanceId, Rig.clientProperties("transaction.timeout.ms=900000"));

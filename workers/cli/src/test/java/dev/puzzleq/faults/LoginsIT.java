@@ -103,6 +103,7 @@ class LoginsIT {
   }
 
   @Test
+  @Tag("slow")
   void aWorkerOutlastsRefusalsOfEachOfItsConnections() throws Exception {
     try (var busy = new Deployment(plain.address)) {
       var properties = new HashMap<>(login("xx.".repeat(10)));
@@ -151,6 +152,7 @@ class LoginsIT {
   }
 
   @Test
+  @Tag("slow")
   void aCommandThatIsRefusedUntilItsTimeoutSaysSo() throws IOException {
     Program.Result result =
         InProcess.run("", "status", "--timeout=10", configOption("x".repeat(1000)));

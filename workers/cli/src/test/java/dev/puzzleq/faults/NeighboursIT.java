@@ -18,6 +18,7 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** One caller's slow jobs or bad reply topic cost that caller alone. */
@@ -43,6 +44,7 @@ class NeighboursIT {
   }
 
   @Test
+  @Tag("slow")
   void aTinyJobOvertakesABacklogOfSlowOnesOnAnotherPartition() throws Exception {
     try (var own = new Rig()) {
       Tail replies = own.newTail(own.createTopic(own.topics.responses("ninja"), 1, Map.of()));

@@ -20,6 +20,7 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -143,6 +144,7 @@ class StateFaultsIT {
   }
 
   @Test
+  @Tag("slow")
   void aRequestTopicThatIsMadeAnewUnderAPausedWorkerHasAllItsJobsAnsweredOnce() {
     Program worker = rig.worker(null, "--puzzles", "dice", "--partitions", "1");
     String requests = rig.topics.requests("dice");

@@ -33,6 +33,7 @@ class WorkerFaultsIT {
   }
 
   @Test
+  @Tag("slow")
   void frozenPastItsSessionAndWakingAsAZombie() {
     Program zombie = rig.worker("a");
     rig.worker("b");
@@ -48,6 +49,7 @@ class WorkerFaultsIT {
   }
 
   @Test
+  @Tag("slow")
   void scalingFromOneToThreeAndBackUnderBacklog() {
     rig.worker();
     rig.startTraffic();
@@ -77,6 +79,7 @@ class WorkerFaultsIT {
   }
 
   @Test
+  @Tag("slow")
   void ofTwoWithOneInstanceIdTheOlderExitsSayingWhy() {
     Program older = rig.worker("same");
     rig.startTraffic();
@@ -89,6 +92,7 @@ class WorkerFaultsIT {
   }
 
   @Test
+  @Tag("slow")
   void fencedWithNoRivalItJoinsAgain() {
     Program worker = rig.worker("a");
     rig.startTraffic();

@@ -81,6 +81,7 @@ class GridsIT {
   }
 
   @Test
+  @Tag("slow")
   void noVersionComesAgainAfterAnExportAndAnImportIntoNewTopics() throws Exception {
     Grid original = client.grid("castle");
     original.create(5).join();
@@ -150,6 +151,7 @@ class GridsIT {
 
   @Test
   @Tag("own-broker")
+  @Tag("slow")
   void anExportMovesGridsToMoreHomesOnAnotherBroker() throws Exception {
     move(List.of(1, 2, 3, 4, 63, 64, 65, 91, 256, 999, 1000), 50_000);
   }

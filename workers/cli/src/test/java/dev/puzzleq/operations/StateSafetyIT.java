@@ -18,6 +18,7 @@ import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -159,6 +160,7 @@ class StateSafetyIT {
   }
 
   @Test
+  @Tag("slow")
   void anIdleWorkerNoticesThatItsStateTopicIsGone() {
     Program worker = startWorker();
     worker.awaitLog("ready for jobs");

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -43,6 +44,7 @@ class SolveRemoteIT {
 
   @ParameterizedTest
   @EnumSource
+  @Tag("slow")
   void givesTheLocalAnswersAndPicturesAtContestSize(ContestFile file) throws IOException {
     Contest contest = Puzzles.contest(file.puzzle());
     var command =
@@ -127,6 +129,7 @@ class SolveRemoteIT {
   }
 
   @Test
+  @Tag("slow")
   void givesUpOnceWhenNoWorkerAnswers() throws Exception {
     try (var unstaffed = new Deployment()) {
       unstaffed.createTopic(unstaffed.topics.requests("wallgrid"), 1, Map.of());

@@ -12,10 +12,13 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.ProducerFencedException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Strikes each call that a loop makes, in turn, with each kind of fault. */
+@Execution(ExecutionMode.CONCURRENT)
 class EveryCallFailsTest {
   enum Fault {
     TIMEOUT,
