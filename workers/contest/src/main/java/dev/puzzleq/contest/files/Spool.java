@@ -11,7 +11,10 @@ import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.AutoCloseInputStream;
 import org.apache.commons.io.output.DeferredFileOutputStream;
 
@@ -25,6 +28,7 @@ public final class Spool implements Iterable<String>, AutoCloseable {
   private final DeferredFileOutputStream buffer =
       DeferredFileOutputStream.builder().setThreshold(1 << 20).setPrefix("puzzleq-").get();
   private final Writer writer = new BufferedWriter(new OutputStreamWriter(buffer, UTF_8));
+  private final List<InputStream> opened = new ArrayList<>();
   private boolean deletesOnExit;
 
   public void add(String line) {
@@ -41,14 +45,15 @@ public final class Spool implements Iterable<String>, AutoCloseable {
     return buffer.getByteCount();
   }
 
-  /** Ends the adding. The iterator closes its file when it reaches the last line. */
+  /** Ends the adding. The iterator's file is closed at its last line, or else with the spool. */
   @Override
   public synchronized Iterator<String> iterator() {
     try {
       writer.close();
       deleteOnSignal();
-      InputStream bytes =
-          AutoCloseInputStream.builder().setInputStream(buffer.toInputStream()).get();
+      InputStream file = buffer.toInputStream();
+      opened.add(file);
+      InputStream bytes = AutoCloseInputStream.builder().setInputStream(file).get();
       return new BufferedReader(new InputStreamReader(bytes, UTF_8)).lines().iterator();
     } catch (IOException e) {
       throw ContestFailure.badInput("cannot write " + FILE, e);
@@ -63,7 +68,8 @@ public final class Spool implements Iterable<String>, AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
+    opened.forEach(IOUtils::closeQuietly);
     try {
       buffer.close();
       Path file = buffer.getPath();
