@@ -80,13 +80,22 @@ public final class CheckCommand implements Callable<Integer> {
           List<Input> outputs =
               named.stream()
                   .filter(it -> named.size() == 1 || !Folders.isLitter(it.path()))
-                  .flatMap(it -> it.files().stream())
+                  .flatMap(it -> (named.size() == 1 ? it.files() : filesOrItself(it)).stream())
                   .toList();
           try (Checker checker =
               route ? new RouteChecker(input, solver) : new AnswerChecker(contest, input, solver)) {
             return grade(checker, input, outputs, several);
           }
         });
+  }
+
+  /** A folder that is empty or cannot be read is reported in its turn, as one output. */
+  private static List<Input> filesOrItself(Input output) {
+    try {
+      return output.files();
+    } catch (ContestFailure reportedLater) {
+      return List.of(output);
+    }
   }
 
   private void checkUsage(Contest contest, Stream<Input> files) {

@@ -152,6 +152,18 @@ class ContestCommandsTest {
   }
 
   @Test
+  void anEmptyFolderAmongTheOutputsDoesNotStopTheOthers() throws IOException {
+    String right = save("b.out", "70");
+    String empty = Files.createDirectory(directory.resolve("a")).toString();
+
+    Result result = InProcess.run("10 100 1000", "check", "diagonals", "-", empty, right);
+
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(result.err()).contains(empty + " has no files");
+    assertThat(result.out()).endsWith("1 of 2 outputs correct\n");
+  }
+
+  @Test
   void doesNotGuessWhichFileIsAStudentsOutput() throws IOException {
     save("class/a/first.out", "70");
     save("class/a/second.out", "71");
