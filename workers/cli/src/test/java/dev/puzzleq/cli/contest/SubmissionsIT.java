@@ -110,6 +110,36 @@ class SubmissionsIT {
     assertThat(result.out()).contains("BlockingIOError", "No space left").doesNotContain("flush");
   }
 
+  /** Each program keeps 120 MB at most, and only 10 MB of it is ever resident. */
+  @Test
+  void memoryThatNoProcessHoldsIsRefused() throws IOException {
+    room.handIn(
+        "files.py",
+        "import os\nfor _ in range(12): os.write(os.memfd_create('m'), b'x' * (10 << 20))\n"
+            + RIGHT);
+    room.handIn(
+        "segments.c",
+        """
+        #include <stdio.h>
+        #include <string.h>
+        #include <sys/shm.h>
+        int main() {
+          for (int i = 0; i < 12; i++) {
+            int id = shmget(IPC_PRIVATE, 10 << 20, 0600);
+            if (id < 0) return perror("shmget"), 1;
+            shmdt(memset(shmat(id, 0, 0), 1, 10 << 20));
+          }
+          puts("70");
+        }
+        """);
+
+    Result result = judge("--time-limit=60", "--memory-limit=64");
+
+    assertThat(Files.readAllLines(room.csv))
+        .as(result.out())
+        .endsWith("files,0,1,memory limit", "segments,0,1,memory limit");
+  }
+
   @Test
   void aProgramReachesNothingOutsideItsFolder() throws IOException {
     Path other = room.handIn("other.py", RIGHT);

@@ -40,12 +40,14 @@ final class Bubblewrap {
           .replace("ID", String.valueOf(Workspace.NOBODY));
 
   private final boolean asRoot;
+  private final Path seccompFilter;
   private final List<Path> software = new ArrayList<>();
   private final List<Path> hidden;
   private final List<Path> searchPath = new ArrayList<>();
 
   /** The secrets are real paths of folders to hide, should they lie among the system's software. */
-  Bubblewrap(boolean asRoot, List<Path> secrets) {
+  Bubblewrap(boolean asRoot, List<Path> secrets, Path seccompFilter) {
+    this.seccompFilter = seccompFilter;
     this.asRoot = asRoot;
     Stream.of(
             "/usr",
@@ -81,12 +83,14 @@ final class Bubblewrap {
 
   ProcessBuilder confine(Launch launch, Allowance limits) {
     List<String> line = new ArrayList<>();
+    // bwrap reads the filter from a descriptor, which Java cannot pass.
+    add(line, "/bin/sh", "-c", "exec \"$@\" 3<\"$0\"", seccompFilter);
     if (asRoot) {
       add(line, "/bin/sh", "-c", LEAVE_ROOT, "sh");
     }
     add(line, Sandbox.find("bwrap", Sandbox.hostPath()).orElse(Path.of("bwrap")));
     add(line, "--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL");
-    add(line, "--die-with-parent", "--new-session", "--as-pid-1");
+    add(line, "--die-with-parent", "--new-session", "--as-pid-1", "--seccomp", 3);
     software.forEach(path -> add(line, "--ro-bind-try", path, path));
     hidden.forEach(path -> add(line, "--tmpfs", path));
     add(line, "--proc", "/proc", "--dev", "/dev", "--size", SCRATCH_BYTES, "--tmpfs", SCRATCH);

@@ -46,7 +46,10 @@ public final class Sandbox implements AutoCloseable {
         Stream.concat(Stream.of(workspace.root()), secretFolders.stream().map(Sandbox::real))
             .toList();
     var sandbox =
-        new Sandbox(workspace, new Bubblewrap(workspace.isOwnedByRoot(), secrets), secrets);
+        new Sandbox(
+            workspace,
+            new Bubblewrap(workspace.isOwnedByRoot(), secrets, saveFilter(workspace)),
+            secrets);
     Launch probe = sandbox.running(sandbox.adopt(workspace.newFolder()), List.of("sleep", "0"));
     try (Run run = sandbox.start(probe, new Allowance(Duration.ofSeconds(30), 64), 0)) {
       run.watch(() -> {});
@@ -55,6 +58,17 @@ public final class Sandbox implements AutoCloseable {
       }
     }
     return sandbox;
+  }
+
+  private static Path saveFilter(Workspace workspace) {
+    byte[] filter =
+        Seccomp.forThisMachine()
+            .orElseThrow(() -> unavailable("the processor is neither x86-64 nor ARM64"));
+    try {
+      return Files.write(workspace.newFolder().resolve("seccomp"), filter);
+    } catch (IOException e) {
+      throw Workspace.cannotWrite(e);
+    }
   }
 
   private static ContestFailure unavailable(String why) {
