@@ -27,7 +27,7 @@ final class DriveWallGrid {
     try {
       Object grid = create.newInstance(number(words));
       while (words.hasMoreTokens()) {
-        if (words.nextToken().equals("remove")) {
+        if (words.nextToken().equalsIgnoreCase("remove")) {
           remove.invoke(grid, number(words), number(words));
         } else {
           answers.append(count.invoke(grid)).append('\n');
