@@ -1,6 +1,5 @@
 package dev.puzzleq.contest.judge;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -19,8 +18,11 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.IOUtils;
@@ -94,14 +96,15 @@ final class Build {
         : List.of("java", "-cp", seen(CLASSES), mainClass());
   }
 
-  /** A class file spells the names and the types of its methods in plain bytes. */
+  /** If several of the entry's classes have a main, the one that names the file is the program. */
   private String mainClass() throws IOException {
     Path classes = folder.resolve(CLASSES);
     String sourceFile = FilenameUtils.getName(fileName(entry));
-    for (Path file : Files.exists(classes) ? Folders.filesUnder(classes) : List.<Path>of()) {
-      String bytes = Files.readString(file, ISO_8859_1);
-      if (Stream.of("\0\4main", "([Ljava/lang/String;)V", sourceFile)
-          .allMatch(it -> bytes.contains(new String(it.getBytes(UTF_8), ISO_8859_1)))) {
+    String namesake = FilenameUtils.removeExtension(sourceFile) + ".class";
+    List<Path> files = new ArrayList<>(Folders.filesUnder(classes));
+    files.sort(Comparator.comparing(it -> !Folders.name(it).equals(namesake)));
+    for (Path file : files) {
+      if (ClassFile.declaresMain(file, sourceFile)) {
         return FilenameUtils.removeExtension(Folders.name(classes, file)).replace('/', '.');
       }
     }
@@ -114,15 +117,28 @@ final class Build {
             ? List.of("-xc", "-std=gnu17")
             : List.of("-xc++", "-std=gnu++20");
     // Another file with a main of its own is another program.
+    List<Source> program =
+        units().filter(it -> it.equals(entry) || !it.mentions(it.language().main)).toList();
+    Set<String> included = new HashSet<>();
+    program.forEach(unit -> addIncludes(unit, included));
     Stream<String> files =
-        units()
-            .filter(it -> it.equals(entry) || !it.mentions(it.language().main))
+        program.stream()
+            .filter(it -> it.equals(entry) || !included.contains(it.name()))
             .map(Build::fileName);
     runCompiler(
         Stream.concat(dialect.stream(), Stream.of("-O2", "-w", "-pthread", "-o", EXECUTABLE))
             .toList(),
         Stream.concat(files, Stream.of("-lm")));
     return List.of(seen(EXECUTABLE));
+  }
+
+  private void addIncludes(Source from, Set<String> included) {
+    List<String> names = from.includes();
+    for (Source source : sources) {
+      if (names.contains(source.name()) && included.add(source.name())) {
+        addIncludes(source, included);
+      }
+    }
   }
 
   private void runCompiler(List<String> options, Stream<String> files) {
@@ -152,11 +168,9 @@ final class Build {
   private static String fileName(Source source) {
     String name = source.name();
     if (source.language() == Language.JAVA) {
-      String publicType =
-          "\\bpublic\\s+(?:(?:final|abstract)\\s+)?(?:class|interface|enum|record)\\s+([\\p{L}\\w$]+)";
       name =
           name.substring(0, name.lastIndexOf('/') + 1)
-              + source.first(publicType).orElse(source.stem())
+              + source.publicType().orElse(source.stem())
               + ".java";
     }
     try {

@@ -1,5 +1,7 @@
 package dev.puzzleq.contest.judge;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.puzzleq.contest.check.AnswerChecker;
 import dev.puzzleq.contest.check.GradedOutput;
 import dev.puzzleq.contest.files.ContestFailure;
@@ -14,6 +16,11 @@ import dev.puzzleq.contracts.Check;
 import dev.puzzleq.contracts.JsonOut;
 import dev.puzzleq.handlers.text.Contest;
 import dev.puzzleq.solvers.Text;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Reader;
+import java.io.Writer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -22,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A test that is an input file. The output is graded as it arrives, as {@code check} grades it. */
 record FileTrial(String name, Path input, AnswerChecker checker) implements Trial {
+  private static final char CTRL_Z = 0x1A;
+
   /** Solves the input. If a {@code .ans} file lies beside it, the two must agree. */
   static FileTrial of(Contest contest, Path input, List<Path> neighbours, Solver solver) {
     String name = FilenameUtils.removeExtension(Folders.name(input));
@@ -47,12 +56,39 @@ record FileTrial(String name, Path input, AnswerChecker checker) implements Tria
   public Finding run(Sandbox sandbox, Launch program, Allowance limits) {
     try (Run run = sandbox.start(program, limits, 2 * checker.size() + SPARE_OUTPUT_BYTES)) {
       var score = new CompletableFuture<Check.Score>();
-      run.feed(input);
+      run.feed(this::writePlainInput);
       run.watch(() -> score.complete(checker.score(Text.of(run.output()))));
       return Finding.ofFailed(run, limits)
           .orElseGet(() -> outcome(score.join().fault()))
           .withTranscript(List.of(), run);
     }
+  }
+
+  /** Our solver forgives what editors leave in a text, but a student's program need not. */
+  private void writePlainInput(OutputStream pipe) throws IOException {
+    try (Reader text = Source.decode(input);
+        Writer plain = new OutputStreamWriter(pipe, UTF_8)) {
+      char[] buffer = new char[8192];
+      char previous = 0;
+      for (int read = text.read(buffer); read >= 0; read = text.read(buffer)) {
+        int kept = 0;
+        for (int i = 0; i < read; i++) {
+          char c = buffer[i];
+          if (c != CTRL_Z && !(c == '\n' && previous == '\r')) {
+            buffer[kept++] = plain(c);
+          }
+          previous = c;
+        }
+        plain.write(buffer, 0, kept);
+      }
+    }
+  }
+
+  private static char plain(char c) {
+    if (c == '\r' || c == '\n') {
+      return '\n';
+    }
+    return Text.isSpace(c) ? ' ' : Text.isMinus(c) ? '-' : c;
   }
 
   private static Finding outcome(Check.@Nullable Fault fault) {

@@ -114,6 +114,7 @@ public final class HandIn {
       throw new NotAProgram("it cannot be read: " + e.getMessage());
     }
     sources.removeIf(it -> it.language() == Language.JAVA && it.mentions("import\\s+org\\.junit"));
+    sources.removeIf(it -> it.language() == Language.JAVA && it.stem().equals("module-info"));
     return sources;
   }
 
@@ -130,7 +131,11 @@ public final class HandIn {
     List<Predicate<Source>> clues =
         List.of(
             it -> isGridClass(it, sources),
-            it -> it.stem().equalsIgnoreCase("main") || it.mentions(it.language().main),
+            it -> !isPythonTest(it),
+            it ->
+                it.stem().equalsIgnoreCase("main")
+                    || it.mentions(it.language().main)
+                    || isPuzzlesScript(it, sources),
             it -> it.stem().equalsIgnoreCase("main"),
             it -> it.stem().equalsIgnoreCase(puzzle));
     for (Predicate<Source> clue : clues) {
@@ -143,6 +148,24 @@ public final class HandIn {
     return choice.get(0);
   }
 
+  /** A program may have tests of its own, so importing a test framework is not enough. */
+  private static boolean isPythonTest(Source source) {
+    return source.language() == Language.PYTHON
+        && (source.stem().matches("(?i)(.*_)?tests?|tests?_.*|conftest")
+            || (source.mentions("\\b(import|from)\\s+(unittest|pytest)\\b")
+                && !source.stem().equalsIgnoreCase("main")
+                && !source.mentions(READS_INPUT)));
+  }
+
+  /** A script needs no {@code __main__}. An imported file that reads no input is only a module. */
+  private boolean isPuzzlesScript(Source source, List<Source> all) {
+    String imports = "(?i)\\b(import|from)\\s+" + puzzle + "\\b";
+    return source.language() == Language.PYTHON
+        && source.stem().equalsIgnoreCase(puzzle)
+        && (source.mentions(READS_INPUT)
+            || all.stream().noneMatch(it -> !isPythonTest(it) && it.mentions(imports)));
+  }
+
   /**
    * Hand-in systems rename files, so the class also counts by another name if nothing reads input.
    */
@@ -151,6 +174,6 @@ public final class HandIn {
         && (source.language() == Language.PYTHON || source.language() == Language.JAVA)
         && (source.stem().equalsIgnoreCase("wallgrid")
             || (source.mentions("\\bclass\\s+WallGrid\\b")
-                && all.stream().noneMatch(it -> it.mentions(READS_INPUT))));
+                && all.stream().noneMatch(it -> !isPythonTest(it) && it.mentions(READS_INPUT))));
   }
 }

@@ -8,8 +8,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -19,6 +17,7 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -78,13 +77,13 @@ public final class Run implements AutoCloseable {
     return process.getOutputStream();
   }
 
-  /** Sends a file through a pipe. Given the file itself, the program could reopen it to write. */
+  /** Sends the input through a pipe. Given a file, the program could reopen it to write. */
   @SuppressWarnings("FutureReturnValueIgnored") // it ends at the latest when the program does
-  public void feed(Path file) {
+  public void feed(IOConsumer<OutputStream> writer) {
     inThread(
         () -> {
           try (OutputStream input = input()) {
-            Files.copy(file, input);
+            writer.accept(input);
           } catch (IOException e) {
             // The program need not read all of its input.
           }
