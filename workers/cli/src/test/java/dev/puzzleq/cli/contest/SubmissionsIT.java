@@ -19,11 +19,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Submissions that are untidy, greedy or curious, on one small test whose answer is 70. */
-class SubmissionsTest {
+@Tag("no-broker")
+class SubmissionsIT {
   private static final String RIGHT = "print(70)\n";
 
   @TempDir Path directory;
@@ -106,6 +108,36 @@ class SubmissionsTest {
             "sleeps,0,1,time limit",
             "spins,0,1,time limit");
     assertThat(result.out()).contains("BlockingIOError", "No space left").doesNotContain("flush");
+  }
+
+  /** Each program keeps 120 MB at most, and only 10 MB of it is ever resident. */
+  @Test
+  void memoryThatNoProcessHoldsIsRefused() throws IOException {
+    room.handIn(
+        "files.py",
+        "import os\nfor _ in range(12): os.write(os.memfd_create('m'), b'x' * (10 << 20))\n"
+            + RIGHT);
+    room.handIn(
+        "segments.c",
+        """
+        #include <stdio.h>
+        #include <string.h>
+        #include <sys/shm.h>
+        int main() {
+          for (int i = 0; i < 12; i++) {
+            int id = shmget(IPC_PRIVATE, 10 << 20, 0600);
+            if (id < 0) return perror("shmget"), 1;
+            shmdt(memset(shmat(id, 0, 0), 1, 10 << 20));
+          }
+          puts("70");
+        }
+        """);
+
+    Result result = judge("--time-limit=60", "--memory-limit=64");
+
+    assertThat(Files.readAllLines(room.csv))
+        .as(result.out())
+        .endsWith("files,0,1,memory limit", "segments,0,1,memory limit");
   }
 
   @Test
