@@ -80,9 +80,22 @@ class SubmissionsIT {
   }
 
   @Test
-  void eachGreedyProgramGetsItsVerdictAndTheOthersAreJudged() throws IOException {
+  void aProgramThatNeverEndsGetsItsVerdictAndTheOthersAreJudged() throws IOException {
     room.handIn("spins.py", "import time\nwhile time.process_time() < 60: pass\n");
     room.handIn("sleeps.py", "import time\ntime.sleep(600)\n");
+    room.handIn("right.py", RIGHT);
+
+    Result result = judge("--time-limit=1");
+
+    assertThat(Files.readAllLines(room.csv))
+        .as(result.out())
+        .endsWith("right,1,1,accepted", "sleeps,0,1,time limit", "spins,0,1,time limit");
+    assertThat(result.out()).doesNotContain("flush");
+  }
+
+  /** The time limit is long, so that no machine is slow enough to reach it first. */
+  @Test
+  void eachGreedyProgramGetsItsVerdictAndTheOthersAreJudged() throws IOException {
     room.handIn("fills.py", "import time\nheld = b'x' * (400 << 20)\ntime.sleep(600)\n");
     room.handIn("asks.py", "import mmap\nmmap.mmap(-1, 8 << 30, mmap.MAP_PRIVATE)\n" + RIGHT);
     room.handIn("floods.py", "for _ in range(100): print('70 ' * 100_000)\n");
@@ -94,7 +107,7 @@ class SubmissionsIT {
         "hoards.py", "for i in range(20): open(str(i), 'w').write('x' * (10 << 20))\n" + RIGHT);
     room.handIn("right.py", RIGHT);
 
-    Result result = judge("--time-limit=1", "--memory-limit=200");
+    Result result = judge("--time-limit=30", "--memory-limit=200");
 
     assertThat(Files.readAllLines(room.csv))
         .as(result.out())
@@ -103,10 +116,7 @@ class SubmissionsIT {
             "fills,0,1,memory limit",
             "floods,0,1,output limit",
             "forks,0,1,crashed",
-            "hoards,0,1,crashed",
-            "right,1,1,accepted",
-            "sleeps,0,1,time limit",
-            "spins,0,1,time limit");
+            "hoards,0,1,crashed", "right,1,1,accepted");
     assertThat(result.out()).contains("BlockingIOError", "No space left").doesNotContain("flush");
   }
 
