@@ -62,6 +62,7 @@ channels:
     messages: { reply: { $ref: '#/components/messages/diceReply' } }
   ninjaRequests:
     address: '{prefix}.ninja.requests'
+    description: Workers move slow jobs with no key on to `{prefix}.ninja-slow.requests`, which callers do not use.
     parameters: { prefix: { $ref: '#/components/parameters/prefix' } }
     messages: { request: { $ref: '#/components/messages/ninjaRequest' } }
   ninjaResponses:

@@ -20,6 +20,9 @@ final class SlowJobs {
   private static final String QUICK = "{\"id\":\"quick\",\"n\":1,\"guards\":[]}";
   private static final Duration IDLE_FOR = Duration.ofSeconds(20);
 
+  /** About how long the JVM goes on compiling the code that an idle worker runs. */
+  private static final Duration WARM_UP = Duration.ofMinutes(2);
+
   private SlowJobs() {}
 
   private static List<Entrant> enter(Bench bench) {
@@ -75,20 +78,22 @@ final class SlowJobs {
     var figures = new Figures();
     var entrants = new ArrayList<>(enter(bench));
     entrants.forEach(entrant -> turn(bench, entrant, 0, new Figures()));
-    Bench.pause(IDLE_FOR);
+    idle(entrants, WARM_UP, ", % of a core while warming up", figures);
     for (int round = 0; round < Figures.ROUNDS; round++) {
-      List<Duration> before = entrants.stream().map(it -> it.child().processorTime()).toList();
-      Bench.pause(IDLE_FOR);
-      for (int i = 0; i < entrants.size(); i++) {
-        Duration used = entrants.get(i).child().processorTime().minus(before.get(i));
-        figures.add(
-            entrants.get(i).label() + ", % of a core",
-            100.0 * used.toMillis() / IDLE_FOR.toMillis());
-      }
+      idle(entrants, IDLE_FOR, ", % of a core", figures);
       entrants.forEach(entrant -> turn(bench, entrant, 0, figures));
       Collections.reverse(entrants); // the first also pays for waking the broker
     }
     figures.print("A worker with no jobs, and its next answer in ms");
     figures.printRatio("puzzleq, the quick job", "baseline, the quick job");
+  }
+
+  private static void idle(List<Entrant> entrants, Duration time, String name, Figures figures) {
+    List<Duration> before = entrants.stream().map(it -> it.child().processorTime()).toList();
+    Bench.pause(time);
+    for (int i = 0; i < entrants.size(); i++) {
+      Duration used = entrants.get(i).child().processorTime().minus(before.get(i));
+      figures.add(entrants.get(i).label() + name, 100.0 * used.toMillis() / time.toMillis());
+    }
   }
 }

@@ -8,11 +8,10 @@ import dev.puzzleq.contracts.Check;
 import dev.puzzleq.contracts.Ninja;
 import dev.puzzleq.contracts.RouteCheck;
 import dev.puzzleq.contracts.SaperReferee;
+import dev.puzzleq.testing.Cases;
 import dev.puzzleq.testing.Deployment;
 import dev.puzzleq.testing.Json;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
@@ -23,7 +22,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -44,22 +43,9 @@ class CasesIT {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "wallgrid",
-        "saper",
-        "diagonals",
-        "dice",
-        "ninja",
-        "input-faults",
-        "grading",
-        "fields"
-      })
+  @MethodSource("dev.puzzleq.testing.Cases#files")
   void everyCaseGetsItsReply(String file) throws IOException {
-    List<JsonNode> cases =
-        Files.readAllLines(Path.of("src/test/resources/cases", file + ".jsonl")).stream()
-            .map(Json::parse)
-            .toList();
+    List<JsonNode> cases = Cases.in(file);
     assertThat(cases).hasSizeGreaterThan(40);
     for (int i = 0; i < cases.size(); i++) {
       KAFKA.send(record(cases.get(i), file + i));

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.puzzleq.contracts.HeaderNames;
+import dev.puzzleq.testing.Cases;
 import dev.puzzleq.testing.Deployment;
 import dev.puzzleq.testing.Json;
 import dev.puzzleq.testing.Program;
@@ -11,8 +12,6 @@ import dev.puzzleq.testing.Wait;
 import dev.puzzleq.testing.Workers;
 import java.io.IOException;
 import java.net.http.HttpResponse.BodyHandlers;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -56,8 +55,7 @@ class GatewayIT {
   @ValueSource(strings = {"wallgrid", "saper", "diagonals", "dice", "ninja", "grading"})
   void realRepliesMatchTheDocument(String file) throws IOException {
     List<JsonNode> cases =
-        Files.readAllLines(Path.of("src/test/resources/cases", file + ".jsonl")).stream()
-            .map(Json::parse)
+        Cases.in(file).stream()
             .filter(test -> test.has("request"))
             .limit(file.equals("grading") ? 50 : 10)
             .toList();

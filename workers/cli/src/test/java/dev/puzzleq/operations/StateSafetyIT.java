@@ -183,8 +183,6 @@ class StateSafetyIT {
     return worker.err();
   }
 
-  
-
   /** As MirrorMaker 2 does: with keys, values and times, but no transactions. */
   private void copy(
       List<ConsumerRecord<byte[], byte[]>> records,

@@ -14,6 +14,7 @@ import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.handlers.Puzzles;
 import dev.puzzleq.runtime.job.Handler;
+import dev.puzzleq.testing.Cases;
 import dev.puzzleq.testing.Deployment;
 import dev.puzzleq.testing.Json;
 import dev.puzzleq.testing.Program;
@@ -127,19 +128,9 @@ class SchemasIT {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "wallgrid",
-        "saper",
-        "diagonals",
-        "dice",
-        "ninja",
-        "input-faults",
-        "grading",
-        "fields"
-      })
+  @MethodSource("dev.puzzleq.testing.Cases#files")
   void theCasesAndTheirRepliesFit(String file) throws IOException {
-    List<JsonNode> cases = lines(Path.of("src/test/resources/cases", file + ".jsonl"));
+    List<JsonNode> cases = Cases.in(file);
     List<CompletableFuture<JsonNode>> replies = cases.stream().map(SchemasIT::sendCase).toList();
 
     for (int i = 0; i < cases.size(); i++) {

@@ -116,7 +116,8 @@ class SubmissionsIT {
             "fills,0,1,memory limit",
             "floods,0,1,output limit",
             "forks,0,1,crashed",
-            "hoards,0,1,crashed", "right,1,1,accepted");
+            "hoards,0,1,crashed",
+            "right,1,1,accepted");
     assertThat(result.out()).contains("BlockingIOError", "No space left").doesNotContain("flush");
   }
 
