@@ -131,11 +131,16 @@ class GridsIT {
     String export = kafka.run("", "grids", "--export").out();
 
     try (var target = new Deployment()) {
-      PuzzleClient moved = target.startWorkers().client();
-      assertThat(target.run(export, "submit").status()).isZero();
+      target.startWorkers();
+      String again =
+          names.stream()
+              .map(
+                  "{\"puzzle\":\"wallgrid\",\"key\":\"%s\",\"op\":\"create\",\"n\":5}\n"::formatted)
+              .collect(Collectors.joining());
 
-      assertThat(names)
-          .extracting(name -> moved.grid(name).send(new Wallgrid.Create(5, false)).join().version())
+      assertThat(target.run(export + again, "submit").out().lines().skip(1))
+          .hasSameSizeAs(names)
+          .extracting(reply -> Json.parse(reply).required("version").asLong())
           .allMatch(version -> version > last);
     }
   }
@@ -147,6 +152,10 @@ class GridsIT {
       assertThat(failed.status()).isEqualTo(2);
       assertThat(kafka.run(failed.out(), "submit").status()).isEqualTo(2);
     }
+    client.grid("castle").create(5).join();
+    Program.Result misspelt = kafka.run("", "grids", "--export", "castle", "towre");
+    assertThat(misspelt.status()).isEqualTo(1);
+    assertThat(kafka.run(misspelt.out(), "submit").status()).isEqualTo(2);
   }
 
   @Test

@@ -157,6 +157,7 @@ class StateSafetyIT {
     Program.Result export = kafka.run("", "grids", "--export");
     assertThat(export.status()).isEqualTo(2);
     assertThat(export.out()).contains("gone", "exportedJobs");
+    assertThat(kafka.run("", "grids", "gone").status()).isEqualTo(2);
   }
 
   @Test

@@ -96,7 +96,7 @@ class StoredDataIT {
                 .out()
                 .lines()
                 .map(Json::parse)
-                .filter(line -> line.has("key")))
+                .filter(line -> line.has("puzzle") && !line.get("op").asString().equals("import")))
         .isEqualTo(Files.readAllLines(EXPORT).stream().map(StoredDataIT::asExportedNow).toList());
   }
 

@@ -31,6 +31,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -72,7 +73,7 @@ public final class GridsCommand extends Inspection {
 
   private final Set<String> wanted = new LinkedHashSet<>();
   private final Set<String> missing = new LinkedHashSet<>();
-  private long changesKept;
+  private long changesRead;
   private Map<Integer, Long> committedChecksums = Map.of();
   private long jobsPrinted;
 
@@ -84,7 +85,7 @@ public final class GridsCommand extends Inspection {
       throw new Exit(Exit.USAGE, "--picture draws one grid; give exactly one NAME");
     }
     if (export) {
-      // First, so that a run that fails leaves a file that submit refuses, and not an empty one.
+      // First, so that a run that stops early leaves a file that submit refuses, not an empty one.
       Stdout.line(ExportMarks.FIRST);
       Stdout.flush();
     }
@@ -94,13 +95,12 @@ public final class GridsCommand extends Inspection {
       try (var progress = new Progress("printing", true)) {
         print(
             grids
-                .peek(grid -> progress.update(sorted.folded(), changesKept))
+                .peek(grid -> progress.update(sorted.folded(), changesRead))
+                .filter(grid -> wanted.isEmpty() || isNamed(grid.name()))
                 .peek(this::found)
                 .filter(grid -> !grid.changed().isAfter(changedBy)));
       }
-      if (wanted.isEmpty()) {
-        checkAddsUp(sorted);
-      }
+      checkAddsUp(sorted);
     }
     if (!missing.isEmpty()) {
       throw new Exit(
@@ -145,18 +145,22 @@ public final class GridsCommand extends Inspection {
                       kafka.timeout(),
                       progress));
       committedChecksums = scan.checksums();
-      return sorted.of(() -> nextWanted(scan));
+      return sorted.of(() -> next(scan));
     }
   }
 
-  private @Nullable EntryChange nextWanted(StateScan scan) {
-    for (EntryChange change = scan.next(); change != null; change = scan.next()) {
-      if (wanted.isEmpty() || wanted.contains(Report.text(change.name().get()))) {
-        changesKept++;
-        return export || !wanted.isEmpty() ? change : change.withoutTile();
-      }
+  /** Every change counts towards the checksum, but only some grids need their floor. */
+  private @Nullable EntryChange next(StateScan scan) {
+    EntryChange change = scan.next();
+    if (change == null) {
+      return null;
     }
-    return null;
+    changesRead++;
+    return (wanted.isEmpty() ? export : isNamed(change.name())) ? change : change.withoutTile();
+  }
+
+  private boolean isNamed(Bytes name) {
+    return wanted.contains(Report.text(name.get()));
   }
 
   private void found(Grid grid) {
@@ -177,7 +181,9 @@ public final class GridsCommand extends Inspection {
       printJob(null, out -> out.put("op", Versions.IMPORT));
       grids.forEach(
           grid -> grid.snapshot().requests().forEach(it -> printJob(grid.name().get(), it)));
-      Stdout.line(ExportMarks.last(jobsPrinted));
+      if (missing.isEmpty()) {
+        Stdout.line(ExportMarks.last(jobsPrinted));
+      }
     } else {
       var report =
           new Report(

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A request record, and what its key and headers say. */
 public final class Job {
-  /** On a forwarded job: the partition and offset where its producer put it. Advisory only. */
+  /** On a forwarded job: the partition and offset where its producer put it. */
   static final String SOURCE = "puzzleq_source";
 
   /**

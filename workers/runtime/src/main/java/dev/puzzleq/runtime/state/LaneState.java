@@ -19,8 +19,9 @@ import org.jspecify.annotations.Nullable;
  * A handler, with whatever the jobs of one request partition keep between them. The defaults keep
  * nothing, which suits a stateless puzzle; {@link StoredState} is for the others.
  *
- * <p>For each job the runner calls {@link #replay}, then perhaps {@link #solve}, and then either
- * {@link #keep} or {@link #discard}. Each batch ends in {@link #commit} or {@link #rollBack}.
+ * <p>For each job the runner calls {@link #replay} and, unless that answers it, {@link #visit}. A
+ * job that stays then goes through {@link #solve}, and either {@link #keep} or {@link #discard}.
+ * Each batch ends in {@link #commit} or {@link #rollBack}.
  */
 public interface LaneState {
   static LaneState of(Handler.Stateless handler) {

@@ -32,7 +32,7 @@ public final class Store {
   private long changedBytes;
   private long restoredBytes;
 
-  /** New keys start above the highest version that was deleted, so a dead name needs no memory. */
+  /** New keys start above this. A deletion or an import raises it, so dead names need no memory. */
   private long versionFloor;
 
   private long committedFloor;
