@@ -12,7 +12,7 @@
   <description>The commands and the runnable jar</description>
 
   <properties>
-    <left-out-tags>slow</left-out-tags>
+    <left-out-tags>ci,slow</left-out-tags>
     <!-- Most scenarios wait more than they compute, so two test classes run at once. -->
     <forkCount>2</forkCount>
     <skipTests>false</skipTests>
@@ -180,7 +180,14 @@
   </build>
 
   <profiles>
-    <!-- Adds the slow fault scenarios and the soak. -->
+    <!-- Adds the fault scenarios that wait out a timeout, and that CI has time for. -->
+    <profile>
+      <id>ci</id>
+      <properties>
+        <left-out-tags>slow</left-out-tags>
+      </properties>
+    </profile>
+    <!-- Adds those, the slowest scenarios and the soak. -->
     <profile>
       <id>slow</id>
       <properties>

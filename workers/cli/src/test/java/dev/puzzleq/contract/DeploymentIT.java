@@ -229,7 +229,7 @@ class DeploymentIT {
   }
 
   @Test
-  @Tag("slow")
+  @Tag("ci")
   void workersThatStartTogetherAgreeOnTheHomes() {
     var starts =
         IntStream.range(0, 3)

@@ -112,7 +112,7 @@ class BrokerFaultsIT {
   }
 
   @Test
-  @Tag("slow")
+  @Tag("ci")
   void aCommitWhoseAnswerIsLost() throws IOException {
     int hidden = Broker.freePort();
     var proxy = new CommitLosingProxy(hidden);
@@ -218,7 +218,7 @@ class BrokerFaultsIT {
   }
 
   @Test
-  @Tag("slow")
+  @Tag("ci")
   void aKafka39Broker() throws IOException {
     Path jars = directory.resolve("jars");
     Program.Result fetch =

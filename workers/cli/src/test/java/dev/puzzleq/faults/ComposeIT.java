@@ -25,7 +25,6 @@ import org.junit.jupiter.api.Test;
 import org.testcontainers.DockerClientFactory;
 
 /** The services of docker-compose.yml, under a project name and ports of the test's own. */
-@Tag("slow")
 class ComposeIT {
   private static final int KILLS = Integer.getInteger("kills", 20);
 
@@ -38,7 +37,10 @@ class ComposeIT {
 
   @BeforeAll
   static void needsDocker() {
-    Assumptions.assumeTrue(DockerClientFactory.instance().isDockerAvailable(), "needs Docker");
+    Assumptions.assumeTrue(
+        "container".equals(System.getProperty("kafka"))
+            || DockerClientFactory.instance().isDockerAvailable(),
+        "needs Docker");
   }
 
   @AfterEach
@@ -47,6 +49,7 @@ class ComposeIT {
   }
 
   @Test
+  @Tag("slow")
   void theBrokerSurvivesKillsUnderLoad() throws Exception {
     compose("up", "--wait", "kafka");
     try (var rig = new Rig(kafka)) {
@@ -72,6 +75,7 @@ class ComposeIT {
    * of release 0.1.0. That release's worker made the grid "castle", and deleted "gone".
    */
   @Test
+  @Tag("slow")
   void aStoredVolumeOpensWhole() throws Exception {
     Path sample = Path.of("src/test/resources/compose-0.1.0.tar.gz").toAbsolutePath();
     String mount = "--volume=" + sample + ":/sample.tar.gz:ro,z";
@@ -98,6 +102,7 @@ class ComposeIT {
   }
 
   @Test
+  @Tag("ci")
   void theGatewayAnswersAndIsPublishedOnLoopbackOnly() throws Exception {
     compose("up", "--build", "--wait");
     var job =
@@ -112,6 +117,7 @@ class ComposeIT {
   }
 
   @Test
+  @Tag("slow")
   void repliesOnTheVolumeHaveABound() throws Exception {
     compose("up", "--build", "--wait", "worker");
     try (var deployment = new Deployment(Map.of("bootstrap.servers", kafka), "puzzles")) {

@@ -32,7 +32,7 @@ class HandoverIT {
   @ParameterizedTest
   @NullSource
   @ValueSource(strings = "a")
-  @Tag("slow")
+  @Tag("ci")
   void aSurvivorEndsTheTransactionOfAKilledWorkerAndTakesOver(String instanceId)
       throws IOException {
     Program victim = rig.worker(instanceId, Rig.clientProperties("transaction.timeout.ms=900000"));

@@ -144,7 +144,7 @@ class StateFaultsIT {
   }
 
   @Test
-  @Tag("slow")
+  @Tag("ci")
   void aRequestTopicThatIsMadeAnewUnderAPausedWorkerHasAllItsJobsAnsweredOnce() {
     Program worker = rig.worker(null, "--puzzles", "dice", "--partitions", "1");
     String requests = rig.topics.requests("dice");

@@ -33,7 +33,7 @@ class WorkerFaultsIT {
   }
 
   @Test
-  @Tag("slow")
+  @Tag("ci")
   void frozenPastItsSessionAndWakingAsAZombie() {
     Program zombie = rig.worker("a");
     rig.worker("b");
@@ -79,7 +79,7 @@ class WorkerFaultsIT {
   }
 
   @Test
-  @Tag("slow")
+  @Tag("ci")
   void ofTwoWithOneInstanceIdTheOlderExitsSayingWhy() {
     Program older = rig.worker("same");
     rig.startTraffic();
@@ -92,7 +92,7 @@ class WorkerFaultsIT {
   }
 
   @Test
-  @Tag("slow")
+  @Tag("ci")
   void fencedWithNoRivalItJoinsAgain() {
     Program worker = rig.worker("a");
     rig.startTraffic();

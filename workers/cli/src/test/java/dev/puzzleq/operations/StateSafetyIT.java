@@ -161,7 +161,7 @@ class StateSafetyIT {
   }
 
   @Test
-  @Tag("slow")
+  @Tag("ci")
   void anIdleWorkerNoticesThatItsStateTopicIsGone() {
     Program worker = startWorker();
     worker.awaitLog("ready for jobs");
