@@ -11,6 +11,8 @@ tests:
       - {series: 'puzzleq_partitions{puzzle="ninja"}', values: 6x30}
       - {series: puzzleq_ready, values: 1x28 0 0}
       - {series: 'puzzleq_blocked_seconds{puzzle="dice"}', values: 5x30}
+      - {series: 'puzzleq_stuck_seconds{puzzle="ninja"}', values: 12x30}
+      - {series: puzzleq_unsafe_topics, values: 0x30}
       - {series: 'puzzleq_lag{puzzle="dice"}', values: 9000-100x30}
       - {series: 'puzzleq_lag{puzzle="ninja"}', values: 0+1x30}
       - {series: 'puzzleq_aborts_total{puzzle="dice"}', values: 0x25 3x4}
@@ -31,6 +33,10 @@ tests:
       - {series: 'puzzleq_partitions{puzzle="ninja"}', values: 6x10 stale}
       - {series: puzzleq_ready, values: 1x20 0x9}
       - {series: 'puzzleq_blocked_seconds{puzzle="dice"}', values: 0+60x30}
+      - {series: 'puzzleq_stuck_seconds{puzzle="dice"}', values: 0+60x30}
+      - {series: 'puzzleq_stuck_seconds{puzzle="wallgrid"}', values: 0x29 28}
+      - {series: 'puzzleq_blocked_seconds{puzzle="wallgrid"}', values: 0x30}
+      - {series: puzzleq_unsafe_topics, values: 0x29 1}
       - {series: 'puzzleq_lag{puzzle="dice"}', values: 0+500x30}
       - {series: 'puzzleq_aborts_total{puzzle="dice"}', values: 0+2x30}
       - {series: 'puzzleq_lost_jobs_total{puzzle="dice"}', values: 7x30}
@@ -45,6 +51,8 @@ tests:
           - {labels: '{alertname="PuzzleqNoWorker", puzzle="saper"}', value: 1}
           - {labels: '{alertname="PuzzleqNotReady"}', value: 1}
           - {labels: '{alertname="PuzzleqBlocked", puzzle="dice"}', value: 1}
+          - {labels: '{alertname="PuzzleqStuck", puzzle="wallgrid"}', value: 1}
+          - {labels: '{alertname="PuzzleqUnsafeTopic"}', value: 1}
           - {labels: '{alertname="PuzzleqLagGrows", puzzle="dice"}', value: 1}
           - {labels: '{alertname="PuzzleqAborts", puzzle="dice"}', value: 1}
           - {labels: '{alertname="PuzzleqJobsLost", puzzle="dice"}', value: 1}

@@ -45,6 +45,21 @@ groups:
         annotations:
           summary: An open transaction holds up {{ $labels.puzzle }}. `puzzleq status` names it.
 
+      # The metric rises for a blocked partition too, which has the alert above.
+      - alert: PuzzleqStuck
+        expr: >-
+          max by (puzzle) (puzzleq_stuck_seconds) > 25
+          unless max by (puzzle) (puzzleq_blocked_seconds) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: A partition of {{ $labels.puzzle }} has jobs and gets nowhere. Run `puzzleq status`.
+
+      - alert: PuzzleqUnsafeTopic
+        expr: max(puzzleq_unsafe_topics) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: A topic's cleanup.policy would lose data. Keep the workers running, and run `puzzleq status`.
+
       - alert: PuzzleqLagGrows
         expr: deriv(sum by (puzzle) (puzzleq_lag)[5m:1m]) > 0 and sum by (puzzle) (puzzleq_lag) > 1000
         for: 10m

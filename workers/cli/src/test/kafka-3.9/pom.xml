@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Not a module. A slow test has Maven fetch this older broker, and runs it as a process. -->
+<!-- Not a module. A test has Maven fetch this older broker, and runs it as a process. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.puzzleq</groupId>

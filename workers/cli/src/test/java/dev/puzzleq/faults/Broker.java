@@ -122,6 +122,24 @@ final class Broker implements AutoCloseable {
     return formatted(directory, CLASS_PATH, 0, List.of(freePort()), extra);
   }
 
+  /** Has Maven put the dependencies of a pom under src/test into a folder, and returns that. */
+  static Path fetchJars(String project, Path directory) {
+    Path jars = directory.resolve("jars");
+    Program.Result fetch =
+        Program.run(
+            "",
+            List.of(
+                "mvn",
+                "-B",
+                "-q",
+                "-f",
+                "src/test/" + project + "/pom.xml",
+                "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy-dependencies",
+                "-DoutputDirectory=" + jars));
+    assertThat(fetch.status()).as(fetch.out()).isZero();
+    return jars;
+  }
+
   static Broker fromJars(Path directory, Path jars) throws IOException {
     return formatted(directory, jars + "/*", 0, List.of(freePort()), Map.of());
   }

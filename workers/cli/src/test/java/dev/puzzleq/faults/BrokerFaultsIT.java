@@ -220,19 +220,7 @@ class BrokerFaultsIT {
   @Test
   @Tag("ci")
   void aKafka39Broker() throws IOException {
-    Path jars = directory.resolve("jars");
-    Program.Result fetch =
-        Program.run(
-            "",
-            List.of(
-                "mvn",
-                "-B",
-                "-q",
-                "-f",
-                "src/test/kafka-3.9/pom.xml",
-                "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy-dependencies",
-                "-DoutputDirectory=" + jars));
-    assertThat(fetch.status()).as(fetch.out()).isZero();
+    Path jars = Broker.fetchJars("kafka-3.9", directory);
     rigOn(Broker.fromJars(directory, jars).start());
     Program worker = rig.worker("a");
     assertThat(worker.err()).contains("lacks max.decompressed.message.bytes");

@@ -115,7 +115,7 @@ class ReceiptsIT {
     Wait.until("the window has passed", () -> System.currentTimeMillis() > arrived + 2000);
 
     rig.monitorWorkers();
-    Program worker = rig.worker(null, "--idempotency-window", "2s", "--receipt-quota", "230");
+    Program worker = rig.worker(null, "--idempotency-window", "2s", "--receipt-quota", "300");
     var replies = rig.tail(responses).awaitCount(6);
     assertThat(replies).extracting(ReceiptsIT::outcome).containsOnly(CREATED);
     assertThat(replies).filteredOn(ReceiptsIT::isReplayed).hasSize(5);

@@ -139,14 +139,15 @@ class RecordFaultsIT {
 
   /** Kafka's consumer builds these before any code of ours can stop it. */
   @ParameterizedTest
-  @CsvSource({"16, 500000, gzip", "8, 1000000, zstd"})
-  @Tag("slow")
-  void recordsOfNothingButHeadersArePassedOneAtATime(int records, int headers, String codec)
-      throws Exception {
+  @CsvSource({"24, 500000, gzip", "12, 1000000, zstd"})
+  @Tag("ci")
+  void recordsOfNothingButHeadersArePassedOneAtATimeAndNeverFillTheHeap(
+      int records, int headers, String codec) throws Exception {
     List<Header> many = Collections.nCopies(headers, new RecordHeader("", null));
     try (var own = new Deployment()) {
-      List<String> command = Program.puzzleq(Program.TESTED_JAR, 512, own.arguments("worker"));
-      Program victim = own.closing(new Program(command, Map.of()));
+      List<String> command = Program.puzzleq(Program.TESTED_JAR, 1024, own.arguments("worker"));
+      var unforgiving = Map.of("JAVA_TOOL_OPTIONS", "-XX:+ExitOnOutOfMemoryError");
+      Program victim = own.closing(new Program(command, unforgiving));
       victim.awaitLog("ready for jobs");
       var producer =
           own.producer(
@@ -158,11 +159,7 @@ class RecordFaultsIT {
       producer.flush();
       sent.forEach(Failures::await);
 
-      // Each of the worker's threads has the full heap collected before its allocation fails.
-      Wait.forCondition("they are run")
-          .atMost(Duration.ofMinutes(10))
-          .pollInterval(Duration.ofSeconds(1))
-          .until(() -> !victim.isAlive() || own.lag("dice") == 0);
+      Wait.until("they are run", () -> !victim.isAlive() || own.lag("dice") == 0);
       assertThat(victim.isAlive()).as(victim::err).isTrue();
       assertThat(own.tail(own.topics.responses("dice")).awaitCount(records))
           .hasSize(records)

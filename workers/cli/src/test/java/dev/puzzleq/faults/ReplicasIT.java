@@ -62,7 +62,7 @@ class ReplicasIT {
     assertThat(cluster.describe(state).replicas()).isEqualTo(3);
     assertThat(cluster.describe(state).config())
         .containsEntry("min.insync.replicas", "2")
-        .containsEntry("delete.retention.ms", "604800000");
+        .containsEntry("delete.retention.ms", "3600000");
     assertThat(List.of(worker.err(), rig.run("", "status").out()))
         .allSatisfy(said -> assertThat(said).containsOnlyOnce(" has 1 replica").contains(old));
   }

@@ -38,6 +38,7 @@ final class Rig extends Deployment {
   private final Map<Program, String> names = new LinkedHashMap<>();
   private final Map<Program, Monitor> monitors = new HashMap<>();
   private String workersAddress = address;
+  private Path jar = Program.TESTED_JAR;
   private int heapMegabytes = 256;
   private boolean monitored;
   private Traffic traffic;
@@ -51,6 +52,11 @@ final class Rig extends Deployment {
   /** Workers started from now on reach Kafka this way. */
   void routeWorkersThrough(String otherAddress) {
     workersAddress = otherAddress;
+  }
+
+  /** Workers started from now on are of this build. */
+  void useJar(Path build) {
+    jar = build;
   }
 
   /** Workers started from now on have this heap. */
@@ -93,8 +99,7 @@ final class Rig extends Deployment {
     Program worker =
         closing(
             new Program(
-                Program.puzzleq(Program.TESTED_JAR, heapMegabytes, command.toArray(String[]::new)),
-                Map.of()));
+                Program.puzzleq(jar, heapMegabytes, command.toArray(String[]::new)), Map.of()));
     expectedAlive.add(worker);
     names.put(worker, instanceId);
     if (monitored) {

@@ -33,6 +33,7 @@ final class Clients implements AutoCloseable {
   private final ThreadIds ids;
   private final @Nullable MeterRegistry registry;
   private final Map<String, KafkaClientMetrics> metrics = new HashMap<>();
+  private volatile Runnable pollWatch = () -> {};
 
   Clients(WorkerSettings settings, ThreadIds ids, @Nullable MeterRegistry registry) {
     this.settings = settings;
@@ -41,7 +42,7 @@ final class Clients implements AutoCloseable {
     this.registry = registry;
   }
 
-  Consumer<byte[], byte[]> consumer(PollBudget budget, int pollRecords) {
+  Consumer<byte[], byte[]> consumer(PollBudget budget, PollBrake brake, int pollRecords) {
     var config = new HashMap<String, Object>();
     config.put("group.id", ids.group());
     config.put("group.instance.id", settings.instanceId() == null ? null : ids.groupInstanceId());
@@ -65,11 +66,22 @@ final class Clients implements AutoCloseable {
           @Override
           public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
             budget.refill();
-            return super.poll(timeout);
+            brake.pollBegins();
+            try {
+              return super.poll(timeout);
+            } finally {
+              brake.pollEnds();
+            }
           }
         };
+    pollWatch = pollRecords == 1 ? () -> {} : () -> brake.look(consumer);
     measure("consumer", () -> new KafkaClientMetrics(consumer));
     return consumer;
+  }
+
+  /** For another thread; see {@link PollBrake}. */
+  void watchPoll() {
+    pollWatch.run();
   }
 
   Consumer<byte[], byte[]> stateReader() {

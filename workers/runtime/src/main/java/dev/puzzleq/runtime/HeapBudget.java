@@ -69,9 +69,14 @@ record HeapBudget(long heapBytes, int threads, int statefulPuzzles) {
     return Math.min(16 * MB, heapBytes / 48 / threads);
   }
 
+  /** What one poll may allocate before the {@link PollBrake} ends it. */
+  long pollBytes() {
+    return Math.min(256 * MB, heapBytes / 4);
+  }
+
   /**
    * The most records in one poll. {@link PollBudget} never sees a record with no key and no value,
-   * so this count alone bounds the bytes of such records' headers.
+   * so in a small heap this count has to keep a poll of those from reaching the brake.
    */
   int pollRecords() {
     return (int) Math.max(1, Math.min(500, heapBytes / 2 / threads / TopicInfo.MAX_RECORD_BYTES));

@@ -2,12 +2,10 @@ package dev.puzzleq.runtime;
 
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.runtime.cluster.CannotRun;
-import dev.puzzleq.runtime.cluster.Cluster;
-import dev.puzzleq.runtime.cluster.Group;
-import dev.puzzleq.runtime.cluster.Question;
 import dev.puzzleq.runtime.cluster.ThreadIds;
 import dev.puzzleq.runtime.loop.Loop;
 import dev.puzzleq.runtime.loop.Wiring;
+import dev.puzzleq.runtime.watch.Contact;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -23,36 +21,30 @@ final class LoopThread {
   private static final Logger LOG = LoggerFactory.getLogger(LoopThread.class);
 
   private static final Duration RIVAL_ANSWERS_WITHIN = Duration.ofSeconds(30);
-  private static final int SECONDS_TO_ANSWER = 2;
 
-  private enum Contact {
-    IN_TOUCH,
-    REBALANCING,
-    LOST
-  }
-
-  private final ThreadIds ids;
+  private final Contact contact;
   private final Clients clients;
   private final Function<Clients, Wiring> wiring;
   private final CompletableFuture<?> stop;
   private final Thread thread;
-  private final Question<Group> coordinator = new Question<>(System::nanoTime);
 
   private volatile Optional<Loop> running = Optional.empty();
   private volatile BooleanSupplier heartbeatsGoOut = () -> true;
-  private volatile Contact contact = Contact.IN_TOUCH;
   private volatile boolean stepped;
   private volatile int stillSeconds;
-  private int secondsUnanswered;
 
   /** Runs until {@code stop} completes, and completes it if the loop cannot go on. */
   LoopThread(
-      ThreadIds ids, Clients clients, Function<Clients, Wiring> wiring, CompletableFuture<?> stop) {
-    this.ids = ids;
+      ThreadIds ids,
+      Contact contact,
+      Clients clients,
+      Function<Clients, Wiring> wiring,
+      CompletableFuture<?> stop) {
+    this.contact = contact;
     this.clients = clients;
     this.wiring = wiring;
     this.stop = stop;
-    thread = new Thread(this::run, ids.queue() + "-" + ids.thread());
+    thread = new Thread(this::run, ids.threadName());
     thread.setDaemon(true);
     thread.start();
   }
@@ -97,47 +89,16 @@ final class LoopThread {
     }
   }
 
-  /**
-   * Called once a second. Counting calls, not time, keeps a frozen process from seeming stuck.
-   *
-   * <p>Heartbeats stop both when Kafka is away and during a long rebalance. So when they do, this
-   * asks the group's coordinator whether it is there.
-   */
-  void watch(Cluster cluster) {
+  /** Called once a second. Counting calls, not time, keeps a frozen process from seeming stuck. */
+  void watch() {
     stillSeconds = stepped ? 0 : stillSeconds + 1;
     stepped = false;
-    if (heartbeatsGoOut.getAsBoolean()) {
-      coordinator.cancel();
-      secondsUnanswered = 0;
-      enter(Contact.IN_TOUCH);
-      return;
-    }
-    Optional<Group> group = coordinator.poll(() -> cluster.group(ids.group()));
-    secondsUnanswered = group.isPresent() ? 0 : secondsUnanswered + 1;
-    if (secondsUnanswered > SECONDS_TO_ANSWER) {
-      enter(Contact.LOST);
-    } else if (group.isPresent() && !group.get().stable()) {
-      enter(Contact.REBALANCING);
-    }
-  }
-
-  private void enter(Contact next) {
-    if (next == contact) {
-      return;
-    }
-    if (next == Contact.LOST) {
-      LOG.warn("{} has lost touch with Kafka; waiting for it", name());
-    } else if (contact == Contact.LOST) {
-      LOG.info("{} is in touch with Kafka again", name());
-    }
-    if (next == Contact.REBALANCING) {
-      LOG.info("{} is waiting for a rebalance, which needs every member of its group", name());
-    }
-    contact = next;
+    contact.look(heartbeatsGoOut.getAsBoolean());
   }
 
   /** Called ten times a second. */
-  void watchSends() {
+  void watchCalls() {
+    clients.watchPoll();
     running.ifPresent(Loop::watchSends);
   }
 
@@ -146,7 +107,7 @@ final class LoopThread {
   }
 
   boolean isReady() {
-    return running.filter(Loop::isReady).isPresent() && contact != Contact.LOST;
+    return running.filter(Loop::isReady).isPresent() && !contact.isLost();
   }
 
   String name() {

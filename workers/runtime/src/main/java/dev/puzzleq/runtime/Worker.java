@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
+import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.runtime.cluster.AdminCluster;
 import dev.puzzleq.runtime.cluster.CannotRun;
 import dev.puzzleq.runtime.cluster.ThreadIds;
+import dev.puzzleq.runtime.cluster.TopicPlan;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.runtime.loop.Meters;
 import dev.puzzleq.runtime.loop.Wiring;
@@ -15,6 +17,9 @@ import dev.puzzleq.runtime.state.LaneState;
 import dev.puzzleq.runtime.state.StateLimits;
 import dev.puzzleq.runtime.state.StateTopic;
 import dev.puzzleq.runtime.state.StoredState;
+import dev.puzzleq.runtime.watch.Contact;
+import dev.puzzleq.runtime.watch.ProgressWatch;
+import dev.puzzleq.runtime.watch.TopicWatch;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
@@ -32,7 +37,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InterruptException;
@@ -120,20 +124,25 @@ public final class Worker implements AutoCloseable {
     Gauge.builder("puzzleq.ready", () -> isReady() ? 1 : 0)
         .description("1 while /health/ready answers 200")
         .register(all);
+    Gauge.builder(
+            "puzzleq.unsafe.topics", () -> monitor.map(it -> it.topics.unsafeTopics()).orElse(0))
+        .description("Topics whose cleanup.policy would lose data")
+        .register(all);
     for (Handler handler : handlers) {
-      List<String> topics = requestTopics(handler).toList();
       Gauge.builder(
               "puzzleq.blocked.seconds",
-              () -> monitor.map(it -> it.longestStallSeconds(topics)).orElse(0L))
+              () -> monitor.map(it -> it.progress.blockedSeconds(handler.queues())).orElse(0L))
           .description("How long an open transaction has held up jobs on any request partition")
+          .tag("puzzle", handler.puzzle())
+          .register(all);
+      Gauge.builder(
+              "puzzleq.stuck.seconds",
+              () -> monitor.map(it -> it.progress.stuckSeconds(handler.queues())).orElse(0L))
+          .description("How long any request partition has had jobs and got nowhere")
           .tag("puzzle", handler.puzzle())
           .register(all);
       threadsOf(handler).forEach(ids -> meters.put(ids, new Meters(all, handler, ids)));
     }
-  }
-
-  private Stream<String> requestTopics(Handler handler) {
-    return handler.queues().stream().map(settings.topics()::requests);
   }
 
   private List<ThreadIds> threadsOf(Handler handler) {
@@ -151,9 +160,9 @@ public final class Worker implements AutoCloseable {
   }
 
   /**
-   * Kafka's consumer builds all of a record's headers before any code of ours sees it, so a poll of
-   * records with very many can exhaust any heap. That may strike any thread, Kafka's own too. So
-   * everything is then started anew, to poll one record at a time until those records are past.
+   * A poll of records with very many headers can exhaust any heap, or be stopped by the {@link
+   * PollBrake} on its way there. A full heap may strike any thread, Kafka's own too. So everything
+   * is then started anew, to poll one record at a time until those records are past.
    */
   private void run() {
     LOG.info(
@@ -198,7 +207,7 @@ public final class Worker implements AutoCloseable {
         LockSupport.parkNanos(Monitor.TICK.toNanos());
         stop.getNow(false); // throws what a loop has failed with
         started.get().tick();
-        if (!heap.holds(meters.values().stream().mapToLong(Meters::restoredBytes).sum())) {
+        if (!heap.holds(meters.values().stream().mapToLong(Meters::heldBytes).sum())) {
           throw heapTooSmall();
         }
       }
@@ -272,7 +281,7 @@ public final class Worker implements AutoCloseable {
                   laneStates,
                   ids,
                   settings.replyTopics(),
-                  clients.consumer(budget, pollRecords),
+                  clients.consumer(budget, new PollBrake(heap.pollBytes()), pollRecords),
                   budget.metadataUpdates::get,
                   clients::transactionalProducer,
                   clients::stateReader,
@@ -284,12 +293,22 @@ public final class Worker implements AutoCloseable {
                   System::nanoTime,
                   InstantSource.system());
             };
-        started.add(new LoopThread(ids, new Clients(settings, ids, registry), wiring, stop));
+        var contact = new Contact(ids, cluster, System::nanoTime);
+        started.add(
+            new LoopThread(ids, contact, new Clients(settings, ids, registry), wiring, stop));
       }
     }
     loops = List.copyOf(started);
-    List<String> requests = handlers.stream().flatMap(this::requestTopics).toList();
-    return new Monitor(cluster, loops, requests, List.copyOf(states.values()));
+    Topics names = settings.topics();
+    List<String> queues = handlers.stream().flatMap(it -> it.queues().stream()).toList();
+    var topics =
+        new TopicWatch(
+            cluster,
+            TopicPlan.all(names, handlers),
+            List.copyOf(states.values()),
+            System::nanoTime);
+    return new Monitor(
+        loops, topics, new ProgressWatch(cluster, names, queues, topics, System::nanoTime));
   }
 
   private IntFunction<LaneState> laneStates(Handler handler, Map<String, StateTopic> states) {
@@ -303,7 +322,8 @@ public final class Worker implements AutoCloseable {
             requireNonNullElse(quotas.stateBytes(), heap.quota(topic.homes())),
             requireNonNullElse(quotas.receiptBytes(), heap.receiptQuota(topic.homes())),
             quotas.idempotencyWindow());
-    return partition -> new StoredState(topic, limits, partition, InstantSource.system());
+    return partition ->
+        new StoredState(topic, limits, partition, InstantSource.system(), System::nanoTime);
   }
 
   public boolean isLive() {

@@ -12,10 +12,12 @@ import dev.puzzleq.runtime.cluster.OpenTransaction;
 import dev.puzzleq.runtime.cluster.PartitionScan;
 import dev.puzzleq.runtime.cluster.ThreadIds;
 import dev.puzzleq.runtime.cluster.TopicInfo;
+import dev.puzzleq.runtime.cluster.TopicPlan;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.runtime.state.Homes;
 import dev.puzzleq.runtime.state.StateReader;
 import dev.puzzleq.runtime.state.StateTopic;
+import dev.puzzleq.runtime.watch.ProgressWatch;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedSet;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
@@ -37,6 +40,7 @@ import org.apache.kafka.common.errors.GroupIdNotFoundException;
  * @param threads the workers' threads in the puzzle's group, each as its member
  * @param notes what an operator should know of the puzzle's topics
  * @param full a quota has lately refused a job
+ * @param unsafe a setting of one of its topics would lose data
  */
 record PuzzleStatus(
     String puzzle,
@@ -44,8 +48,10 @@ record PuzzleStatus(
     Map<ThreadIds, Group.Member> threads,
     List<Partition> partitions,
     List<String> notes,
-    boolean full) {
+    boolean full,
+    boolean unsafe) {
   private static final Duration FULL_FOR = Duration.ofMinutes(5);
+  private static final Duration LOOK_EVERY = Duration.ofMillis(200);
 
   enum State {
     OK("ok"),
@@ -53,6 +59,8 @@ record PuzzleStatus(
     NO_WORKER("no worker"),
     STALLED("STALLED: jobs are waiting and NO WORKER is running"),
     BLOCKED("BLOCKED: jobs are waiting behind an open transaction"),
+    STUCK("STUCK: jobs are waiting on a partition that gets nowhere"),
+    UNSAFE("UNSAFE: a topic's setting would lose data"),
     FULL("FULL: a quota has refused jobs in the last " + FULL_FOR.toMinutes() + " minutes");
 
     final String advice;
@@ -93,9 +101,13 @@ record PuzzleStatus(
       String puzzle = handler.puzzle();
       Optional<TopicInfo> requests = cluster.find(topics.requests(puzzle));
       if (requests.isEmpty()) {
-        return new PuzzleStatus(puzzle, false, Map.of(), List.of(), List.of(), false);
+        return new PuzzleStatus(puzzle, false, Map.of(), List.of(), List.of(), false, false);
       }
       var notes = new ArrayList<String>();
+      for (TopicPlan plan : TopicPlan.all(topics, List.of(handler))) {
+        cluster.find(plan.name()).flatMap(plan::danger).ifPresent(notes::add);
+      }
+      boolean unsafe = !notes.isEmpty();
       boolean full =
           handler instanceof Handler.Stateful stateful
               && noteOnState(stateful, requests.get(), notes);
@@ -107,7 +119,29 @@ record PuzzleStatus(
             .find(topics.requests(queue))
             .ifPresent(it -> partitions.addAll(partitions(queue, it)));
       }
-      return new PuzzleStatus(puzzle, !groups.isEmpty(), threads(groups), partitions, notes, full);
+      return new PuzzleStatus(
+          puzzle, !groups.isEmpty(), threads(groups), partitions, notes, full, unsafe);
+    }
+
+    /** Watches the partitions that have jobs and workers, and returns those that never move. */
+    List<TopicPartition> stuckAmong(List<PuzzleStatus> puzzles) {
+      var still = new ArrayList<Partition>();
+      puzzles.stream()
+          .filter(puzzle -> puzzle.workers() > 0 && puzzle.blockers().isEmpty())
+          .forEach(puzzle -> still.addAll(puzzle.partitions()));
+      long end = System.nanoTime() + ProgressWatch.STUCK_AFTER.toNanos();
+      still.removeIf(partition -> partition.lag() == 0);
+      while (!still.isEmpty() && end - System.nanoTime() > 0) {
+        LockSupport.parkNanos(LOOK_EVERY.toNanos());
+        still.removeIf(this::hasMoved);
+      }
+      return still.stream().map(Partition::id).toList();
+    }
+
+    private boolean hasMoved(Partition partition) {
+      var offsets = cluster.lastOffsets(topics.group(partition.queue()), List.of(partition.id()));
+      return requireNonNull(Failures.await(offsets).get(partition.id())).offset()
+          > partition.next();
     }
 
     private Optional<Group> group(String queue) {
@@ -131,7 +165,7 @@ record PuzzleStatus(
 
     private List<Partition> partitions(String queue, TopicInfo requests) {
       List<TopicPartition> ids = requests.allPartitions();
-      var committed = cluster.committedOffsets(topics.group(queue), ids);
+      var committed = Failures.await(cluster.lastOffsets(topics.group(queue), ids));
       var starts = Failures.await(cluster.offsetsOf(Cluster.Mark.START, ids));
       var ends = Failures.await(cluster.offsetsOf(Cluster.Mark.HIGH_WATERMARK, ids));
       var stableEnds = Failures.await(cluster.offsetsOf(Cluster.Mark.LAST_STABLE, ids));
@@ -198,13 +232,17 @@ record PuzzleStatus(
     }
   }
 
-  State state() {
+  State state(List<TopicPartition> stuck) {
     if (!hasGroup && lag() == 0) {
       return State.NOT_DEPLOYED;
+    } else if (unsafe) {
+      return State.UNSAFE;
     } else if (workers() == 0) {
       return lag() > 0 ? State.STALLED : State.NO_WORKER;
     } else if (!blockers().isEmpty()) {
       return State.BLOCKED;
+    } else if (partitions.stream().map(Partition::id).anyMatch(stuck::contains)) {
+      return State.STUCK;
     }
     return full ? State.FULL : State.OK;
   }

@@ -31,6 +31,9 @@ final class StateScan {
   /** How long a transaction that was open at the start is waited for. */
   private static final Duration PATIENCE = Duration.ofSeconds(5);
 
+  /** No entries add up to this. */
+  private static final long NO_CHECKSUM = -1;
+
   private final Consumer<byte[], byte[]> reader;
   private final Cluster cluster;
   private final Duration timeout;
@@ -63,6 +66,14 @@ final class StateScan {
     unread = new ArrayDeque<>(partitions);
     endsAtStart = Failures.await(cluster.offsetsOf(Cluster.Mark.HIGH_WATERMARK, partitions));
     offsetsInAll = endsAtStart.values().stream().mapToLong(Long::longValue).sum();
+    // If retention has taken a home's position too, nothing vouches for what is left.
+    Failures.await(cluster.offsetsOf(Cluster.Mark.START, partitions))
+        .forEach(
+            (partition, start) -> {
+              if (start > 0) {
+                checksums.put(partition.partition(), NO_CHECKSUM);
+              }
+            });
   }
 
   /** Null at the end of the last partition. */

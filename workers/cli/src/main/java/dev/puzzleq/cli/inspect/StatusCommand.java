@@ -9,12 +9,16 @@ import dev.puzzleq.handlers.Puzzles;
 import dev.puzzleq.runtime.cluster.AdminCluster;
 import dev.puzzleq.runtime.cluster.OpenTransaction;
 import dev.puzzleq.runtime.cluster.TopicPlan;
-import dev.puzzleq.runtime.job.Handler;
+import dev.puzzleq.runtime.watch.ProgressWatch;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Supplier;
+import org.apache.kafka.common.TopicPartition;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
@@ -50,7 +54,7 @@ public final class StatusCommand extends Inspection {
       new Report("puzzle", "partition", "owner", "lag", "oldestJobSeconds");
   private final SortedSet<String> versions = new TreeSet<>();
   private final List<OpenTransaction> blockers = new ArrayList<>();
-  private final List<String> notes = new ArrayList<>();
+  private final Set<String> notes = new LinkedHashSet<>();
   private final List<String> notOk = new ArrayList<>();
   private boolean anyDeployed;
 
@@ -72,9 +76,21 @@ public final class StatusCommand extends Inspection {
         var state = connection.reader("read_committed", 200)) {
       var reader =
           new PuzzleStatus.Reader(cluster, connection.topics(), jobs, state, kafka.timeout());
-      for (Handler handler : Puzzles.all()) {
-        PuzzleStatus status = connection.patiently(() -> reader.of(handler));
-        add(status);
+      Supplier<List<PuzzleStatus>> read =
+          () ->
+              Puzzles.all().stream()
+                  .map(each -> connection.patiently(() -> reader.of(each)))
+                  .toList();
+      List<PuzzleStatus> first = read.get();
+      List<TopicPartition> stuck = connection.patiently(() -> reader.stuckAmong(first));
+      if (!stuck.isEmpty()) {
+        notes.add(
+            "%s got nowhere in %d s; the log of each one's owner, which --partitions names, says why"
+                .formatted(stuck, ProgressWatch.STUCK_AFTER.toSeconds()));
+      }
+      // After that long, a worker may turn out to be dead, or a transaction to block.
+      for (PuzzleStatus status : stuck.isEmpty() ? first : read.get()) {
+        add(status, status.state(stuck));
         if (byPartition) {
           status.partitions().forEach(partition -> add(status, partition, reader));
         }
@@ -90,8 +106,7 @@ public final class StatusCommand extends Inspection {
     return DeadLetter.count(connection, any -> true);
   }
 
-  private void add(PuzzleStatus status) {
-    PuzzleStatus.State state = status.state();
+  private void add(PuzzleStatus status, PuzzleStatus.State state) {
     puzzles.add(
         status.puzzle(),
         status.workers(),
@@ -125,7 +140,7 @@ public final class StatusCommand extends Inspection {
     puzzles.write(out, "puzzles");
     out.put("deadLetters", deadLetters);
     out.putList("versions", List.copyOf(versions), JsonOut::add);
-    out.putList("notes", notes, JsonOut::add);
+    out.putList("notes", List.copyOf(notes), JsonOut::add);
     var blocked = new Report("topic", "partition", "offset", "producerId", "transactionalId");
     for (OpenTransaction open : blockers) {
       blocked.add(

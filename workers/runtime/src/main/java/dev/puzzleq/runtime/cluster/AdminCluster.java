@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
@@ -64,25 +63,6 @@ public record AdminCluster(Admin admin) implements Cluster {
     return answers;
   }
 
-  /** Those of the topics that exist, without their settings. */
-  public CompletableFuture<List<TopicInfo>> describeExisting(List<String> topics) {
-    var found = new ConcurrentLinkedQueue<TopicInfo>();
-    return CompletableFuture.allOf(
-            admin.describeTopics(topics).topicNameValues().entrySet().stream()
-                .map(
-                    topic ->
-                        future(topic.getValue())
-                            .thenApply(description -> found.add(info(description, Map.of())))
-                            .exceptionallyCompose(
-                                failure ->
-                                    Failures.has(failure, UnknownTopicOrPartitionException.class)
-                                        ? CompletableFuture.completedFuture(false)
-                                        : CompletableFuture.failedFuture(
-                                            naming(topic.getKey(), failure))))
-                .toArray(CompletableFuture<?>[]::new))
-        .thenApply(done -> List.copyOf(found));
-  }
-
   private static TopicInfo info(TopicDescription topic, Map<String, String> settings) {
     int replicas =
         topic.partitions().stream().mapToInt(each -> each.replicas().size()).min().orElse(0);
@@ -133,10 +113,10 @@ public record AdminCluster(Admin admin) implements Cluster {
     return groupOffsets(group, partitions, true);
   }
 
-  /** A group's offsets as last committed, with 0 where it has none. */
-  public Map<TopicPartition, OffsetAndMetadata> committedOffsets(
+  @Override
+  public CompletableFuture<Map<TopicPartition, OffsetAndMetadata>> lastOffsets(
       String group, Collection<TopicPartition> partitions) {
-    return Failures.await(groupOffsets(group, partitions, false));
+    return groupOffsets(group, partitions, false);
   }
 
   /** The admin client leaves out a partition with a pending offset, and gives null for none. */
@@ -163,7 +143,7 @@ public record AdminCluster(Admin admin) implements Cluster {
     return String.valueOf(Failures.await(admin.describeCluster().clusterId()));
   }
 
-  /** The transaction whose first record is at that offset, if it is still open. */
+  @Override
   public CompletableFuture<Optional<OpenTransaction>> transactionAt(
       TopicPartition partition, long offset) {
     return future(admin.describeProducers(List.of(partition)).partitionResult(partition))

@@ -1,11 +1,13 @@
 package dev.puzzleq.runtime.cluster;
 
 import dev.puzzleq.contracts.internal.Failures;
+import java.time.Instant;
 import java.util.Optional;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InvalidSessionTimeoutException;
+import org.apache.kafka.common.errors.InvalidTimestampException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
 
 /** A worker must stop, for a reason that an operator can act on and that retrying will not cure. */
@@ -41,6 +43,12 @@ public final class CannotRun extends RuntimeException {
       // Kafka gives this as a timeout. That thread survives all but an Error, which it only logs.
       return Optional.of(
           new CannotRun("Kafka's admin client has died", new OutOfMemoryError(said)));
+    } else if (Failures.has(failure, InvalidTimestampException.class)) {
+      return Optional.of(
+          new CannotRun(
+              "this worker's clock, which says %s, is so far from the broker's that it refuses the worker's records; set whichever is wrong. The broker says: %s"
+                  .formatted(Instant.now(), said),
+              failure));
     } else if (Failures.isBusyLogin(failure)) {
       return Optional.empty();
     } else if (said.startsWith("No LoginModule found")) {

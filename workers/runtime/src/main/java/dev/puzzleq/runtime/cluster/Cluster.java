@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -43,6 +44,13 @@ public interface Cluster {
   CompletableFuture<Map<TopicPartition, OffsetAndMetadata>> stableOffsets(
       String group, Collection<TopicPartition> partitions);
 
+  /** A group's offsets as last committed, with 0 where it has none. */
+  CompletableFuture<Map<TopicPartition, OffsetAndMetadata>> lastOffsets(
+      String group, Collection<TopicPartition> partitions);
+
+  /** The transaction whose first record is at that offset, if it is still open. */
+  CompletableFuture<Optional<OpenTransaction>> transactionAt(TopicPartition partition, long offset);
+
   CompletableFuture<Group> group(String group);
 
   /** The transactional ids that have a transaction under way. */
@@ -53,6 +61,24 @@ public interface Cluster {
 
   default CompletableFuture<TopicInfo> describeLater(String topic) {
     return requireNonNull(describeAll(Set.of(topic)).get(topic));
+  }
+
+  /** Those of the topics that exist. */
+  default CompletableFuture<List<TopicInfo>> describeExisting(Collection<String> topics) {
+    var found = new ConcurrentLinkedQueue<TopicInfo>();
+    return CompletableFuture.allOf(
+            describeAll(Set.copyOf(topics)).values().stream()
+                .map(
+                    topic ->
+                        topic
+                            .thenApply(found::add)
+                            .exceptionallyCompose(
+                                failure ->
+                                    Failures.has(failure, UnknownTopicOrPartitionException.class)
+                                        ? CompletableFuture.completedFuture(false)
+                                        : CompletableFuture.failedFuture(failure)))
+                .toArray(CompletableFuture<?>[]::new))
+        .thenApply(done -> List.copyOf(found));
   }
 
   default TopicInfo describe(String topic) {

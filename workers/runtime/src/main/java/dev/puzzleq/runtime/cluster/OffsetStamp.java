@@ -15,6 +15,11 @@ public record OffsetStamp(String stateTopicId, String clusterId, String requestT
     return new OffsetStamp(ids[0], ids[1], ids[2]);
   }
 
+  /** Whether no worker committed the offset: Kafka's tools leave its metadata empty. */
+  public boolean isByHand() {
+    return stateTopicId.isEmpty() && requestTopicId.isEmpty();
+  }
+
   public OffsetAndMetadata on(long offset) {
     return new OffsetAndMetadata(offset, stateTopicId + " " + clusterId + " " + requestTopicId);
   }

@@ -14,8 +14,10 @@ import java.util.regex.Pattern;
  * @param queue the puzzle's name, or the one that stands for it in the topic for its slow jobs
  */
 public record ThreadIds(Topics topics, String worker, String version, String queue, int thread) {
+  /** The operator's own {@code client.id} may come first, and may have our name in it too. */
   private static final Pattern CONSUMER_ID =
-      Pattern.compile("puzzleq_([^_]+)_(.+)_puzzleq-(.+)-(\\d{1,9})$");
+      Pattern.compile(
+          "(?:.*-)?puzzleq_(dev|\\d+(?:\\.\\d+)*(?:-[A-Z]+)?)_(.+)_puzzleq-(.+)-(\\d{1,9})$");
 
   /** The thread behind a member of a workers' group; empty if the member is no worker. */
   public static Optional<ThreadIds> of(Topics topics, Group.Member member) {
@@ -27,9 +29,13 @@ public record ThreadIds(Topics topics, String worker, String version, String que
         : Optional.empty();
   }
 
+  public String threadName() {
+    return queue + "-" + thread;
+  }
+
   /** The same on every worker, so that one client quota covers them all. */
   public String clientId() {
-    return "puzzleq-" + queue + "-" + thread;
+    return "puzzleq-" + threadName();
   }
 
   public String consumerClientId() {

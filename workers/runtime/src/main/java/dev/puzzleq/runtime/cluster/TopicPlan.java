@@ -6,6 +6,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.TopicConfig;
@@ -19,8 +21,15 @@ public record TopicPlan(String name, Role role) {
   /** Room for any error reply, with the largest key and headers that can go with it. */
   private static final int LEAST_RECORD_BYTES = 16 * 1024;
 
-  /** Each replica compacts alone, so one that is away for longer never learns of a deletion. */
-  private static final Duration TOMBSTONES_LAST = Duration.ofDays(7);
+  /**
+   * Kafka keeps each transaction's marker for as long as a tombstone, and a restore reads them all.
+   * A replica that is away for longer can miss a deletion, which the checksum then shows.
+   */
+  private static final long TOMBSTONES_LAST_MILLIS = Duration.ofHours(1).toMillis();
+
+  /** Kafka's default, and what release 0.3 set. Any other value is the operator's choice. */
+  private static final Set<Long> UNCHOSEN_TOMBSTONE_MILLIS =
+      Set.of(Duration.ofDays(1).toMillis(), Duration.ofDays(7).toMillis());
 
   public enum Role {
     REQUESTS,
@@ -63,8 +72,7 @@ public record TopicPlan(String name, Role role) {
       config.put(TopicConfig.SEGMENT_BYTES_CONFIG, String.valueOf(4 * 1024 * 1024));
       config.put(TopicConfig.SEGMENT_MS_CONFIG, String.valueOf(Duration.ofMinutes(10).toMillis()));
       config.put(TopicConfig.MIN_CLEANABLE_DIRTY_RATIO_CONFIG, "0.2");
-      config.put(
-          TopicConfig.DELETE_RETENTION_MS_CONFIG, String.valueOf(TOMBSTONES_LAST.toMillis()));
+      config.put(TopicConfig.DELETE_RETENTION_MS_CONFIG, String.valueOf(TOMBSTONES_LAST_MILLIS));
     }
     return config;
   }
@@ -72,6 +80,24 @@ public record TopicPlan(String name, Role role) {
   /** The settings without which the topic is not worth creating. The rest are tuning. */
   Map<String, String> essentialConfig() {
     return role == Role.STATE ? Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, "compact") : Map.of();
+  }
+
+  /** What is wrong, and the remedy, if the topic's settings are known and would lose data. */
+  public Optional<String> danger(TopicInfo topic) {
+    String policy = topic.cleanupPolicy();
+    boolean safe = role == Role.STATE ? policy.equals("compact") : !topic.compacted();
+    return safe || topic.config().isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "the topic %s has cleanup.policy=%s, which would lose data; set cleanup.policy=%s"
+                .formatted(name, policy, config().get(TopicConfig.CLEANUP_POLICY_CONFIG)));
+  }
+
+  /** Whether it is a state topic whose markers nobody has meant to keep for so long. */
+  boolean keepsMarkersTooLong(TopicInfo topic) {
+    return role == Role.STATE
+        && UNCHOSEN_TOMBSTONE_MILLIS.contains(
+            topic.number(TopicConfig.DELETE_RETENTION_MS_CONFIG, 0));
   }
 
   /** Refuses a topic whose settings would lose data, and warns of settings that could. */
@@ -85,23 +111,13 @@ public record TopicPlan(String name, Role role) {
     if (topic.config().isEmpty()) {
       throw new CannotRun("an ACL is missing: DescribeConfigs on the topic " + name);
     }
-    if (role == Role.STATE ? !topic.cleanupPolicy().equals("compact") : topic.compacted()) {
-      throw new CannotRun(
-          "the topic %s has cleanup.policy=%s, which would lose data; set cleanup.policy=%s"
-              .formatted(
-                  name, topic.cleanupPolicy(), config().get(TopicConfig.CLEANUP_POLICY_CONFIG)));
+    Optional<String> danger = danger(topic);
+    if (danger.isPresent()) {
+      throw new CannotRun(danger.get());
     }
     if (topic.maxRecordBytes() < LEAST_RECORD_BYTES) {
       throw new CannotRun(
           "the topic " + name + " needs max.message.bytes of at least " + LEAST_RECORD_BYTES);
-    }
-    if (role == Role.STATE
-        && topic.number(TopicConfig.DELETE_RETENTION_MS_CONFIG, 0) < TOMBSTONES_LAST.toMillis()) {
-      LOG.warn(
-          "{} keeps tombstones for under 7 days, so a replica that is away for longer can miss a"
-              + " deletion, which stops the workers; set delete.retention.ms={}",
-          name,
-          TOMBSTONES_LAST.toMillis());
     }
     if (role == Role.REQUESTS
         && topic.number(TopicConfig.MAX_DECOMPRESSED_MESSAGE_BYTES_CONFIG, Long.MAX_VALUE)

@@ -9,12 +9,14 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.CreateTopicsOptions;
 import org.apache.kafka.clients.admin.CreateTopicsResult;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TopicExistsException;
@@ -112,7 +114,28 @@ public record TopicSetup(Admin admin, int partitions, Optional<Short> replicatio
       topic.replicationAdvice(brokers).ifPresent(LOG::warn);
       if (plan.role() == TopicPlan.Role.REQUESTS) {
         compareWithWanted(topic);
+      } else if (plan.keepsMarkersTooLong(topic)) {
+        apply(plan, TopicConfig.DELETE_RETENTION_MS_CONFIG);
       }
+    }
+  }
+
+  private void apply(TopicPlan plan, String name) {
+    var setting = new ConfigEntry(name, plan.config().get(name));
+    var topic = new ConfigResource(ConfigResource.Type.TOPIC, plan.name());
+    var change = List.of(new AlterConfigOp(setting, AlterConfigOp.OpType.SET));
+    try {
+      Failures.await(admin.incrementalAlterConfigs(Map.of(topic, change)).all());
+      LOG.info("set {}={} on {}, to keep restores short", name, setting.value(), plan.name());
+    } catch (RetriableException e) {
+      throw e;
+    } catch (KafkaException e) {
+      LOG.warn(
+          "restores grow slow without {}={} on {}; set it with kafka-configs.sh, since the cluster refused: {}",
+          name,
+          setting.value(),
+          plan.name(),
+          Failures.describe(e));
     }
   }
 

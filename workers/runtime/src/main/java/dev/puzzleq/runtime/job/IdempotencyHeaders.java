@@ -42,7 +42,10 @@ public record IdempotencyHeaders(@Nullable Bytes idempotencyKey, long deadlineMi
           ErrorCode.DEADLINE_EXCEEDED,
           "the job was not run, because its deadline, "
               + Instant.ofEpochMilli(deadlineMillis)
-              + ", had passed; send it again with a later one");
+              + ", had passed; "
+              + (idempotencyKey == null
+                  ? "send it again with a later one"
+                  : "an earlier copy may have run, so unless the idempotency window still lasts, read the state before you send it again"));
     }
   }
 

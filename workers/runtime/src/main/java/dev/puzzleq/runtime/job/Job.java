@@ -9,7 +9,6 @@ import dev.puzzleq.contracts.Limits;
 import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.contracts.wire.Rejection;
 import java.nio.ByteBuffer;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -179,17 +178,9 @@ public final class Job {
     return new JobError.Source(requestTopic, source.getInt(), source.getLong());
   }
 
-  /**
-   * The earliest time at which the job can have reached Kafka. A topic that keeps its producers'
-   * timestamps can hold any time, so there the present bounds it.
-   */
-  public long earliestArrival(InstantSource clock) {
-    return Math.min(timestamp(), latestArrival(clock));
-  }
-
-  /** The latest time at which the job can have reached Kafka. */
-  public long latestArrival(InstantSource clock) {
-    return record.timestampType() == TimestampType.LOG_APPEND_TIME ? timestamp() : clock.millis();
+  /** Whether the broker stamped the record. Otherwise its producer did, with any time at all. */
+  public boolean hasBrokersTimestamp() {
+    return record.timestampType() == TimestampType.LOG_APPEND_TIME;
   }
 
   /** The timestamp of the record that the caller produced, even if it has been forwarded since. */

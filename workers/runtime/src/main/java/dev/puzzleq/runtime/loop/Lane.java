@@ -15,8 +15,6 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Owns all that a thread holds for one request partition: its queue of fetched jobs, its unsent
@@ -38,8 +36,6 @@ import org.slf4j.LoggerFactory;
  * <p>A lane ends in any phase, when its partition is revoked or lost, or its topic is made anew.
  */
 final class Lane {
-  private static final Logger LOG = LoggerFactory.getLogger(Lane.class);
-
   private static final long FIRST_REPORT_NANOS = Duration.ofSeconds(5).toNanos();
   private static final long NEXT_REPORT_NANOS = Duration.ofSeconds(30).toNanos();
 
@@ -72,7 +68,7 @@ final class Lane {
   /** The first job that no committed batch has run. */
   private long committed;
 
-  /** Differs from {@link #committed} only if it has expired or an operator has reset it. */
+  /** Differs from {@link #committed} only until a lane that started elsewhere has committed. */
   private long groupOffset;
 
   Lane(TopicPartition partition, Consumer<byte[], byte[]> consumer, LaneState state) {
@@ -96,21 +92,17 @@ final class Lane {
     return phase == Phase.RUNNING;
   }
 
-  /** Says in the log what the lane waits for, once that is longer than a start usually takes. */
-  void reportLongWait(long now) {
+  /** True now and then, once the lane has waited for longer than a start usually takes. */
+  boolean isDueAReport(long now) {
     if (isRunning()) {
       reportAt = null;
     } else if (reportAt == null) {
       reportAt = now + FIRST_REPORT_NANOS;
     } else if (now - reportAt >= 0) {
       reportAt = now + NEXT_REPORT_NANOS;
-      LOG.info(
-          "{} is waiting for {}",
-          partition,
-          phase == Phase.RESTORING
-              ? "its state to be read to the end"
-              : "the group's offset, which Kafka withholds while the last owner's transaction is open");
+      return true;
     }
+    return false;
   }
 
   long groupOffset() {
@@ -122,8 +114,10 @@ final class Lane {
     groupOffset = offset;
   }
 
-  void restored(long firstJob) {
+  /** A skip is committed at once, or a later reset backwards would run the skipped jobs. */
+  void restored(long firstJob, boolean skips) {
     move(Phase.RESTORING, Phase.RUNNING);
+    groupOffset = skips ? -1 : groupOffset;
     committed = firstJob;
     seek(firstJob);
   }
@@ -239,7 +233,7 @@ final class Lane {
     return job == null ? polledTo : job.offset();
   }
 
-  /** Jobs count by themselves: a group offset that was reset ahead can equal the next offset. */
+  /** Jobs count by themselves: those that are run again can end at the group's offset. */
   boolean hasUncommittedWork() {
     return isRunning()
         && (output.hasJobs() || nextOffset() != groupOffset || state.changedBytes() > 0);
@@ -247,6 +241,14 @@ final class Lane {
 
   long lag() {
     return isRunning() ? queue.size() + consumer.currentLag(partition).orElse(0) : 0;
+  }
+
+  /** Whether it has committed all that the partition was last known to hold. */
+  boolean hasCaughtUp() {
+    return isRunning()
+        && !hasUncommittedWork()
+        && queue.isEmpty()
+        && consumer.currentLag(partition).orElse(1) == 0;
   }
 
   Output output() {

@@ -25,8 +25,8 @@ import org.slf4j.LoggerFactory;
  * Between batches it starts the lanes that are new.
  *
  * <p>It blocks in the poll, while it opens a producer, and in a transaction's sends and commit. Of
- * the cluster it asks through a {@link Question}, and waits only in two rare cases: a gap in the
- * request topic, and a commit that has to check the state topic.
+ * the cluster it asks through a {@link Question}, and waits only in rare cases: a gap in the
+ * request topic, and a state topic that has to be checked.
  */
 public final class Loop implements AutoCloseable, Membership.BatchInHand {
   private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
@@ -50,6 +50,7 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
   private final Membership membership;
   private final Intake intake;
   private final Restore restore;
+  private final LastCopy lastCopy;
   private final Turns turns;
   private final BatchLimit limit;
   private final Batch batch;
@@ -70,6 +71,7 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
     lanes = new Lanes(wiring);
     intake = new Intake(wiring, lanes, requests);
     restore = new Restore(wiring, lanes, requests);
+    lastCopy = new LastCopy(wiring, lanes);
     turns =
         new Turns(
             wiring,
@@ -136,6 +138,7 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
     }
     facts.advance(intake.polls());
     if (requests.isConfirmed()) {
+      lastCopy.begin(batch, limit.bytes());
       turns.fill(batch);
       facts.advance(intake.polls());
     }
@@ -164,7 +167,7 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
     if (batch.hasJobs()) {
       return Duration.ofMillis((unsettledNanos() + 999_999) / 1_000_000);
     }
-    if (lanes.any(lane -> lane.isBlocked() || !lane.isRunning())) {
+    if (lanes.any(lane -> lane.isBlocked() || !lane.isRunning()) || lastCopy.isWriting()) {
       return SHORT_POLL;
     }
     if (!membership.isAssignmentStable()) {
@@ -189,14 +192,14 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
   }
 
   /**
-   * At most twice a second. Besides expired receipts, it commits offsets that have moved with no
-   * job to show, or lag would never reach 0.
+   * At most twice a second. It commits offsets that have moved with no job to show, or lag would
+   * never reach 0.
    */
   private void sampleAndCommitIdleWork() {
     long now = clock.getAsLong();
     if (now - sampledAt >= SAMPLE_EVERY_NANOS) {
       sampledAt = now;
-      lanes.all().forEach(lane -> lane.reportLongWait(now));
+      restore.reportLongWaits(now);
       wiring.meters().sample(lanes);
       if (canRunJobs()) {
         for (StoredState state : Lanes.storedIn(lanes.in(Lane.Phase.RUNNING))) {
@@ -204,9 +207,11 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
           for (String topic : List.of(wiring.requests(), state.topic().events())) {
             state.topic().checkHasHomes(topic, facts.partitionsOfOwn(topic));
           }
-          state.expireReceipts();
         }
+        lastCopy.watch();
         commit();
+        Lanes.storedIn(lanes.all().stream().filter(Lane::hasCaughtUp).toList())
+            .forEach(StoredState::caughtUp);
       }
     }
   }
@@ -245,6 +250,11 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
     try {
       if (canRunJobs()) {
         commit();
+        lastCopy.lookOnceMore();
+        while (lastCopy.isWriting()) {
+          lastCopy.begin(batch, limit.bytes());
+          commit();
+        }
       }
     } catch (KafkaException failure) {
       recover(failure);

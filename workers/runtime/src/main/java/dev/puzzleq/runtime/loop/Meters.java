@@ -35,7 +35,7 @@ public final class Meters {
   private final Timer solves;
   private volatile long lag;
   private volatile long restoreLeft;
-  private volatile long restoredBytes;
+  private volatile long heldBytes;
   private volatile long partitions;
   private volatile long keys;
   private volatile long usedBytes;
@@ -74,7 +74,7 @@ public final class Meters {
     waiting("offset", m -> m.waitingForOffset);
     waiting("state", m -> m.waitingForState);
     if (handler instanceof Handler.Stateful stateful) {
-      gauge("receipts", "Receipts kept for retries", m -> m.receipts);
+      gauge("receipts", "Receipts held, those past their window included", m -> m.receipts);
       gauge(
           "receipts.used.ratio",
           "Share of its quota that receipts within their window take on the fullest partition",
@@ -121,13 +121,13 @@ public final class Meters {
     restored.increment(records);
   }
 
-  /** The heap that the thread's receipts and restored entries take. */
-  public long restoredBytes() {
-    return restoredBytes;
+  /** The heap that the thread's receipts and entries take. */
+  public long heldBytes() {
+    return heldBytes;
   }
 
   void restoring(long offsetsLeft, Collection<Lane> lanes) {
-    restoredBytes = Lanes.storedIn(lanes).stream().mapToLong(StoredState::restoredBytes).sum();
+    heldBytes = Lanes.storedIn(lanes).stream().mapToLong(StoredState::heldBytes).sum();
     restoreLeft = Math.max(0, offsetsLeft);
   }
 

@@ -10,19 +10,17 @@ import dev.puzzleq.runtime.cluster.Question;
 import dev.puzzleq.runtime.state.StoredState;
 import java.time.Duration;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,8 +30,8 @@ import org.slf4j.LoggerFactory;
  * waiting for the cluster.
  *
  * <ol>
- *   <li>It asks for the group's offset. Kafka withholds that for as long as a transaction may still
- *       commit a newer one, so the answer also says that the last owner's work is settled.
+ *   <li>{@link GroupOffsets} finds the group's offset, and so that the last owner's work is
+ *       settled.
  *   <li>For a lane with a {@link StoredState}, it reads the state partition to its end. It reads
  *       for one lane at a time, the one with least left, and in short slices, so that the running
  *       lanes and the group are served meanwhile.
@@ -42,8 +40,6 @@ import org.slf4j.LoggerFactory;
 final class Restore {
   private static final Logger LOG = LoggerFactory.getLogger(Restore.class);
 
-  private static final Duration ASK_AGAIN_AFTER = Duration.ofMillis(20);
-  private static final long HANGING_NANOS = Duration.ofMinutes(2).toNanos();
   private static final long SLICE_NANOS = Duration.ofMillis(100).toNanos();
   private static final Duration POLL = Duration.ofMillis(10);
 
@@ -57,14 +53,7 @@ final class Restore {
   private final Lanes lanes;
   private final RequestTopic requests;
   private final LongSupplier clock;
-  private final Question<Map<TopicPartition, OffsetAndMetadata>> offsets;
-
-  /** The lanes that the question for offsets is about. */
-  private List<Lane> askedFor = List.of();
-
-  /** Since when the cluster has answered each time that a lane's offset is pending. */
-  private final Map<Lane, Long> pendingSince = new HashMap<>();
-
+  private final GroupOffsets offsets;
   private final Map<Lane, Pass> passes = new LinkedHashMap<>();
   private @Nullable Consumer<byte[], byte[]> reader;
   private @Nullable Pass reading;
@@ -74,12 +63,12 @@ final class Restore {
     this.lanes = lanes;
     this.requests = requests;
     this.clock = wiring.clock();
-    this.offsets = new Question<>(clock);
+    this.offsets = new GroupOffsets(wiring, this::receive);
   }
 
   void advance() {
     passes.keySet().retainAll(lanes.in(Lane.Phase.RESTORING));
-    findOffsets(lanes.in(Lane.Phase.WAITING_FOR_OFFSET));
+    offsets.find(lanes.in(Lane.Phase.WAITING_FOR_OFFSET));
     long start = clock.getAsLong();
     Pass next;
     do {
@@ -96,46 +85,35 @@ final class Restore {
     wiring.meters().restoring(passes.values().stream().mapToLong(Pass::left).sum(), lanes.all());
   }
 
-  private void findOffsets(List<Lane> waiting) {
-    pendingSince.keySet().retainAll(offsets.isFailing() ? List.of() : waiting);
-    if (waiting.isEmpty()) {
-      offsets.cancel();
-      askedFor = List.of();
-      return;
+  /** Says in the log what lanes wait for, once that is longer than a start usually takes. */
+  void reportLongWaits(long now) {
+    for (Lane lane : lanes.all()) {
+      if (lane.isDueAReport(now)) {
+        LOG.info(
+            "{} is waiting for {}",
+            lane.partition(),
+            lane.phase() == Lane.Phase.RESTORING
+                ? "its state to be read to the end"
+                : offsets.waitOf(lane));
+      }
     }
-    offsets
-        .poll(
-            () -> {
-              askedFor = waiting;
-              var partitions = waiting.stream().map(Lane::partition).toList();
-              return wiring.cluster().stableOffsets(wiring.ids().group(), partitions);
-            })
-        .ifPresent(
-            found ->
-                askedFor.stream()
-                    .filter(waiting::contains)
-                    .forEach(lane -> receive(lane, found.get(lane.partition()))));
   }
 
-  private void receive(Lane lane, @Nullable OffsetAndMetadata offset) {
-    if (offset == null) {
-      long now = clock.getAsLong();
-      long waited = now - pendingSince.computeIfAbsent(lane, unused -> now);
-      offsets.waitFor(ASK_AGAIN_AFTER.plusNanos(waited / 20));
-      if (waited > HANGING_NANOS) {
-        throw new CannotRun(
-            "the group's offset for "
-                + lane.partition()
-                + " stays undecided; find and abort the hanging transaction on __consumer_offsets with kafka-transactions.sh");
-      }
+  private void receive(Lane lane, OffsetAndMetadata offset) {
+    OffsetStamp stamp = OffsetStamp.of(offset);
+    boolean stale = stamp.isOfEarlierTopicThan(wiring.clusterId(), requests.id());
+    lane.offsetFound(stale ? 0 : offset.offset());
+    boolean byHand = stamp.isByHand() && lane.groupOffset() > 0;
+    Optional<StoredState> state = lane.stored();
+    if (state.isPresent()) {
+      passes.put(lane, new Pass(lane, state.get(), byHand));
       return;
     }
-    boolean stale = OffsetStamp.of(offset).isOfEarlierTopicThan(wiring.clusterId(), requests.id());
-    lane.offsetFound(stale ? 0 : offset.offset());
-    lane.stored()
-        .ifPresentOrElse(
-            state -> passes.put(lane, new Pass(lane, state)),
-            () -> lane.restored(lane.groupOffset()));
+    if (byHand) {
+      LOG.info(
+          "{} goes on from offset {}, which was set by hand", lane.partition(), offset.offset());
+    }
+    lane.restored(lane.groupOffset(), false);
   }
 
   private Consumer<byte[], byte[]> reader() {
@@ -154,9 +132,12 @@ final class Restore {
 
   /** One lane's way from the offset that its state knows to the end of its state partition. */
   private final class Pass {
+    private record Range(long start, long end) {}
+
     private final Lane lane;
     private final StoredState state;
-    private final Question<Long> question = new Question<>(clock);
+    private final boolean offsetIsByHand;
+    private final Question<Range> question = new Question<>(clock);
     private final long beganAt = clock.getAsLong();
     private final boolean fromStart;
 
@@ -171,7 +152,8 @@ final class Restore {
     /** How often in a row this pass has had the reader and got nowhere. */
     private int setbacks;
 
-    Pass(Lane lane, StoredState state) {
+    Pass(Lane lane, StoredState state, boolean offsetIsByHand) {
+      this.offsetIsByHand = offsetIsByHand;
       this.lane = lane;
       this.state = state;
       this.fromStart = state.knownTo() == 0;
@@ -183,29 +165,40 @@ final class Restore {
 
     boolean knowsItsEnd() {
       if (end < 0) {
-        end = question.poll(this::askForTheEnd).orElse(-1L);
+        question.poll(this::askForTheRange).ifPresent(this::aimAt);
         progressAt = clock.getAsLong();
-        if (end >= 0 && state.knownTo() > end) {
-          state.clear();
-        }
       }
       return end >= 0;
+    }
+
+    private void aimAt(Range range) {
+      end = range.end();
+      if (state.knownTo() > end) {
+        state.clear();
+      }
+      state.skipTo(range.start());
     }
 
     /**
      * The end to reach is the high watermark. The last stable offset would stop short of commits
      * that lie behind an open transaction (KAFKA-10167).
      */
-    private CompletableFuture<Long> askForTheEnd() {
-      Cluster cluster = wiring.cluster();
-      return cluster
-          .describeLater(state.topic().name())
+    private CompletableFuture<Range> askForTheRange() {
+      return offsetOf(Cluster.Mark.START)
+          .thenCombine(offsetOf(Cluster.Mark.HIGH_WATERMARK), Range::new)
           .thenCombine(
-              cluster.offsetsOf(Cluster.Mark.HIGH_WATERMARK, List.of(state.partition())),
-              (topic, ends) -> {
+              wiring.cluster().describeLater(state.topic().name()),
+              (range, topic) -> {
                 state.topic().checkIsStill(topic);
-                return requireNonNull(ends.get(state.partition()));
+                return range;
               });
+    }
+
+    private CompletableFuture<Long> offsetOf(Cluster.Mark mark) {
+      return wiring
+          .cluster()
+          .offsetsOf(mark, List.of(state.partition()))
+          .thenApply(offsets -> requireNonNull(offsets.get(state.partition())));
     }
 
     /** Has the next read begin by asking for the end. */
@@ -250,15 +243,6 @@ final class Restore {
           turnBeganAt = clock.getAsLong();
         }
         return reader().poll(POLL);
-      } catch (OffsetOutOfRangeException e) {
-        if (stuckAt == state.knownTo()) {
-          throw new CannotRun(
-              "records have been deleted from %s, so its state is not whole; it needs cleanup.policy=compact alone. %s"
-                  .formatted(state.partition(), state.topic().wayOut()),
-              e);
-        }
-        stuckAt = state.knownTo();
-        beginAgain(); // which tells whether the topic is still the same
       } catch (KafkaException e) {
         CannotRun.throwIfFinal(e);
         LOG.warn("could not read {}; trying again: {}", state.partition(), Failures.describe(e));
@@ -282,10 +266,6 @@ final class Restore {
       beginAgain();
     }
 
-    /**
-     * The recorded position wins over the group's offset, which can expire or be reset, because no
-     * command may run twice.
-     */
     private void finish() {
       if (!state.finishRestore()) {
         LOG.warn("{} does not add up to its checksum; reading it all again", state.partition());
@@ -293,7 +273,7 @@ final class Restore {
         return;
       }
       passes.remove(lane);
-      lane.restored(state.nextOffset(requests.id()).orElse(lane.groupOffset()));
+      start();
       if (fromStart && state.store().keys() > 0) {
         LOG.info(
             "restored {} {} from {} in {} ms",
@@ -302,6 +282,33 @@ final class Restore {
             state.partition(),
             Duration.ofNanos(clock.getAsLong() - beganAt).toMillis());
       }
+    }
+
+    /**
+     * The group's offset can expire or be reset, and no job may run twice, so a lane never starts
+     * before its recorded position. It starts beyond that only if an operator has moved the offset
+     * there, or if it only forwards, and so has no state that could have fallen behind.
+     */
+    private void start() {
+      long recorded = state.nextOffset(requests.id());
+      long group = lane.groupOffset();
+      boolean skips = offsetIsByHand && group > recorded;
+      if (skips) {
+        LOG.warn(
+            "skipping up to {} jobs: offsets {} to {} of {}, since the group's offset was set by hand",
+            group - recorded,
+            recorded,
+            group - 1,
+            lane.partition());
+      } else if (group > recorded && state.isHome()) {
+        LOG.warn(
+            "{} has lost its last records; to make up for them, offsets {} to {} of {} are run and answered again",
+            state.partition(),
+            recorded,
+            group - 1,
+            lane.partition());
+      }
+      lane.restored(skips || !state.isHome() ? Math.max(recorded, group) : recorded, skips);
     }
   }
 }

@@ -18,6 +18,7 @@ import dev.puzzleq.runtime.job.Job;
 import dev.puzzleq.runtime.job.Outcome;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.function.LongSupplier;
 import java.util.function.ToIntFunction;
 import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
@@ -34,15 +35,19 @@ final class Home {
   final Receipts receipts;
   final Events events = new Events();
 
+  /** Each restore sets it anew. */
+  HomeClock clock;
+
   /** When a full quota last refused a job, or 0. */
   long refusedAtMillis;
 
   private final StateTopic topic;
-  private final InstantSource clock;
+  private final InstantSource calendar;
+  private final LongSupplier nanos;
   private long warnAtMillis;
 
   /** The job in hand has an idempotency key, and no receipt yet. */
-  private record Keyed(Job job, long id, int check) {}
+  private record Keyed(long id, int check, long timeMillis, boolean inDoubt) {}
 
   private @Nullable Keyed keyed;
 
@@ -51,27 +56,54 @@ final class Home {
 
   private Entries.Access access = Entries.Access.READ;
 
-  Home(StateTopic topic, StateLimits limits, InstantSource clock) {
+  Home(StateTopic topic, StateLimits limits, InstantSource calendar, LongSupplier nanos) {
     this.topic = topic;
-    this.clock = clock;
+    this.calendar = calendar;
+    this.nanos = nanos;
+    clock = new HomeClock(calendar, nanos, null, 0);
     store = new Store(topic.handler()::footprint, limits.quotaBytes());
     receipts = new Receipts(limits.receiptQuotaBytes(), limits.idempotencyWindow());
+  }
+
+  void finishRestore(StateFormat.Summary summary, HomeClock.@Nullable Saved time) {
+    store.finishRestore(summary.versionFloor());
+    clock =
+        new HomeClock(
+            calendar, nanos, time, Math.max(receipts.newestMillis(), summary.droppedToMillis()));
+    receipts.finishRestore(summary.droppedToMillis(), clock.time());
+    refusedAtMillis = summary.refusedAtMillis();
+  }
+
+  void commit() {
+    store.commit();
+    receipts.commit();
+    clock.commit();
+    events.clear();
+  }
+
+  void rollBack() {
+    store.rollBack();
+    receipts.rollBack();
+    clock.rollBack();
+    events.clear();
   }
 
   @Nullable Outcome replay(Job job, @Nullable Bytes idempotencyKey, JsonIn json) {
     keyed = null;
     access = Entries.Access.READ;
-    long arrival = job.earliestArrival(clock);
-    receipts.jobRan(arrival);
     byte[] key = job.stateKey();
     if (key == null || idempotencyKey == null) {
       return null;
     }
+    long arrival = clock.arrivalOf(job);
     var name = Receipt.Name.of(key, idempotencyKey.get());
     int check = name.check(json);
     Receipt receipt = receipts.find(name.id(), arrival);
     if (receipt == null) {
-      keyed = new Keyed(job, name.id(), check);
+      // A producer's timestamp may be far too early, and its receipt would then count for no copy.
+      long time = job.hasBrokersTimestamp() ? arrival : clock.time();
+      keyed =
+          new Keyed(name.id(), check, time, job.wasForwarded() && receipts.mayHaveDropped(arrival));
       return null;
     }
 
@@ -93,7 +125,7 @@ final class Home {
 
   /** The original may have gone on after its export, but at less than a version a microsecond. */
   long aboveAllExported() {
-    return clock.millis() * 1000;
+    return calendar.millis() * 1000;
   }
 
   Outcome solve(Job job, Value request) {
@@ -123,13 +155,16 @@ final class Home {
           ErrorCode.KEY_REQUIRED, "this command needs a name; send it as the record's key");
     }
     access = wanted;
-    if (leavesReceipt() && receipts.mayHaveDropped(job.earliestArrival(clock))) {
+    if (keyed != null && keyed.inDoubt() && leavesReceipt()) {
       throw new Rejection(
           ErrorCode.DEADLINE_EXCEEDED,
-          "the job was not run, because it waited so long, by its timestamp, that the receipt of an earlier copy may be gone; read the state to see whether a copy ran");
+          "the job was not run, because it waited so long to be forwarded that the receipt of an earlier copy may be gone; read the state to see whether a copy ran");
     }
     staged = store.stage(key);
     long present = staged.versionBefore();
+    if (condition != 0 && condition < staged.nextVersion() && condition != present) {
+      keyed = null; // versions only rise, so each copy fails by itself, and needs no receipt
+    }
     if (condition != 0 && present == 0) {
       throw new Rejection(
           ErrorCode.NOT_FOUND,
@@ -166,11 +201,9 @@ final class Home {
     }
     Receipt receipt = null;
     if (keyed != null && leavesReceipt()) {
-      Job job = keyed.job();
-      receipt = new Receipt(keyed.id(), keyed.check(), job.latestArrival(clock), outcome);
+      receipt = new Receipt(keyed.id(), keyed.check(), keyed.timeMillis(), outcome);
       StateFormat.checkFits(outcome.json().length, maxRecordBytes);
-      if (!receipts.makeRoomFor(receipt, job.earliestArrival(clock))
-          && (staged == null || !staged.deletes())) {
+      if (!receipts.makeRoomFor(receipt) && (staged == null || !staged.deletes())) {
         throw full(
             "has no room for another receipt, so nothing was changed; retry later, or ask the operator to raise the heap or --receipt-quota, or to shorten --idempotency-window");
       }
@@ -189,7 +222,7 @@ final class Home {
   }
 
   private Rejection full(String why) {
-    refusedAtMillis = clock.millis();
+    refusedAtMillis = calendar.millis();
     if (refusedAtMillis >= warnAtMillis) {
       warnAtMillis = refusedAtMillis + WARN_EVERY_MILLIS;
       LOG.warn("refusing jobs, because a home partition of the {} {}", topic.handler().noun(), why);

@@ -13,59 +13,59 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The receipts of one home, in {@link Bundles}. A bundle never changes, and is dropped whole.
+ * The receipts of one home, in {@link Bundles}. A bundle never changes, and is dropped whole. All
+ * times are those of the {@link HomeClock}.
  *
- * <p>Receipts are dropped by the times of this home's own jobs, so neither an outage, nor a
- * worker's clock, nor another partition has a say. A job can still be older than those, if it
- * waited on another partition before it was forwarded. So receipts are kept well past their window
- * while there is room, and {@link #mayHaveDropped} tells of the job that waited even longer.
+ * <p>A receipt stays until a new one needs its room, and is never dropped within its window. So no
+ * outage or setting can cost a receipt while the quota has room. Only a forwarded job, which can
+ * run after newer ones, may find that its receipt has gone: see {@link #mayHaveDropped}.
  *
  * <p>A bundle's number is its key in the state topic, and is used again once the bundle has gone.
- * With keys that were never used again, the topic would hold a week of tombstones.
  */
 public final class Receipts {
-  private static final Duration LASTING = Duration.ofHours(24);
+  private static final long DAY_MILLIS = Duration.ofHours(24).toMillis();
 
-  /** The bounds on how long a forwarded job may wait at no risk, while there is room. */
-  private static final Duration LEAST_SLACK = Duration.ofSeconds(15);
-
-  private static final Duration MOST_SLACK = Duration.ofMinutes(10);
-
-  /** The heap that a bundle takes besides its bytes: array header, padding, and two references. */
-  private static final int BYTES_PER_BUNDLE = 44;
+  /** The heap that a bundle takes besides its bytes: array header, boxed number and tree node. */
+  private static final int BYTES_PER_BUNDLE = 80;
 
   private static final int BUNDLE_BYTES = 8 * 1024;
-
-  /** Bounds the tombstones in one transaction. */
-  private static final int EXPIRED_AT_ONCE = 5000;
-
   private static final int BYTES_PER_TOMBSTONE = 150;
 
-  /** Bundles whose receipts last equally long, and the receipts that will make the next one. */
-  private static final class Shelf {
-    final boolean lasting;
+  /** Bounds one job's tombstones, once the receipts are far over a quota that was lowered. */
+  private static final int DROPPED_AT_ONCE = 1000;
+
+  /** Bundles whose receipts count equally long, and the receipts that will make the next one. */
+  private final class Shelf {
     final long lifeMillis;
-
-    /** Bundles are in the order of their creation, so their times can be slightly out of order. */
-    final Deque<Integer> oldestFirst = new ArrayDeque<>();
-
+    final NavigableSet<Integer> oldestFirst =
+        new TreeSet<>(
+            Comparator.<Integer>comparingLong(Receipts.this::timeOf).thenComparingInt(it -> it));
     final Map<Long, Receipt> unbundled = new HashMap<>();
     int unbundledBytes;
+    long bundledBytes;
 
-    Shelf(boolean lasting, long lifeMillis) {
-      this.lasting = lasting;
+    Shelf(long lifeMillis) {
       this.lifeMillis = lifeMillis;
+    }
+
+    long oldestMillis() {
+      return oldestFirst.isEmpty() ? Long.MAX_VALUE : timeOf(oldestFirst.first());
+    }
+
+    long newestMillis() {
+      return oldestFirst.isEmpty() ? 0 : timeOf(oldestFirst.last());
     }
   }
 
   private final long quota;
   private final long windowMillis;
-  private final long slackMillis;
   private final Shelf brief;
   private final Shelf lasting;
   private final List<Shelf> shelves;
@@ -76,17 +76,11 @@ public final class Receipts {
   private final BitSet taken = new BitSet();
   private BundleIndex index = new BundleIndex(0);
   private int bundled;
-  private long bundledBytes;
 
   /** The time of the newest receipt that has been dropped. */
   private long droppedTo = Long.MIN_VALUE;
 
-  /** No job that ran during the last full period of slack had reached Kafka before this time. */
-  private long horizon = Long.MIN_VALUE;
-
-  private long oldestInPeriod = Long.MAX_VALUE;
-  private long periodEndsAt = Long.MAX_VALUE;
-
+  private long committedDroppedTo = droppedTo;
   private final Set<Integer> changed = new HashSet<>();
   private final Deque<Runnable> undo = new ArrayDeque<>();
   private long changedBytes;
@@ -94,9 +88,8 @@ public final class Receipts {
   public Receipts(long quota, Duration window) {
     this.quota = quota;
     windowMillis = window.toMillis();
-    slackMillis = Math.min(MOST_SLACK.toMillis(), Math.max(LEAST_SLACK.toMillis(), windowMillis));
-    brief = new Shelf(false, windowMillis);
-    lasting = new Shelf(true, Math.max(windowMillis, LASTING.toMillis()));
+    brief = new Shelf(windowMillis);
+    lasting = new Shelf(Math.max(windowMillis, DAY_MILLIS));
     shelves = List.of(brief, lasting);
   }
 
@@ -131,19 +124,37 @@ public final class Receipts {
     return arrivalMillis - windowMillis <= droppedTo;
   }
 
-  /**
-   * Drops as few receipts as will make room for this one, and returns whether there is room. It
-   * leaves a twentieth of a window to spare, for the forwarded jobs that are under way.
-   */
-  boolean makeRoomFor(Receipt receipt, long arrivalMillis) {
-    long before = arrivalMillis - windowMillis - windowMillis / 20;
-    while (usedBytes() + Bundles.mostBytes(receipt) > quota
-        || taken.length() >= BundleIndex.MOST_BUNDLES / 2) {
-      if (!dropOldest(brief, before) && !dropOldest(lasting, before)) {
+  /** Drops as few receipts as will make room for this one, and returns whether there is room. */
+  boolean makeRoomFor(Receipt receipt) {
+    for (int dropped = 0; dropped < DROPPED_AT_ONCE && !hasRoomFor(receipt); dropped++) {
+      Integer number = nextToGo(receipt.timeMillis());
+      if (number == null) {
         return false;
       }
+      droppedTo = Math.max(droppedTo, timeOf(number));
+      change(number, null);
+      changedBytes += BYTES_PER_TOMBSTONE;
     }
     return true;
+  }
+
+  private boolean hasRoomFor(Receipt receipt) {
+    return usedBytes() + Bundles.mostBytes(receipt) <= quota
+        && brief.oldestFirst.size() + lasting.oldestFirst.size() < BundleIndex.MOST_BUNDLES / 2;
+  }
+
+  /**
+   * The oldest bundle, if its window had passed at this time. Lasting receipts are passed over, but
+   * not at much cost to forwarded jobs: only while they take under a quarter of the quota, and only
+   * for a bundle that is two windows old.
+   */
+  private @Nullable Integer nextToGo(long nowMillis) {
+    boolean passedOver =
+        lasting.oldestMillis() >= nowMillis - lasting.lifeMillis
+            && lasting.bundledBytes < quota / 4
+            && brief.oldestMillis() < nowMillis - 2 * windowMillis;
+    Shelf shelf = passedOver || brief.oldestMillis() <= lasting.oldestMillis() ? brief : lasting;
+    return shelf.oldestMillis() < nowMillis - windowMillis ? shelf.oldestFirst.first() : null;
   }
 
   /** Adds a receipt that fits a record of the topic, whether or not the quota has room. */
@@ -160,56 +171,13 @@ public final class Receipts {
     changedBytes += bytes;
   }
 
-  /** Notes that a job has run which reached Kafka at this time. */
-  void jobRan(long arrivalMillis) {
-    oldestInPeriod = Math.min(oldestInPeriod, arrivalMillis);
-  }
-
-  /** Drops the receipts that no job of the last period could have asked for. */
-  void expire(long nowMillis) {
-    if (nowMillis >= periodEndsAt) {
-      horizon = oldestInPeriod;
-      oldestInPeriod = Long.MAX_VALUE;
-      periodEndsAt = Long.MAX_VALUE;
-    } else if (periodEndsAt == Long.MAX_VALUE && oldestInPeriod != Long.MAX_VALUE) {
-      periodEndsAt = nowMillis + slackMillis;
-    }
-    for (Shelf shelf : horizon == Long.MIN_VALUE ? List.<Shelf>of() : shelves) {
-      int left = EXPIRED_AT_ONCE;
-      while (left > 0 && dropOldest(shelf, horizon - shelf.lifeMillis)) {
-        left--;
-      }
-    }
-  }
-
   private void bundle(Shelf shelf) {
     if (!shelf.unbundled.isEmpty()) {
-      byte[] bundle = Bundles.of(List.copyOf(shelf.unbundled.values()), shelf.lasting);
+      byte[] bundle = Bundles.of(List.copyOf(shelf.unbundled.values()), shelf.equals(lasting));
       shelf.unbundled.clear();
       shelf.unbundledBytes = 0;
-      int number = taken.nextClearBit(0);
-      shelf.oldestFirst.addLast(number);
-      undo.push(shelf.oldestFirst::removeLast);
-      change(number, bundle);
+      change(taken.nextClearBit(0), bundle);
     }
-  }
-
-  private boolean dropOldest(Shelf shelf, long beforeMillis) {
-    Integer oldest = shelf.oldestFirst.peekFirst();
-    if (oldest == null || newestMillis(oldest) >= beforeMillis) {
-      return false;
-    }
-    long droppedBefore = droppedTo;
-    droppedTo = Math.max(droppedTo, newestMillis(oldest));
-    shelf.oldestFirst.removeFirst();
-    undo.push(
-        () -> {
-          shelf.oldestFirst.addFirst(oldest);
-          droppedTo = droppedBefore;
-        });
-    change(oldest, null);
-    changedBytes += BYTES_PER_TOMBSTONE;
-    return true;
   }
 
   private void change(int number, byte @Nullable [] bundle) {
@@ -223,11 +191,21 @@ public final class Receipts {
     while (bundles.size() <= number) {
       bundles.add(null);
     }
-    byte[] before = bundles.set(number, bundle);
+    byte[] before = bundles.get(number);
+    if (before != null) {
+      int receipts = Bundles.ids(before).length;
+      shelfOf(before).oldestFirst.remove(number);
+      shelfOf(before).bundledBytes -= heapBytes(before, receipts);
+      bundled -= receipts;
+    }
+    bundles.set(number, bundle);
     taken.set(number, bundle != null);
     long[] ids = bundle == null ? new long[0] : Bundles.ids(bundle);
-    bundled += ids.length - (before == null ? 0 : Bundles.ids(before).length);
-    bundledBytes += heapBytes(bundle) - heapBytes(before);
+    if (bundle != null) {
+      shelfOf(bundle).oldestFirst.add(number);
+      shelfOf(bundle).bundledBytes += heapBytes(bundle, ids.length);
+      bundled += ids.length;
+    }
     if (index.suits(ids.length, bundled)) {
       index.add(ids, number);
     } else {
@@ -243,8 +221,14 @@ public final class Receipts {
     changed.forEach(number -> write.accept(StateFormat.bundleKey(number), bundles.get(number)));
   }
 
+  /** Every number that has had a bundle, as an index. A number that is free has null. */
+  List<byte @Nullable []> bundles() {
+    return Collections.unmodifiableList(bundles);
+  }
+
   /** The changes have been committed. */
   void commit() {
+    committedDroppedTo = droppedTo;
     undo.clear();
     changed.clear();
     changedBytes = 0;
@@ -254,28 +238,43 @@ public final class Receipts {
   void rollBack() {
     shelves.forEach(this::bundle);
     undo.forEach(Runnable::run);
+    droppedTo = committedDroppedTo;
     commit();
   }
 
-  /** Folds in a record of the topic. Nothing else may be called until {@link #finishRestore}. */
+  /**
+   * Folds in a record of the topic. Of what was stored under a larger quota it keeps all that is
+   * within its window, and forgets as much of the rest as it must.
+   */
   void restore(StateFormat.Bundle record) {
     store(record.number(), record.bytes() == null ? null : record.bytes().get());
-    shelves.forEach(shelf -> shelf.oldestFirst.clear());
+    while (usedBytes() > quota) {
+      Integer number = nextToGo(newestMillis());
+      if (number == null) {
+        return;
+      }
+      droppedTo = Math.max(droppedTo, timeOf(number));
+      store(number, null);
+    }
   }
 
-  /** It never refuses: what was stored under a larger quota stays. */
-  void finishRestore(long droppedToMillis) {
-    droppedTo = droppedToMillis;
-    if (brief.oldestFirst.isEmpty() && lasting.oldestFirst.isEmpty()) {
-      taken.stream()
-          .boxed()
-          .sorted(Comparator.comparingLong(this::newestMillis))
-          .forEachOrdered(number -> shelfOf(at(number)).oldestFirst.addLast(number));
-    }
+  /**
+   * A receipt that was dropped while the window was shorter casts no doubt on jobs that come later.
+   *
+   * @param nowMillis the time of the last job that has run
+   */
+  void finishRestore(long droppedToMillis, long nowMillis) {
+    droppedTo = Math.min(Math.max(droppedTo, droppedToMillis), nowMillis - windowMillis - 1);
+    committedDroppedTo = droppedTo;
   }
 
   long droppedToMillis() {
     return droppedTo;
+  }
+
+  /** The time of the newest receipt that has been bundled, or 0. */
+  long newestMillis() {
+    return Math.max(brief.newestMillis(), lasting.newestMillis());
   }
 
   public int count() {
@@ -284,12 +283,17 @@ public final class Receipts {
 
   /** The share of the quota that receipts take which could not give way to a job of this time. */
   double usedShare(long nowMillis) {
-    long inWindow =
-        taken.stream()
-            .filter(number -> newestMillis(number) + windowMillis >= nowMillis)
-            .mapToLong(number -> heapBytes(at(number)))
-            .sum();
-    return inWindow == 0 ? 0 : (double) inWindow / bundledBytes * usedBytes() / quota;
+    long inWindow = 0;
+    for (Shelf shelf : shelves) {
+      for (int number : shelf.oldestFirst.descendingSet()) {
+        if (timeOf(number) + windowMillis < nowMillis) {
+          break;
+        }
+        inWindow += heapBytes(at(number), 0);
+      }
+    }
+    long withoutIndex = usedBytes() - (long) bundled * BundleIndex.BYTES_PER_RECEIPT;
+    return inWindow == 0 ? 0 : (double) inWindow / withoutIndex * usedBytes() / quota;
   }
 
   /** By how much the receipts are over their quota. */
@@ -303,21 +307,22 @@ public final class Receipts {
   }
 
   long usedBytes() {
-    return bundledBytes
-        + (long) bundled * BundleIndex.BYTES_PER_RECEIPT
+    return brief.bundledBytes
         + brief.unbundledBytes
+        + lasting.bundledBytes
         + lasting.unbundledBytes;
   }
 
-  private static long heapBytes(byte @Nullable [] bundle) {
-    return bundle == null ? 0 : BYTES_PER_BUNDLE + bundle.length;
+  private static long heapBytes(byte[] bundle, int receipts) {
+    return BYTES_PER_BUNDLE + bundle.length + (long) receipts * BundleIndex.BYTES_PER_RECEIPT;
   }
 
   private byte[] at(int number) {
     return requireNonNull(bundles.get(number));
   }
 
-  private long newestMillis(int number) {
+  /** A bundle is as old as its newest receipt. */
+  private long timeOf(int number) {
     return Bundles.newestMillis(at(number));
   }
 

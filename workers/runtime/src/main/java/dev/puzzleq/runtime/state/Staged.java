@@ -105,10 +105,12 @@ public final class Staged implements Entries {
 
   /** The key's version once the job is kept. */
   long version() {
-    if (!isChanged()) {
-      return versionBefore();
-    }
-    return Math.max(leastVersion, 1 + (versionBefore() > 0 ? slot.version : store.versionFloor()));
+    return isChanged() ? Math.max(leastVersion, nextVersion()) : versionBefore();
+  }
+
+  /** The lowest version that a change can give the key. */
+  long nextVersion() {
+    return 1 + (versionBefore() > 0 ? slot.version : store.versionFloor());
   }
 
   /** Has a change take at least this version, and new keys start above it. */

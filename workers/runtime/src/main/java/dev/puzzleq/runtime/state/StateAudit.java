@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.puzzleq.contracts.Topics;
-import dev.puzzleq.runtime.cluster.AdminCluster;
+import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.runtime.cluster.CannotRun;
 import dev.puzzleq.runtime.cluster.Cluster;
 import dev.puzzleq.runtime.cluster.OffsetStamp;
@@ -43,6 +43,7 @@ public final class StateAudit {
   private final Consumer<byte[], byte[]> reader;
   private final @Nullable TopicInfo requests;
 
+  private boolean hasLayout;
   private boolean hasState;
   private boolean hasOwnPosition;
 
@@ -62,17 +63,14 @@ public final class StateAudit {
 
   /** Throws {@link CannotRun}, with the way out, unless the puzzle's state is safe to run on. */
   public static void check(
-      Topics topics,
-      Handler.Stateful handler,
-      AdminCluster cluster,
-      Consumer<byte[], byte[]> reader) {
+      Topics topics, Handler.Stateful handler, Cluster cluster, Consumer<byte[], byte[]> reader) {
     var audit = new StateAudit(topics, handler, cluster, reader);
     // The group comes first: whatever it has committed is then in the state topic that is read.
     Collection<OffsetAndMetadata> committed =
         audit.requests == null
             ? List.of()
-            : cluster
-                .committedOffsets(topics.group(audit.puzzle), audit.requests.allPartitions())
+            : Failures.await(
+                    cluster.lastOffsets(topics.group(audit.puzzle), audit.requests.allPartitions()))
                 .values();
     Optional<TopicInfo> state = cluster.find(topics.state(audit.puzzle));
     if (state.isPresent()) {
@@ -100,7 +98,8 @@ public final class StateAudit {
     if (knownToGroup || hasOwnPosition) {
       return;
     }
-    if (!hasState && readToEnd && hasRunJobs(committed)) {
+    // With a layout, the topic has not been deleted: an operator has set these offsets.
+    if (!hasLayout && readToEnd && hasRunJobs(committed)) {
       throw lost("is empty");
     }
     // With no request topic, no job can run again. An empty one proves nothing: a mirror may lag.
@@ -125,6 +124,7 @@ public final class StateAudit {
     Map<TopicPartition, Long> ends = state.offsetsOf(Cluster.Mark.HIGH_WATERMARK);
     // After the ends, so that a layout that another worker writes now precedes all that is judged.
     Optional<Homes> homes = state.homes(wayOut);
+    hasLayout = homes.isPresent();
     state.scanTails(
         lastOffsets,
         record -> {

@@ -12,6 +12,8 @@ import java.util.ArrayList;
 import java.util.zip.CRC32C;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.internals.RecordHeader;
 import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,9 @@ public final class StateFormat {
   private static final byte POSITION = 'P';
   private static final byte ENTRY = 'E';
   private static final byte RECEIPT = 'R';
+
+  /** On a home's position. A header, since version 4 has no room for it in the value. */
+  private static final String CLOCK = "puzzleq_clock";
 
   public sealed interface Stored {}
 
@@ -56,7 +61,9 @@ public final class StateFormat {
    * @param versionFloor new keys start above this version
    */
   public record Summary(
-      long checksum, long droppedToMillis, long refusedAtMillis, long versionFloor) {}
+      long checksum, long droppedToMillis, long refusedAtMillis, long versionFloor) {
+    static final Summary NONE = new Summary(0, Long.MIN_VALUE, 0, 0);
+  }
 
   /**
    * One of a key's entries; a null value deletes it.
@@ -120,6 +127,25 @@ public final class StateFormat {
           .putLong(summary.versionFloor());
     }
     return value.array();
+  }
+
+  static Header clockHeader(HomeClock.Saved clock) {
+    return new RecordHeader(
+        CLOCK,
+        ByteBuffer.allocate(24)
+            .putLong(clock.time())
+            .putLong(clock.correction())
+            .putLong(clock.lead())
+            .array());
+  }
+
+  static HomeClock.@Nullable Saved clockOf(ConsumerRecord<?, ?> position) {
+    Header header = position.headers().lastHeader(CLOCK);
+    if (header == null) {
+      return null;
+    }
+    ByteBuffer value = ByteBuffer.wrap(header.value());
+    return new HomeClock.Saved(value.getLong(), value.getLong(), value.getLong());
   }
 
   /** What an entry adds to its home's checksum: the CRC-32C of its key and bytes, or 0 for none. */

@@ -3,6 +3,7 @@ package dev.puzzleq.runtime.state;
 import static java.util.Objects.requireNonNull;
 
 import dev.puzzleq.contracts.internal.Failures;
+import dev.puzzleq.runtime.cluster.CannotRun;
 import dev.puzzleq.runtime.cluster.Cluster;
 import dev.puzzleq.runtime.cluster.PartitionScan;
 import dev.puzzleq.runtime.cluster.TopicInfo;
@@ -48,25 +49,32 @@ public record StateReader(TopicInfo topic, Cluster cluster, Consumer<byte[], byt
   }
 
   /**
-   * The count of homes, which is the topic's first record. Empty if no worker has recorded it yet.
+   * The count of homes, which is the topic's first record, or the first layout if the topic's start
+   * has been deleted and a worker has written it again. Empty if no worker has recorded it yet.
    *
-   * @param wayOut ends the message if that record is something else
+   * @param wayOut ends the message if there should be a layout, and there is none
    */
   public Optional<Homes> homes(String wayOut) {
     var first = new TopicPartition(topic.name(), 0);
     long end = cluster.offsetOf(Cluster.Mark.HIGH_WATERMARK, first);
-    ConsumerRecord<byte[], byte[]> record =
-        new PartitionScan(reader, first, 0, end, PATIENCE).next();
-    if (record == null) {
-      return Optional.empty();
+    var scan = new PartitionScan(reader, first, 0, end, PATIENCE);
+    ConsumerRecord<byte[], byte[]> record = scan.next();
+    boolean cut =
+        end > 0
+            && (record == null || record.offset() > 0)
+            && cluster.offsetOf(Cluster.Mark.START, first) > 0;
+    for (; record != null; record = scan.next()) {
+      if (StateFormat.read(record) instanceof StateFormat.Layout layout && layout.homes() > 0) {
+        return Optional.of(new Homes(layout.homes()));
+      } else if (!cut) {
+        throw StateFormat.refusal(
+            record, "should be the layout, so the topic is a copy. " + wayOut);
+      }
     }
-    if (StateFormat.read(record) instanceof StateFormat.Layout layout && layout.homes() > 0) {
-      return Optional.of(new Homes(layout.homes()));
+    if (cut) {
+      throw new CannotRun(StateTopic.recordsDeleted(first, wayOut));
     }
-    throw StateFormat.refusal(
-        record,
-        "should be the layout: the start of the topic has been deleted, or the topic is a copy. "
-            + wayOut);
+    return Optional.empty();
   }
 
   /**

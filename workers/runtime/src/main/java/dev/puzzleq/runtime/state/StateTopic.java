@@ -4,6 +4,7 @@ import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.runtime.cluster.CannotRun;
 import dev.puzzleq.runtime.cluster.TopicInfo;
 import dev.puzzleq.runtime.job.Handler;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 
 /**
@@ -26,6 +27,11 @@ public record StateTopic(
             topics.requests(handler.puzzle()),
             topics.state(handler.puzzle()),
             topics.events(handler.puzzle()));
+  }
+
+  static String recordsDeleted(TopicPartition partition, String wayOut) {
+    return "records have been deleted from %s, so its state is not whole; it needs cleanup.policy=compact alone. %s"
+        .formatted(partition, wayOut);
   }
 
   public void checkIsStill(TopicInfo found) {

@@ -30,7 +30,7 @@ public final class Store {
   private final long quota;
   private long used;
   private long changedBytes;
-  private long restoredBytes;
+  private long heldBytes;
 
   /** New keys start above this. A deletion or an import raises it, so dead names need no memory. */
   private long versionFloor;
@@ -105,6 +105,7 @@ public final class Store {
     checksum = writtenChecksum;
     committedFloor = versionFloor;
     for (Slot slot : changed) {
+      heldBytes += heapBytes(slot.name, slot.entries) - heapBytes(slot.name, slot.committed);
       slot.committed = slot.entries;
       slot.committedVersion = slot.version;
     }
@@ -143,6 +144,7 @@ public final class Store {
     slot.memo = OptionalInt.empty();
     slot.version = Math.max(slot.version, entry.version());
     slot.committedVersion = slot.version;
+    heldBytes -= heapBytes(slot.name, slot.entries);
     if (entry.index() >= slot.entries.length) {
       slot.entries = Arrays.copyOf(slot.entries, entry.index() + 1);
       slot.committed = slot.entries;
@@ -151,22 +153,23 @@ public final class Store {
     checksum +=
         StateFormat.checksum(slot.name.get(), entry.index(), value)
             - StateFormat.checksum(slot.name.get(), entry.index(), slot.entries[entry.index()]);
-    restoredBytes += heapBytes(entry, value) - heapBytes(entry, slot.entries[entry.index()]);
     slot.entries[entry.index()] = value;
     if (value == null && Arrays.stream(slot.entries).allMatch(Objects::isNull)) {
       recharge(slot, 0);
       slots.remove(slot.name);
+    } else {
+      heldBytes += heapBytes(slot.name, slot.entries);
     }
   }
 
-  private static long heapBytes(StateFormat.Entry place, byte @Nullable [] value) {
-    int overhead = place.index() == 0 ? BYTES_PER_KEY : BYTES_PER_REFERENCE + BYTES_PER_ARRAY;
-    return value == null ? 0 : overhead + value.length;
+  /** The heap that the committed entries take. It can be far below the charge, which reserves. */
+  long heldBytes() {
+    return heldBytes;
   }
 
-  /** The heap that restores have filled. It can be far below the charge, which reserves room. */
-  long restoredBytes() {
-    return restoredBytes;
+  /** The keys that it has now. */
+  List<Slot> slots() {
+    return List.copyOf(slots.values());
   }
 
   /** Charges the restored keys. It never refuses: what was stored under a larger quota stays. */
@@ -210,18 +213,23 @@ public final class Store {
     slot.charge = charge;
   }
 
-  /** What the header reserves, or what the other entries really take if that is more. */
+  /** What the header reserves, or what the entries really take if that is more. */
   private long charge(Bytes name, byte[][] entries) {
+    byte[] header = Slot.at(entries, 0);
+    long reserved =
+        header == null ? 0 : BYTES_PER_KEY + name.get().length + footprint.applyAsLong(header);
+    return Math.max(reserved, heapBytes(name, entries));
+  }
+
+  private static long heapBytes(Bytes name, byte[][] entries) {
     if (entries.length == 0) {
       return 0;
     }
-    byte[] header = entries[0];
-    long taken = header == null ? 0 : header.length;
+    long taken = entries[0] == null ? 0 : entries[0].length;
     for (int i = 1; i < entries.length; i++) {
       byte[] entry = entries[i];
       taken += BYTES_PER_REFERENCE + (entry == null ? 0 : BYTES_PER_ARRAY + entry.length);
     }
-    long reserved = header == null ? 0 : footprint.applyAsLong(header);
-    return BYTES_PER_KEY + name.get().length + Math.max(reserved, taken);
+    return BYTES_PER_KEY + name.get().length + taken;
   }
 }

@@ -2,6 +2,7 @@ package dev.puzzleq.runtime.state;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.puzzleq.contracts.Value;
 import dev.puzzleq.contracts.internal.Failures;
@@ -15,10 +16,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalInt;
-import java.util.OptionalLong;
 import java.util.concurrent.Future;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -29,6 +31,8 @@ import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
 import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One lane's {@link Home} and position, as the state topic backs them, and the offset of that topic
@@ -36,42 +40,59 @@ import org.jspecify.annotations.Nullable;
  * state that is new. A lane that only forwards has a position, and a home that stays empty.
  */
 public final class StoredState implements LaneState {
+  private static final Logger LOG = LoggerFactory.getLogger(StoredState.class);
+
   /** What a transaction has written for this lane. */
   private record Sent(
-      Future<RecordMetadata> first, Future<RecordMetadata> last, StateFormat.Position position) {}
+      Future<RecordMetadata> first,
+      Future<RecordMetadata> last,
+      StateFormat.Position position,
+      HomeClock.@Nullable Saved clock) {}
 
   private final StateTopic topic;
-  private final StateLimits limits;
-  private final InstantSource calendar;
+  private final Supplier<Home> emptyHomes;
   private final int requestPartition;
   private final TopicPartition partition;
-  private final List<Header> positionHeaders;
+  private final Header topicIdHeader;
 
   private Home home;
   private StateFormat.@Nullable Position position;
+  private HomeClock.@Nullable Saved savedClock;
   private long knownTo;
   private @Nullable Sent sent;
+
+  /** No record before this offset is needed, once the rewrite is done if there is one. */
+  private long wholeFrom;
+
+  private @Nullable Rewrite rewrite;
+  private boolean retentionWasOn;
 
   /** The position at which the last restore did not add up. */
   private StateFormat.@Nullable Position doubted;
 
   public StoredState(
-      StateTopic topic, StateLimits limits, int requestPartition, InstantSource calendar) {
+      StateTopic topic,
+      StateLimits limits,
+      int requestPartition,
+      InstantSource calendar,
+      LongSupplier nanos) {
     this.topic = topic;
-    this.limits = limits;
-    this.calendar = calendar;
+    emptyHomes = () -> new Home(topic, limits, calendar, nanos);
     this.requestPartition = requestPartition;
     partition = new TopicPartition(topic.name(), topic.homes().statePartitionOf(requestPartition));
-    positionHeaders =
-        List.of(new RecordHeader(StateAudit.STATE_TOPIC_ID, topic.id().toString().getBytes(UTF_8)));
+    topicIdHeader =
+        new RecordHeader(StateAudit.STATE_TOPIC_ID, topic.id().toString().getBytes(UTF_8));
     clear();
   }
 
   /** Forgets everything, so that the next restore reads the partition from its start. */
   public void clear() {
-    home = new Home(topic, limits, calendar);
+    home = emptyHomes.get();
     position = null;
+    savedClock = null;
     knownTo = 0;
+    wholeFrom = 0;
+    rewrite = null;
   }
 
   public StateTopic topic() {
@@ -90,8 +111,8 @@ public final class StoredState implements LaneState {
     return home.store;
   }
 
-  public long restoredBytes() {
-    return home.store.restoredBytes() + home.receipts.usedBytes();
+  public long heldBytes() {
+    return home.store.heldBytes() + home.receipts.usedBytes();
   }
 
   public int receipts() {
@@ -99,15 +120,22 @@ public final class StoredState implements LaneState {
   }
 
   public double receiptShare() {
-    return home.receipts.usedShare(calendar.millis());
+    return home.receipts.usedShare(home.clock.present());
   }
 
-  public void expireReceipts() {
-    home.receipts.expire(calendar.millis());
+  /** No job is left to run, and no batch is in hand. */
+  public void caughtUp() {
+    home.clock.caughtUp();
   }
 
-  private boolean isHome() {
+  public boolean isHome() {
     return partition.partition() == requestPartition;
+  }
+
+  /** Passes the records that the partition no longer has. The checksum tells if they mattered. */
+  public void skipTo(long start) {
+    wholeFrom = knownTo == 0 ? start : wholeFrom;
+    knownTo = Math.max(knownTo, start);
   }
 
   public void restore(Iterable<ConsumerRecord<byte[], byte[]>> records, long nextOffset) {
@@ -116,6 +144,7 @@ public final class StoredState implements LaneState {
       if (stored instanceof StateFormat.Position recorded
           && recorded.partition() == requestPartition) {
         position = recorded;
+        savedClock = StateFormat.clockOf(record);
       } else if (stored instanceof StateFormat.Entry entry && isHome()) {
         if (topic.homes().of(entry.name().get()) != requestPartition) {
           throw StateFormat.refusal(
@@ -138,31 +167,58 @@ public final class StoredState implements LaneState {
    */
   public boolean finishRestore() {
     StateFormat.Summary summary = position == null ? null : position.summary();
-    if (summary != null && summary.checksum() != home.store.checksum()) {
+    if (summary == null ? isHome() && wholeFrom > 0 : summary.checksum() != home.store.checksum()) {
       if (Objects.equals(position, doubted)) {
-        throw new CannotRun(
-            ("%s does not hold the state that was committed to it, as when its leader has been away"
-                    + " for longer than delete.retention.ms and has missed deletions. If another"
-                    + " replica was not away, make that the leader, rebuild this one, and start"
-                    + " again. Otherwise what is there may hold %s that were deleted. %s")
-                .formatted(partition, topic.handler().noun(), topic.wayOut()));
+        throw notWhole();
       }
       doubted = position;
       clear();
       return false;
     }
     doubted = null;
-    home.store.finishRestore(summary == null ? 0 : summary.versionFloor());
-    home.receipts.finishRestore(summary == null ? Long.MIN_VALUE : summary.droppedToMillis());
-    home.refusedAtMillis = summary == null ? 0 : summary.refusedAtMillis();
+    home.finishRestore(requireNonNullElse(summary, StateFormat.Summary.NONE), savedClock);
     return true;
   }
 
-  /** The offset of the next job to run, unless none has been run from this request topic. */
-  public OptionalLong nextOffset(Uuid requestTopicId) {
-    return position != null && position.topicId().equals(requestTopicId)
-        ? OptionalLong.of(position.offset())
-        : OptionalLong.empty();
+  private CannotRun notWhole() {
+    return new CannotRun(
+        wholeFrom > 0
+            ? StateTopic.recordsDeleted(partition, topic.wayOut())
+            : ("%s does not hold the state that was committed to it, as when its leader has been away"
+                    + " for longer than delete.retention.ms and has missed deletions. If another"
+                    + " replica was not away, make that the leader, rebuild this one, and start"
+                    + " again. Otherwise what is there may hold %s that were deleted. %s")
+                .formatted(partition, topic.handler().noun(), topic.wayOut()));
+  }
+
+  /** Begins to write everything again if retention has just been turned on, or has struck. */
+  public void keepWhole(boolean retentionIsOn, long start) {
+    if (start > wholeFrom || (retentionIsOn && !retentionWasOn)) {
+      LOG.warn(
+          "{} {}; writing its state again from memory",
+          partition,
+          start > wholeFrom
+              ? "has lost its records before offset " + start
+              : "is no longer safe from retention");
+      wholeFrom = Math.max(start, knownTo);
+      rewrite = new Rewrite(home);
+    }
+    retentionWasOn = retentionIsOn;
+  }
+
+  public boolean isRewriting() {
+    return rewrite != null;
+  }
+
+  /** Has the next transaction write about so many more bytes again, and returns how many. */
+  public long rewriteSome(long bytes) {
+    requireNonNull(rewrite).plan(bytes);
+    return rewrite.partBytes();
+  }
+
+  /** The offset of the next job to run; 0 if none has been run from this request topic. */
+  public long nextOffset(Uuid requestTopicId) {
+    return position != null && position.topicId().equals(requestTopicId) ? position.offset() : 0;
   }
 
   @Override
@@ -207,7 +263,10 @@ public final class StoredState implements LaneState {
 
   @Override
   public long changedBytes() {
-    return home.store.changedBytes() + home.receipts.changedBytes() + home.events.bytes();
+    return home.store.changedBytes()
+        + home.receipts.changedBytes()
+        + home.events.bytes()
+        + (rewrite == null ? 0 : rewrite.partBytes());
   }
 
   /** The position goes last, so that a reader who has seen it has seen the whole transaction. */
@@ -221,6 +280,12 @@ public final class StoredState implements LaneState {
         (key, value) -> records.add(transaction.apply(record(key, value, List.of())));
     long checksum = home.store.writeChanges(write);
     home.receipts.writeChanges(write);
+    if (rewrite != null) {
+      if (requestPartition == 0 && rewrite.beginsWithThisPart()) {
+        write.accept(StateFormat.layoutKey(), StateFormat.layoutValue(topic.homes().count()));
+      }
+      rewrite.writePart(write);
+    }
     var summary =
         new StateFormat.Summary(
             checksum,
@@ -231,8 +296,13 @@ public final class StoredState implements LaneState {
         new StateFormat.Position(
             requestPartition, requestTopicId, nextOffset, isHome() ? summary : null);
     byte[] key = StateFormat.positionKey(requestPartition);
-    records.add(transaction.apply(record(key, StateFormat.positionValue(next), positionHeaders)));
-    sent = new Sent(records.get(0), records.get(records.size() - 1), next);
+    HomeClock.Saved clock = home.clock.saved();
+    List<Header> headers =
+        clock == null
+            ? List.of(topicIdHeader)
+            : List.of(topicIdHeader, StateFormat.clockHeader(clock));
+    records.add(transaction.apply(record(key, StateFormat.positionValue(next), headers)));
+    sent = new Sent(records.get(0), records.get(records.size() - 1), next, clock);
     return topic.id().toString();
   }
 
@@ -284,18 +354,22 @@ public final class StoredState implements LaneState {
   public void commit() {
     Sent committed = requireNonNull(sent);
     sent = null;
-    home.store.commit();
-    home.receipts.commit();
-    home.events.clear();
+    home.commit();
     position = committed.position();
+    savedClock = committed.clock();
+    if (rewrite != null && rewrite.commit()) {
+      rewrite = null;
+      LOG.info("{} has the state of request partition {} again", partition, requestPartition);
+    }
     knownTo = Math.max(knownTo, Failures.await(committed.last()).offset() + 1);
   }
 
   @Override
   public void rollBack() {
     sent = null;
-    home.store.rollBack();
-    home.receipts.rollBack();
-    home.events.clear();
+    home.rollBack();
+    if (rewrite != null) {
+      rewrite.rollBack();
+    }
   }
 }

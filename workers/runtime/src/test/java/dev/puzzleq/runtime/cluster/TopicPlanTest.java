@@ -13,8 +13,8 @@ class TopicPlanTest {
   private static final TopicPlan STATE = new TopicPlan("state", TopicPlan.Role.STATE);
 
   @Test
-  void tombstonesLastSevenDays() {
-    assertThat(STATE.config()).containsEntry("delete.retention.ms", "604800000");
+  void tombstonesAndMarkersLastAnHour() {
+    assertThat(STATE.config()).containsEntry("delete.retention.ms", "3600000");
   }
 
   @Test

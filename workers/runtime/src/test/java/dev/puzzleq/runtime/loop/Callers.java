@@ -49,10 +49,14 @@ final class Callers {
     this.stateful = stateful;
   }
 
+  static int homeOf(int key) {
+    return Simulation.HOMES.of(("k" + key).getBytes(UTF_8));
+  }
+
   /** The first key that is sent to this partition and has its home there too. */
   static int keyAtHomeOn(int partition) {
     return IntStream.iterate(partition, key -> key + FakeKafka.PARTITIONS)
-        .filter(key -> Simulation.HOMES.of(("k" + key).getBytes(UTF_8)) == partition)
+        .filter(key -> homeOf(key) == partition)
         .findFirst()
         .orElseThrow();
   }

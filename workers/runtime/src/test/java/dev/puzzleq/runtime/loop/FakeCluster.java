@@ -2,12 +2,14 @@ package dev.puzzleq.runtime.loop;
 
 import dev.puzzleq.runtime.cluster.Cluster;
 import dev.puzzleq.runtime.cluster.Group;
+import dev.puzzleq.runtime.cluster.OpenTransaction;
 import dev.puzzleq.runtime.cluster.TopicInfo;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -26,7 +28,23 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 final class FakeCluster implements Cluster {
   private static final long TIMEOUT = Duration.ofSeconds(10).toNanos();
 
-  private final class Answer<T> extends CompletableFuture<T> {
+  /** Waiting for it, or for a stage that depends on it, lets simulated time pass. */
+  private class Awaited<T> extends CompletableFuture<T> {
+    @Override
+    public T get() throws InterruptedException, ExecutionException {
+      while (!isDone()) {
+        kafka.pass(Duration.ofMillis(1));
+      }
+      return super.get();
+    }
+
+    @Override
+    public <U> CompletableFuture<U> newIncompleteFuture() {
+      return new Awaited<>();
+    }
+  }
+
+  private final class Answer<T> extends Awaited<T> {
     private final long askedAt = kafka.now;
     private final long dueAt = askedAt + latency.toNanos();
     private final Runnable delivery;
@@ -42,14 +60,6 @@ final class FakeCluster implements Cluster {
       }
       delivery = outcome;
       underWay.add(this);
-    }
-
-    @Override
-    public T get() throws InterruptedException, ExecutionException {
-      while (!isDone()) {
-        kafka.pass(Duration.ofMillis(1));
-      }
-      return super.get();
     }
   }
 
@@ -132,6 +142,7 @@ final class FakeCluster implements Cluster {
         "offsets",
         () ->
             partitions.stream()
+                .filter(each -> !kafka.withheld.contains(each))
                 .filter(
                     each ->
                         kafka.open.values().stream()
@@ -140,6 +151,27 @@ final class FakeCluster implements Cluster {
                     Collectors.toMap(
                         each -> each,
                         each -> kafka.offsets.getOrDefault(each, new OffsetAndMetadata(0)))));
+  }
+
+  @Override
+  public CompletableFuture<Map<TopicPartition, OffsetAndMetadata>> lastOffsets(
+      String group, Collection<TopicPartition> partitions) {
+    return new Answer<>(
+        "lastOffsets",
+        () ->
+            partitions.stream()
+                .collect(
+                    Collectors.toMap(
+                        each -> each,
+                        each -> kafka.offsets.getOrDefault(each, new OffsetAndMetadata(0)))));
+  }
+
+  @Override
+  public CompletableFuture<Optional<OpenTransaction>> transactionAt(
+      TopicPartition partition, long offset) {
+    return new Answer<>(
+        "transactionAt",
+        () -> Optional.of(new OpenTransaction(partition, offset, 7, Optional.empty())));
   }
 
   @Override

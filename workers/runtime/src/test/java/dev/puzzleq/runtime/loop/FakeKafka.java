@@ -25,6 +25,7 @@ import org.apache.kafka.common.utils.Bytes;
  */
 final class FakeKafka {
   static final int PARTITIONS = 3;
+  static final long START_MILLIS = 1_800_000_000_000L;
   static final long TRANSACTION_TIMEOUT = Duration.ofSeconds(10).toNanos();
 
   /** Records that were written outside a transaction have none. A marker has no record. */
@@ -50,6 +51,10 @@ final class FakeKafka {
   final FakeCluster cluster = new FakeCluster(this);
   final Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
   final Map<TopicPartition, Long> logStarts = new HashMap<>();
+
+  /** Partitions whose pending offset no transaction will ever settle. */
+  final Set<TopicPartition> withheld = new HashSet<>();
+
   final Map<String, Transaction> open = new HashMap<>();
   final Map<String, Integer> epochs = new HashMap<>();
   final List<FakeConsumer> members = new ArrayList<>();
@@ -75,6 +80,11 @@ final class FakeKafka {
 
   int shift;
   long now;
+
+  /** By how much the broker's and the workers' times of day are ahead of the true one. */
+  long brokerAheadMillis;
+
+  long workersAheadMillis;
   long frozenUntil;
   long bytesPerSecond = Long.MAX_VALUE / 1000;
   long largestTransaction;
@@ -144,7 +154,19 @@ final class FakeKafka {
   }
 
   long millis() {
-    return now / 1_000_000;
+    return START_MILLIS + now / 1_000_000;
+  }
+
+  /** Steps both times of day, as when the broker and the workers share a machine. */
+  void stepClocks(Duration by) {
+    brokerAheadMillis += by.toMillis();
+    workersAheadMillis += by.toMillis();
+  }
+
+  /** As retention does: it leaves no record before the partition's end. */
+  void deleteRecords(TopicPartition partition) {
+    log(partition).replaceAll(slot -> new Slot(null, null, slot.millis()));
+    logStarts.put(partition, (long) log(partition).size());
   }
 
   boolean isFrozen() {
@@ -161,7 +183,7 @@ final class FakeKafka {
             ? record.partition()
             : new Homes(PARTITIONS).of(requireNonNullElse(record.key(), new byte[0]));
     var partition = new TopicPartition(record.topic(), number);
-    log(partition).add(new Slot(record, transaction, millis()));
+    log(partition).add(new Slot(record, transaction, millis() + brokerAheadMillis));
     if (transaction != null) {
       transaction.partitions.add(partition);
       transaction.bytes += record.value() == null ? 0 : record.value().length;

@@ -3,16 +3,19 @@ package dev.puzzleq.runtime.loop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.runtime.cluster.CannotRun;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.errors.InvalidTimestampException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Batches, offsets and stopping, with one worker on a healthy broker. */
 class LoopTest {
@@ -60,30 +63,6 @@ class LoopTest {
         .as("past the job and its marker")
         .isEqualTo(2);
     assertThat(kafka.committed(Simulation.RESPONSES)).isEmpty();
-  }
-
-  @Test
-  void theRecordedPositionWinsOverTheGroupsOffset() {
-    sim.start("a");
-    sim.sendSome(40);
-    sim.runUntilLagIsZero();
-    kafka.offsets.clear();
-    sim.restartAll();
-    sim.sendSome(10);
-    sim.checkGuarantees("offsets lost");
-  }
-
-  @Test
-  void anOffsetThatWasResetAheadSkipsAndWithholdsNothing() {
-    sim.start("a");
-    IntStream.of(0, 1).forEach(home -> callers.send(Callers.keyAtHomeOn(home), "add"));
-    sim.runUntilLagIsZero();
-    IntStream.of(0, 1).forEach(home -> callers.send(Callers.keyAtHomeOn(home), "add"));
-    kafka.offsets.replaceAll(
-        (partition, old) -> new OffsetAndMetadata(kafka.log(partition).size()));
-    sim.restartAll();
-    sim.step(50);
-    sim.checkGuarantees("offsets reset to the end");
   }
 
   @Test
@@ -142,6 +121,27 @@ class LoopTest {
     assertThatThrownBy(() -> sim.runFor(Duration.ofMinutes(1)))
         .isInstanceOf(CannotRun.class)
         .hasMessageContaining(Simulation.RESPONSES + " does not exist");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aWorkerWhoseRecordsAreRefusedForTheirTimeStopsAndBlamesItsClock(boolean ownReplyTopic) {
+    kafka.create("replies.a");
+    sim.startReady("a");
+    kafka
+        .topics
+        .keySet()
+        .forEach(topic -> kafka.refusing.put(topic, new InvalidTimestampException("out of range")));
+    Callers.Sent job =
+        callers.send(
+            Callers.keyAtHomeOn(0),
+            "add",
+            HeaderNames.REPLY_TOPIC,
+            ownReplyTopic ? "replies.a" : Simulation.RESPONSES);
+    assertThatThrownBy(() -> sim.runFor(Duration.ofMinutes(1)))
+        .isInstanceOf(CannotRun.class)
+        .hasMessageContaining("clock");
+    assertThat(callers.replyTo(job)).isEmpty();
   }
 
   @Test

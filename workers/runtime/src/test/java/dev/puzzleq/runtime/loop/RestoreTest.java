@@ -7,7 +7,6 @@ import dev.puzzleq.runtime.cluster.CannotRun;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -20,13 +19,6 @@ class RestoreTest {
   private final Simulation sim = new Simulation(0, true);
   private final FakeKafka kafka = sim.kafka;
   private final Callers callers = sim.callers;
-
-  private void hangOffsets() {
-    var hanging = new FakeKafka.Transaction();
-    hanging.began = Duration.ofDays(1).toNanos();
-    hanging.offsets.put(new TopicPartition(Simulation.REQUESTS, 0), new OffsetAndMetadata(1));
-    kafka.open.put("hanging", hanging);
-  }
 
   @Test
   void aRestoreThatCannotReachTheEndHoldsUpNoOtherLaneAndThenFailsLoudly() {
@@ -43,29 +35,6 @@ class RestoreTest {
         .hasMessageContaining("stuck at offset 0");
     assertThat(worker.loop().isReady()).isFalse();
     assertThat(Duration.ofNanos(worker.consumer().longestGap)).isLessThan(Duration.ofSeconds(1));
-  }
-
-  @Test
-  void offsetsThatStayUndecidedAreNotWaitedForInSilence() {
-    hangOffsets();
-    sim.start("a");
-    sim.runFor(Duration.ofSeconds(1));
-    assertThat(sim.gauge("partitions.waiting", "for", "offset")).isEqualTo(1);
-    assertThatThrownBy(() -> sim.runFor(Duration.ofMinutes(3)))
-        .isInstanceOf(CannotRun.class)
-        .hasMessageContaining("stays undecided");
-  }
-
-  @Test
-  void anOutageIsNotTakenForOffsetsThatStayUndecided() {
-    hangOffsets();
-    sim.start("a");
-    sim.runFor(Duration.ofSeconds(1));
-    kafka.frozenUntil = kafka.now + Duration.ofMinutes(3).toNanos();
-    sim.runFor(Duration.ofSeconds(190));
-    kafka.fence("hanging");
-    sim.sendSome(10);
-    sim.checkGuarantees("an outage");
   }
 
   @Test

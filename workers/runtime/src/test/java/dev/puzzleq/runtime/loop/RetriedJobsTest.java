@@ -74,19 +74,17 @@ class RetriedJobsTest {
   }
 
   @Test
-  void aStreamTenWindowsLongKeepsTheReceiptsOfAFewAndInTheEndNone() {
+  void aStreamTenWindowsLongUsesTheSameRoomAgainInTheHeapAndInTheTopic() {
+    sim.limits = new StateLimits(1 << 20, 2000, Simulation.WINDOW);
     sim.start("a");
     for (int minute = 0; minute < 100; minute++) {
       callers.send(minute % 6, "add", KEY, "x" + minute);
       sim.runFor(Duration.ofMinutes(1));
       assertThat(sim.gauge("receipts")).isBetween(Math.min(10.0, minute + 1), 36.0);
     }
-    assertThat(receiptKeysInTheTopic()).isLessThan(45);
-    for (int i = 0; i < 4; i++) {
-      IntStream.range(0, 6).forEach(key -> callers.send(key, "add"));
-      sim.runFor(Simulation.WINDOW.plusSeconds(5));
-    }
-    assertThat(sim.gauge("receipts")).isZero();
+    assertThat(receiptKeysInTheTopic()).isLessThan(20);
+    sim.runFor(Simulation.WINDOW);
+    assertThat(sim.gauge("receipts.used.ratio")).isZero();
     sim.checkGuarantees("a long stream");
   }
 
@@ -101,30 +99,6 @@ class RetriedJobsTest {
       sim.runFor(Duration.ofSeconds(1));
     }
     callers.checkReplies("beside a stalled partition");
-  }
-
-  @Test
-  void aRetryThatWaitedUntilItsReceiptWasGoneIsRefusedEvenAfterARestore() {
-    sim.batchBytes = 1 << 20;
-    List.of("a", "b").forEach(sim::startReady);
-    Simulation.Member forwarder = sim.startReady("c");
-    Callers.Sent first = callers.send(2, "add", KEY, "x");
-    sim.runUntilLagIsZero();
-    sim.members.remove(forwarder);
-    Callers.Sent retry = callers.sendExpecting("error", 2, "add", KEY, "x");
-    int neighbour = Callers.keyAtHomeOn(Simulation.HOMES.of(first.record().key()));
-    for (int i = 0; i < 4; i++) {
-      callers.send(neighbour, "add");
-      sim.runFor(Simulation.WINDOW.plusSeconds(5));
-    }
-
-    sim.members.add(forwarder);
-    sim.restartAll();
-    callers.send(2, "add");
-    sim.checkGuarantees("a retry that waited for too long");
-    assertThat(
-            Callers.body(callers.replyTo(retry).orElseThrow()).get("error").get("code").asString())
-        .isEqualTo("DEADLINE_EXCEEDED");
   }
 
   @Test

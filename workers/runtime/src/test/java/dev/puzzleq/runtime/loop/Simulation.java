@@ -75,7 +75,7 @@ final class Simulation {
   Member start(String name) {
     var tally = new Tally(kafka);
     Handler handler = stateful ? tally : tally.withoutState();
-    InstantSource calendar = () -> Instant.ofEpochMilli(kafka.millis());
+    InstantSource calendar = () -> Instant.ofEpochMilli(kafka.millis() + kafka.workersAheadMillis);
     var topic =
         new StateTopic(tally, STATE, kafka.topics.get(STATE), HOMES, EVENTS, "The way out.");
     var consumer = new FakeConsumer(kafka, name);
@@ -90,7 +90,7 @@ final class Simulation {
                 handler,
                 partition ->
                     stateful
-                        ? new StoredState(topic, limits, partition, calendar)
+                        ? new StoredState(topic, limits, partition, calendar, () -> kafka.now)
                         : LaneState.of(tally.withoutState()),
                 ids(name),
                 new ReplyTopics(TOPICS, List.of("replies.*", "sim.*")),

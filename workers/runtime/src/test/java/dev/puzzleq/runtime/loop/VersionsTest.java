@@ -62,8 +62,24 @@ class VersionsTest {
         .hasMessageContaining(Simulation.EVENTS + " needs a partition for each");
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aConditionThatCanNeverHoldAgainNeedsNoReceipt(boolean deleted) {
+    if (deleted) {
+      callers.send(0, "clear");
+    }
+    callers.moreFields = ",\"ifVersion\":1";
+    Callers.Sent late = callers.sendExpecting("error", 0, "add", HeaderNames.IDEMPOTENCY_KEY, "x");
+    callers.moreFields = "";
+    callers.send(0, "add");
+    callers.sendAgain(late);
+    sim.checkGuarantees("a retry that fails again by itself");
+    assertThat(sim.kafka.committed(Simulation.STATE))
+        .noneMatch(slot -> slot.record().key()[0] == 'R');
+  }
+
   @Test
-  void aConflictLeavesAReceipt() {
+  void aConflictWithAVersionThatIsYetToComeLeavesAReceipt() {
     callers.moreFields = ",\"ifVersion\":3";
     Callers.Sent early = callers.sendExpecting("error", 0, "add", HeaderNames.IDEMPOTENCY_KEY, "x");
     callers.moreFields = "";

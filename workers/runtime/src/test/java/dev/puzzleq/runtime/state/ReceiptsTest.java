@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ReceiptsTest {
   private static final Duration WINDOW = Duration.ofSeconds(1);
   private static final int ANY_SIZE = TopicInfo.MAX_RECORD_BYTES;
-  private static final long ROOM_FOR_THREE = 260;
+  private static final long ROOM_FOR_THREE = 360;
   private static final Outcome EMPTY = new Outcome("{}".getBytes(UTF_8), false);
 
   private Receipts receipts = new Receipts(ROOM_FOR_THREE, WINDOW);
@@ -31,7 +31,7 @@ class ReceiptsTest {
   /** Returns whether there was room. */
   private boolean add(Object name, long millis, boolean lasting, Outcome outcome) {
     var receipt = new Receipt(id(name), 0, millis, outcome);
-    boolean room = receipts.makeRoomFor(receipt, millis);
+    boolean room = receipts.makeRoomFor(receipt);
     if (room) {
       receipts.add(receipt, lasting, ANY_SIZE);
     }
@@ -53,18 +53,15 @@ class ReceiptsTest {
     receipts.commit();
   }
 
-  /** Lets a whole period pass in which the oldest job had this time. */
-  private void expireBy(long jobMillis) {
-    receipts.jobRan(jobMillis);
-    receipts.expire(0);
-    receipts.expire(Duration.ofHours(1).toMillis());
+  private Receipts restored(long quota) {
+    var restored = new Receipts(quota, WINDOW);
+    log.forEach(restored::restore);
+    restored.finishRestore(receipts.droppedToMillis(), receipts.newestMillis());
+    return restored;
   }
 
   private Receipts restored() {
-    var restored = new Receipts(1, WINDOW);
-    log.forEach(restored::restore);
-    restored.finishRestore(receipts.droppedToMillis());
-    return restored;
+    return restored(Long.MAX_VALUE);
   }
 
   @Test
@@ -77,27 +74,39 @@ class ReceiptsTest {
   @CsvSource({"false, 6000", "true, 86405000"})
   void aReceiptCountsUpToTheEndOfItsLife(boolean lasting, long end) {
     addAndCommit("a", 5000, lasting);
-    expireBy(end);
     assertThat(receipts.find(id("a"), end)).isNotNull();
     assertThat(receipts.find(id("a"), end + 1)).isNull();
+  }
+
+  @Test
+  void aReceiptStaysUntilItsRoomIsNeededAndOnlyThenCastsDoubtOnItsWindow() {
+    addAndCommit("a", 5000, false);
+    List.of("b", "c").forEach(name -> addAndCommit(name, 1_000_000, false));
+    assertThat(receipts.find(id("a"), 6000)).isNotNull();
     assertThat(receipts.mayHaveDropped(0)).isFalse();
 
-    expireBy(end + 1);
-    assertThat(receipts.count()).isZero();
+    addAndCommit("d", 1_000_000, false);
+    assertThat(receipts.find(id("a"), 6000)).isNull();
     assertThat(receipts.mayHaveDropped(6000)).isTrue();
     assertThat(receipts.mayHaveDropped(6001)).isFalse();
   }
 
   @Test
-  void noReceiptGoesUntilAWholePeriodOfNewerJobsHasRun() {
-    addAndCommit("a", 0, false);
-    receipts.expire(1_000_000);
-    receipts.jobRan(2_000_000);
-    receipts.expire(2_000_000);
-    receipts.jobRan(500); // a forwarded job, from before an outage
-    receipts.expire(3_000_000);
-    receipts.expire(4_000_000);
-    assertThat(receipts.count()).isOne();
+  void aRestoreUnderASmallerQuotaForgetsOnlyWhatIsPastItsWindow() {
+    receipts = new Receipts(1 << 20, WINDOW);
+    IntStream.range(0, 100).forEach(i -> addAndCommit(i, i * 100L, false));
+    Receipts smaller = restored(1);
+    assertThat(smaller.count()).isEqualTo(11);
+    assertThat(smaller.find(id(89), 9900)).isNotNull();
+    assertThat(smaller.mayHaveDropped(9800)).isTrue();
+    assertThat(smaller.mayHaveDropped(9900)).isFalse();
+  }
+
+  @Test
+  void whatWasDroppedUnderAShorterWindowCastsNoDoubtOnLaterJobs() {
+    receipts = new Receipts(1 << 20, Duration.ofHours(24));
+    receipts.finishRestore(5000, 8000);
+    assertThat(receipts.mayHaveDropped(8000)).isFalse();
   }
 
   @Test
@@ -111,19 +120,20 @@ class ReceiptsTest {
 
   @Test
   void aLastingReceiptIsTheLastToGiveWay() {
+    receipts = new Receipts(2 * ROOM_FOR_THREE, WINDOW);
     addAndCommit("lasting", 0, true);
     IntStream.range(1, 20).forEach(i -> assertThat(addAndCommit(i, i * 2000L, false)).isTrue());
     assertThat(receipts.find(id("lasting"), 40_000)).isNotNull();
 
-    List.of("a", "b", "c").forEach(name -> assertThat(addAndCommit(name, 50_000, false)).isTrue());
+    IntStream.range(20, 26).forEach(i -> assertThat(addAndCommit(i, 50_000, false)).isTrue());
     assertThat(receipts.find(id("lasting"), 50_000)).isNull();
   }
 
   @Test
-  void rollingBackUndoesAdditionsAndExpiries() {
-    addAndCommit("old", 0, false);
-    expireBy(2000);
+  void rollingBackUndoesAdditionsAndDrops() {
+    List.of("old", "b", "c").forEach(name -> addAndCommit(name, 0, false));
     add("new", 2000, false, EMPTY);
+    assertThat(receipts.find(id("old"), 0)).isNull();
     receipts.rollBack();
 
     assertThat(receipts.find(id("old"), 0)).isNotNull();
@@ -161,12 +171,10 @@ class ReceiptsTest {
     addAndCommit("b", 0, false);
     assertThat(log).hasSize(1);
 
-    expireBy(1500);
     assertThat(receipts.find(id("a"), 1500)).isNotNull();
     assertThat(receipts.find(id("b"), 1500)).isNull();
-    expireBy(1501);
-    commit();
-    assertThat(restored().count()).isZero();
+    assertThat(receipts.usedShare(1500)).isPositive();
+    assertThat(receipts.usedShare(1501)).isZero();
   }
 
   @Test
@@ -184,10 +192,10 @@ class ReceiptsTest {
   void aKeyUsedAgainAfterItsWindowKeepsItsNewReceipt() {
     addAndCommit("first", 0, false);
     addAndCommit("a", 100, false);
-    expireBy(1050);
+    addAndCommit("b", 100, false);
     addAndCommit("a", 1200, false); // it takes number 0, and so is restored before the old one
     assertThat(restored().find(id("a"), 1000).timeMillis()).isEqualTo(1200);
-    expireBy(1200);
+    addAndCommit("c", 1200, false);
     assertThat(receipts.find(id("a"), 2000)).isNotNull();
   }
 

@@ -21,7 +21,7 @@ class StoreTest {
     return new Store(header -> header[0] * 1000L, quota);
   }
 
-  private final Store store = store(10_000);
+  private Store store = store(10_000);
 
   private static byte[] bytes(int... values) {
     var bytes = new byte[values.length];
@@ -179,5 +179,22 @@ class StoreTest {
     assertThat(get(small, "a", 4)).containsExactly(6);
     assertThat(small.usedBytes()).isEqualTo(store.usedBytes());
     assertThat(small.checksum()).isEqualTo(store.checksum()).isNotZero();
+  }
+
+  @Test
+  void theHeapThatIsHeldIsTheSameHoweverTheEntriesCameAndWent() {
+    change("a".repeat(1000), entries -> entries.put(1, bytes(1, 2, 3)));
+    change("b", entries -> entries.put(1, bytes(4)));
+    List<StateFormat.Entry> log = commit();
+    var restored = new Store(header -> 0, Long.MAX_VALUE);
+    log.forEach(restored::restore);
+    restored.finishRestore(0);
+    assertThat(restored.heldBytes()).isGreaterThan(1000).isEqualTo(store.heldBytes());
+
+    store = restored;
+    change("a".repeat(1000), Entries::clear);
+    change("b", Entries::clear);
+    commit();
+    assertThat(store.heldBytes()).isZero();
   }
 }

@@ -1,0 +1,103 @@
+package dev.puzzleq.runtime.loop;
+
+import dev.puzzleq.contracts.internal.Failures;
+import dev.puzzleq.runtime.cluster.Cluster;
+import dev.puzzleq.runtime.cluster.Question;
+import dev.puzzleq.runtime.cluster.TopicPlan;
+import dev.puzzleq.runtime.state.StoredState;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * Keeps the state topic whole from memory. If the topic's {@code cleanup.policy} is changed,
+ * retention deletes live records, and the lanes then hold the last copy of them. So they write all
+ * their state again: once when the setting changes, which makes every record new to retention, and
+ * again whenever their partition's start has passed a record that they need.
+ */
+final class LastCopy {
+  private static final Duration ASK_EVERY = Duration.ofSeconds(10);
+  private static final Duration ASK_AT_RISK_EVERY = Duration.ofSeconds(1);
+
+  private record News(boolean retentionIsOn, Map<TopicPartition, Long> starts) {}
+
+  private final Wiring wiring;
+  private final Lanes lanes;
+  private final Question<News> question;
+  private boolean atRisk;
+
+  LastCopy(Wiring wiring, Lanes lanes) {
+    this.wiring = wiring;
+    this.lanes = lanes;
+    question = new Question<>(wiring.clock());
+    question.waitFor(ASK_EVERY);
+  }
+
+  /** Asks about the topic now and then, without waiting for the answer. */
+  void watch() {
+    if (!states().isEmpty()) {
+      question.poll(this::ask).ifPresent(this::receive);
+    }
+  }
+
+  /** For when lanes are about to end. It waits for the cluster only if the topic is at risk. */
+  void lookOnceMore() {
+    if (atRisk && !states().isEmpty()) {
+      receive(Failures.await(ask()));
+    }
+  }
+
+  private CompletableFuture<News> ask() {
+    List<TopicPartition> partitions =
+        states().stream().map(StoredState::partition).distinct().toList();
+    var plan = new TopicPlan(partitions.get(0).topic(), TopicPlan.Role.STATE);
+    Cluster cluster = wiring.cluster();
+    return cluster
+        .describeLater(plan.name())
+        .thenCompose(
+            topic ->
+                cluster
+                    .offsetsOf(Cluster.Mark.START, partitions)
+                    .thenApply(starts -> new News(plan.danger(topic).isPresent(), starts)));
+  }
+
+  private void receive(News news) {
+    atRisk = news.retentionIsOn();
+    question.waitFor(atRisk ? ASK_AT_RISK_EVERY : ASK_EVERY);
+    for (StoredState state : states()) {
+      state.keepWhole(atRisk, news.starts().getOrDefault(state.partition(), 0L));
+    }
+  }
+
+  boolean isWriting() {
+    return writing().isPresent();
+  }
+
+  /** Begins the batch, if that is empty, with the next part of a state that is written again. */
+  void begin(Batch batch, long limit) {
+    if (!batch.hasJobs()) {
+      long now = wiring.clock().getAsLong();
+      writing()
+          .ifPresent(
+              state ->
+                  batch.addJob(
+                      state.rewriteSome(Math.min(limit, wiring.batchBytes()) / 2), now, now));
+    }
+  }
+
+  private Optional<StoredState> writing() {
+    for (Lane lane : lanes.all()) {
+      if (lane.isRunning() && lane.state() instanceof StoredState state && state.isRewriting()) {
+        return Optional.of(state);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private List<StoredState> states() {
+    return Lanes.storedIn(lanes.in(Lane.Phase.RUNNING));
+  }
+}
