@@ -153,7 +153,7 @@ final class Calls {
     call.startedAt = nanoTime.getAsLong();
     inFlight++;
     unsentBytes += job.request().length;
-    senderOfPuzzle.apply(call.puzzle).execute(() -> handOver(call));
+    senderOfPuzzle.apply(call.puzzle).execute(() -> runOrEnd(() -> handOver(call)));
     return call.reply;
   }
 
@@ -198,9 +198,13 @@ final class Calls {
 
   /** Ignores the replies of other clients, and those that come too late. */
   void complete(byte[] correlationId, byte[] json, boolean replayed) {
-    Call call = take(correlationId);
+    Call call = find(correlationId);
     if (call != null) {
-      asCallback(() -> call.reply.complete(Reply.ofJson(json, replayed)));
+      // Read while the call is pending, so that it is failed with the rest if this throws.
+      Reply<byte[]> reply = Reply.ofJson(json, replayed);
+      if (take(correlationId) != null) {
+        asCallback(() -> call.reply.complete(reply));
+      }
     }
   }
 
@@ -213,11 +217,12 @@ final class Calls {
   void failOverdue() {
     long now = nanoTime.getAsLong();
     long timeout = TimeUnit.NANOSECONDS.convert(settings.timeout());
-    failEach(
+    Function<Call, @Nullable Exception> ifOverdue =
         call ->
             call.inFlight && now - call.startedAt >= timeout
                 ? transport.explainTimeout(call.puzzle, call.sent)
-                : null);
+                : null;
+    runOrEnd(() -> failEach(ifOverdue));
   }
 
   /** Fails the calls for this puzzle whose jobs were sent. */
@@ -229,6 +234,18 @@ final class Calls {
   void end(RuntimeException cause) {
     ended = cause;
     failEach(call -> cause);
+  }
+
+  /** For the work of the client's own threads: if one died alone, calls would wait or overtake. */
+  void runOrEnd(Runnable work) {
+    try {
+      work.run();
+    } catch (RuntimeException e) {
+      end(e);
+    } catch (Error e) {
+      end(new IllegalStateException("the client has stopped after " + e, e));
+      throw e;
+    }
   }
 
   /** Why no job can be answered any more, if that is so. */
@@ -284,19 +301,21 @@ final class Calls {
   private synchronized List<Runnable> removeFailed(
       Function<Call, @Nullable Exception> causeOf, Map<Key, Exception> unsent) {
     var completions = new ArrayList<Runnable>();
-    for (Call call : List.copyOf(pending.values())) {
+    var failed = new ArrayList<Call>();
+    for (Call call : pending.values()) {
       Key key = call.sent ? null : call.key;
       Exception own = causeOf.apply(call);
       Exception earlier = key == null ? null : unsent.get(key);
       Exception cause = own == null && earlier != null ? notSentAfter(earlier) : own;
       if (cause != null) {
-        remove(call);
+        failed.add(call);
         completions.add(() -> call.reply.completeExceptionally(cause));
         if (key != null) {
           unsent.putIfAbsent(key, cause);
         }
       }
     }
+    failed.forEach(this::remove); // last, so that an error above leaves no call forgotten
     return completions;
   }
 
@@ -309,8 +328,12 @@ final class Calls {
     return pending.containsKey(ByteBuffer.wrap(call.correlationId));
   }
 
+  private synchronized @Nullable Call find(byte[] correlationId) {
+    return pending.get(ByteBuffer.wrap(correlationId));
+  }
+
   private synchronized @Nullable Call take(byte[] correlationId) {
-    Call call = pending.get(ByteBuffer.wrap(correlationId));
+    Call call = find(correlationId);
     if (call != null) {
       remove(call);
     }

@@ -9,17 +9,16 @@ import dev.puzzleq.contracts.internal.ClientSettings;
 import dev.puzzleq.contracts.internal.Failures;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaFuture;
-import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
@@ -45,10 +44,7 @@ final class KafkaTransport implements Transport, AutoCloseable {
   private final Admin admin;
   private final ReplyReader reader;
   private final ReplyPartitions replyPartitions;
-  private final Map<String, Long> turns = new ConcurrentHashMap<>();
-
-  /** Random, so that clients which each send one job spread too. */
-  private final long firstTurn = ThreadLocalRandom.current().nextInt();
+  private final Map<String, RequestPartitions> requestPartitions = new ConcurrentHashMap<>();
 
   KafkaTransport(
       ClientSettings settings, Topics topics, @Nullable String ownReplyTopic, Duration timeout) {
@@ -69,12 +65,21 @@ final class KafkaTransport implements Transport, AutoCloseable {
     // With several requests in flight, a batch can overtake the first batch on a partition that is
     // just being created. The broker then refuses the first batch for good (KAFKA-14359).
     config.putIfAbsent("max.in.flight.requests.per.connection", 1);
-    producer = new JobProducer(config);
-    reader = new ReplyReader(settings);
     Map<String, Object> adminConfig = settings.admin(timeout);
     int brokerWait = settings.number("request.timeout.ms", BROKER_WAIT_MILLIS);
     adminConfig.put("request.timeout.ms", (int) Math.min(timeout.toMillis(), brokerWait));
-    admin = Admin.create(adminConfig);
+    var opened = new ArrayList<Runnable>();
+    try {
+      reader = ReplyReader.open(settings);
+      opened.add(reader::close);
+      admin = Admin.create(adminConfig);
+      opened.add(admin::close);
+      // Last, since closing one that waits for a silent broker takes a whole request timeout.
+      producer = new JobProducer(config);
+    } catch (RuntimeException | Error e) {
+      opened.forEach(Runnable::run);
+      throw e;
+    }
     Duration wait = timeout.compareTo(NEW_TOPIC_WAIT) < 0 ? timeout : NEW_TOPIC_WAIT;
     replyPartitions = new ReplyPartitions(admin, reader, wait);
   }
@@ -100,7 +105,10 @@ final class KafkaTransport implements Transport, AutoCloseable {
   public void send(
       Outgoing job, int replyPartition, byte[] correlationId, Consumer<Exception> onRefusal) {
     String topic = topics.requests(job.puzzle());
-    Integer partition = job.key() == null ? nextPartition(topic) : null;
+    Integer partition =
+        requestPartitions
+            .computeIfAbsent(topic, unused -> new RequestPartitions())
+            .of(job.key(), producer.partitionsFor(topic));
     var record = new ProducerRecord<>(topic, partition, job.key(), job.request());
     Headers headers = record.headers();
     job.options().headers().forEach(headers::add);
@@ -122,21 +130,6 @@ final class KafkaTransport implements Transport, AutoCloseable {
     if (stored.isDone()) {
       Failures.await(stored);
     }
-  }
-
-  /**
-   * The producer would keep jobs with no key on one partition, and so on one core, until a batch's
-   * worth had gone there. Returns null, which leaves it the choice, if no partition has a leader.
-   */
-  private @Nullable Integer nextPartition(String topic) {
-    int[] led =
-        producer.partitionsFor(topic).stream()
-            .filter(partition -> partition.leader() != null)
-            .mapToInt(PartitionInfo::partition)
-            .sorted()
-            .toArray();
-    long turn = turns.merge(topic, firstTurn, (last, first) -> last + 1);
-    return led.length == 0 ? null : led[Math.floorMod(turn, led.length)];
   }
 
   @Override

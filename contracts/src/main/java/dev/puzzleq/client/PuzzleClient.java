@@ -62,7 +62,8 @@ public final class PuzzleClient implements AutoCloseable {
     kafka.readRepliesFor(calls);
     timer.scheduleWithFixedDelay(calls::failOverdue, 100, 100, MILLISECONDS);
     long pause = KafkaTransport.TOPIC_CHECK_INTERVAL.toMillis();
-    timer.scheduleWithFixedDelay(() -> kafka.checkReplyTopics(calls), pause, pause, MILLISECONDS);
+    timer.scheduleWithFixedDelay(
+        () -> calls.runOrEnd(() -> kafka.checkReplyTopics(calls)), pause, pause, MILLISECONDS);
   }
 
   public static PuzzleClient connect(String bootstrapServers) {

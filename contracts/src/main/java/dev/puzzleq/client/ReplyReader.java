@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
+import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
@@ -23,18 +24,22 @@ import org.jspecify.annotations.Nullable;
 final class ReplyReader implements AutoCloseable {
   private record Start(TopicPartition partition, long offset) {}
 
-  private final KafkaConsumer<byte[], byte[]> consumer;
+  private final Consumer<byte[], byte[]> consumer;
   private final Queue<Start> starts = new ConcurrentLinkedQueue<>();
   private volatile @Nullable Thread thread;
   private volatile boolean closed;
 
-  ReplyReader(ClientSettings settings) {
+  ReplyReader(Consumer<byte[], byte[]> consumer) {
+    this.consumer = consumer;
+  }
+
+  static ReplyReader open(ClientSettings settings) {
     // A new partition is not fetched until the fetch under way returns, hence the short wait.
     // A reply can be 1 MB, hence the small polls.
     Map<String, Object> config =
         settings.consumer(Map.of("fetch.max.wait.ms", 100, "max.poll.records", 32));
-    this.consumer =
-        new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    return new ReplyReader(
+        new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer()));
   }
 
   void start(Calls calls) {
@@ -53,17 +58,19 @@ final class ReplyReader implements AutoCloseable {
   @SuppressWarnings("deprecation") // CloseOptions is new in 4.1, and applications' BOMs pin 3.9
   private void run(Calls calls) {
     try {
-      while (!closed) {
-        try {
-          poll(calls);
-        } catch (WakeupException e) {
-          // There is a new partition to read, or the client is closing.
-        }
-      }
-    } catch (RuntimeException e) {
-      calls.end(e);
+      calls.runOrEnd(() -> pollUntilClosed(calls));
     } finally {
       consumer.close(Duration.ZERO);
+    }
+  }
+
+  private void pollUntilClosed(Calls calls) {
+    while (!closed) {
+      try {
+        poll(calls);
+      } catch (WakeupException e) {
+        // There is a new partition to read, or the client is closing.
+      }
     }
   }
 
@@ -105,6 +112,10 @@ final class ReplyReader implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
-    wake();
+    if (thread == null) {
+      consumer.close();
+    } else {
+      wake();
+    }
   }
 }

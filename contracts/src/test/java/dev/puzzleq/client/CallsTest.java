@@ -2,6 +2,7 @@ package dev.puzzleq.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -33,6 +34,7 @@ class CallsTest implements Transport {
   private final Queue<Runnable> whilePreparing = new ArrayDeque<>();
 
   private final Queue<Runnable> whileSending = new ArrayDeque<>();
+  private final Queue<Runnable> whileExplaining = new ArrayDeque<>();
   private long now;
   private Calls calls = calls(10, 100);
 
@@ -50,6 +52,7 @@ class CallsTest implements Transport {
 
   @Override
   public RuntimeException explainTimeout(String puzzle, boolean wasSent) {
+    runNext(whileExplaining);
     return wasSent ? new NoReplyException("late", null) : new NotSentException("unsent", null);
   }
 
@@ -82,6 +85,10 @@ class CallsTest implements Transport {
 
   private static void kafkaTimesOut() {
     throw new TimeoutException("no broker");
+  }
+
+  private static void heapRunsOut() {
+    throw new OutOfMemoryError("staged");
   }
 
   private void answer(int job, String value, boolean replayed) {
@@ -303,5 +310,26 @@ class CallsTest implements Transport {
         .allSatisfy(call -> assertThat(failureOf(call)).isSameAs(closed));
     runSender();
     assertThat(sent).hasSize(1);
+  }
+
+  @Test
+  void anErrorInTheSenderFailsEveryCallSoThatNoneOvertakes() {
+    var both = List.of(calls.send(CHANGE), calls.send(CHANGE));
+    whileSending.add(CallsTest::heapRunsOut);
+    assertThatThrownBy(this::runSender).isInstanceOf(OutOfMemoryError.class);
+    runSender();
+    assertThat(sent).isEmpty();
+    assertThat(both).allMatch(CompletableFuture::isCompletedExceptionally);
+  }
+
+  /** A timer does not run a task again once it has thrown, so no later call would time out. */
+  @Test
+  void anErrorInTheTimerFailsEveryCall() {
+    var both = List.of(calls.send(CHANGE), calls.send(CHANGE));
+    whileExplaining.add(() -> {});
+    whileExplaining.add(CallsTest::heapRunsOut);
+    assertThatThrownBy(() -> pass(TIMEOUT)).isInstanceOf(OutOfMemoryError.class);
+    assertThat(both).allMatch(CompletableFuture::isCompletedExceptionally);
+    assertThat(calls.ended()).hasCauseInstanceOf(OutOfMemoryError.class);
   }
 }

@@ -19,20 +19,27 @@ import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.Ninja;
 import dev.puzzleq.contracts.Saper;
 import dev.puzzleq.contracts.Wallgrid;
+import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.testing.Deployment;
+import dev.puzzleq.testing.Tail;
 import dev.puzzleq.testing.Wait;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class ClientIT {
@@ -283,5 +290,112 @@ class ClientIT {
     assertThatThrownBy(pending::join).hasMessageContaining("closed");
     assertThatThrownBy(closing.send(new Dice("X"))::join)
         .hasMessageContaining("the client is closed");
+  }
+
+  /** No worker runs, so each call has timed out, and may yet run, when the topic grows. */
+  @Test
+  @Tag("ci")
+  void aKeyStaysOnItsPartitionWhilePartitionsAreAdded() throws Exception {
+    try (var own = new Deployment()) {
+      String requests = own.createTopic(own.topics.requests("wallgrid"), 6, Map.of());
+      own.createTopic(own.topics.responses("wallgrid"), 1, Map.of());
+      PuzzleClient hasty =
+          own.closing(withFreshMetadata(own).timeout(Duration.ofSeconds(1)).build());
+      Wait.until(
+          "a job with a key is sent",
+          () -> {
+            var unused = hasty.grid("first").count();
+            return own.ends(requests).values().stream().anyMatch(end -> end > 0);
+          });
+      for (int count : List.of(8, 12)) {
+        grow(own, hasty, count, () -> {});
+        var calls = IntStream.range(0, 30).mapToObj(i -> hasty.grid("g" + i).count()).toList();
+        calls.forEach(
+            call -> assertThatThrownBy(call::join).hasCauseInstanceOf(NoReplyException.class));
+      }
+
+      hasty.close();
+      Tail all = own.newTail(requests);
+      all.awaitCount((int) own.ends(requests).values().stream().mapToLong(end -> end).sum());
+      assertThat(all.all())
+          .filteredOn(job -> job.key() != null)
+          .isNotEmpty()
+          .extracting(job -> job.partition() - Utils.toPositive(Utils.murmur2(job.key())) % 6)
+          .containsOnly(0);
+    }
+  }
+
+  @Test
+  @Tag("ci")
+  void pipelinedChangesRunInOrderWhilePartitionsAreAdded() throws Exception {
+    try (var own = new Deployment()) {
+      own.createTopic(own.topics.requests("wallgrid"), 6, Map.of());
+      own.startWorkers();
+      PuzzleClient shared = own.closing(withFreshMetadata(own).build());
+      List<Grid> grids = IntStream.range(0, 24).mapToObj(i -> shared.grid("g" + i)).toList();
+      var versions = new ArrayList<CompletableFuture<Long>>();
+      Runnable changeAll =
+          () ->
+              grids.forEach(
+                  grid ->
+                      versions.add(
+                          grid.send(new Wallgrid.Create(5, true)).thenApply(Reply::version)));
+      changeAll.run();
+      versions.forEach(CompletableFuture::join);
+
+      for (int count : List.of(8, 12)) {
+        grow(own, shared, count, changeAll);
+        changeAll.run();
+      }
+
+      for (int i = 0; i < versions.size(); i++) {
+        assertThat(versions.get(i).join()).isEqualTo(i / grids.size() + 1);
+      }
+    }
+  }
+
+  /**
+   * Returns once the client has heard of it, which a job with no key on the last partition shows.
+   */
+  private static void grow(Deployment kafka, PuzzleClient sender, int count, Runnable meanwhile) {
+    String requests = kafka.topics.requests("wallgrid");
+    Failures.await(
+        kafka.admin.createPartitions(Map.of(requests, NewPartitions.increaseTo(count))).all());
+    Wait.forCondition("jobs with no key reach all " + count + " partitions")
+        .ignoreExceptions()
+        .until(
+            () -> {
+              meanwhile.run();
+              var unused = sender.send(new Wallgrid.Count());
+              return kafka.ends(requests).getOrDefault(new TopicPartition(requests, count - 1), 0L)
+                  > 0;
+            });
+  }
+
+  @Test
+  @Tag("ci")
+  void keysFindARequestTopicThatIsMadeAnewWithFewerPartitions() throws Exception {
+    try (var own = new Deployment()) {
+      String requests = own.createTopic(own.topics.requests("dice"), 12, Map.of());
+      own.createTopic(own.topics.responses("dice"), 1, Map.of());
+      PuzzleClient kept = own.closing(withFreshMetadata(own).build());
+      assertThat(kept.send("k", new Dice("X"))).isNotDone();
+      own.newTail(requests).awaitCount(1);
+      own.deleteTopic(requests);
+      own.createTopic(requests, 1, Map.of());
+
+      // Over 12 partitions, this key is not on the first.
+      assertThat(Utils.toPositive(Utils.murmur2("k".getBytes(UTF_8))) % 12).isPositive();
+      Wait.until(
+          "a job arrives",
+          () -> {
+            var unused = kept.send("k", new Dice("X"));
+            return own.ends(requests).get(new TopicPartition(requests, 0)) > 0;
+          });
+    }
+  }
+
+  private static PuzzleClient.Builder withFreshMetadata(Deployment kafka) {
+    return kafka.client().properties(Map.of("metadata.max.age.ms", "100"));
   }
 }
