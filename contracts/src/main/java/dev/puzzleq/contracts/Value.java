@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,17 +68,14 @@ public final class Value {
     return content == null && parent != null && name != null && parent.fields().containsKey(name);
   }
 
-  /** The fields with this name, in any case and with or without {@code _} and {@code -}. */
-  public List<Value> getAllSpellings(String field) {
-    var found = new ArrayList<Value>(0);
+  /** The names that pass the test, of the fields that are not null. */
+  List<String> namesThat(Predicate<String> test) {
+    var found = new ArrayList<String>(0);
     fields()
         .forEach(
             (key, value) -> {
-              if (key instanceof String sent
-                  && sent.length() >= field.length()
-                  && sent.replace("_", "").replace("-", "").equalsIgnoreCase(field)
-                  && value != null) {
-                found.add(get(sent));
+              if (key instanceof String sent && value != null && test.test(sent)) {
+                found.add(sent);
               }
             });
     return found;

@@ -19,7 +19,12 @@ public final class Versions {
    */
   public static long condition(Value request) {
     long wanted = 0;
-    for (Value field : request.getAllSpellings(IF_VERSION)) {
+    for (String name : request.namesThat(Versions::looksLikeCondition)) {
+      Value field = request.get(name);
+      if (!plain(name).equalsIgnoreCase(IF_VERSION)) {
+        throw field.invalid(
+            "looks like a condition, but the only one is ifVersion; use that, or leave this out");
+      }
       long version = field.asLong();
       if (version < 1 || version == Long.MAX_VALUE) {
         throw field.expected("a version from a reply, from 1 up; or null, for no condition");
@@ -29,6 +34,23 @@ public final class Versions {
       wanted = version;
     }
     return wanted;
+  }
+
+  /**
+   * Whether the name starts with {@code if} or is {@code expectedVersion}, in any case and with or
+   * without {@code _} and {@code -}.
+   */
+  public static boolean looksLikeCondition(String name) {
+    // This sees each field of each change, and the first character rules out nearly all.
+    if (name.isEmpty() || "iIeE_-".indexOf(name.charAt(0)) < 0) {
+      return false;
+    }
+    String plain = plain(name);
+    return plain.regionMatches(true, 0, "if", 0, 2) || plain.equalsIgnoreCase("expectedVersion");
+  }
+
+  private static String plain(String name) {
+    return name.replace("_", "").replace("-", "");
   }
 
   /** Whether this is an export's first job, which has no key and lifts the versions of new keys. */
