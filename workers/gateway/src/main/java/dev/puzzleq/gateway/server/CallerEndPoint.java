@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** One caller's connection, with what Jetty lacks for a call that waits long for its response. */
 public final class CallerEndPoint extends SocketChannelEndPoint {
   private static final Duration HANG_UP_CHECK_INTERVAL = Duration.ofMillis(500);
+  private static final long STALL_MILLIS = 75_000;
   private static final int READ_AHEAD_BYTES = 1024;
 
   private final Executor executor;
@@ -26,6 +27,7 @@ public final class CallerEndPoint extends SocketChannelEndPoint {
 
   private @Nullable Future<?> watched;
   private Scheduler.@Nullable Task nextCheck;
+  private volatile boolean serving;
 
   CallerEndPoint(
       SocketChannel channel,
@@ -50,9 +52,26 @@ public final class CallerEndPoint extends SocketChannelEndPoint {
     notIdle();
   }
 
+  /**
+   * Gives the connection a shorter timeout until this request is over. Jetty's own setting for that
+   * would override its limit on connections, which sets every timeout low and later high again.
+   */
+  void limitStallsOf(Request request) {
+    synchronized (this) {
+      serving = true;
+    }
+    Request.addCompletionListener(request, failure -> serving = false);
+  }
+
+  @Override
+  public long getIdleTimeout() {
+    return serving ? Math.min(super.getIdleTimeout(), STALL_MILLIS) : super.getIdleTimeout();
+  }
+
+  /** Returns the time until the next check, which must be early enough for a request to come. */
   @Override
   protected synchronized long checkIdleTimeout() {
-    return super.checkIdleTimeout();
+    return Math.min(super.checkIdleTimeout(), STALL_MILLIS);
   }
 
   /**

@@ -29,8 +29,8 @@ import org.eclipse.jetty.util.thread.QueuedThreadPool;
  * half-sent request holds up no other.
  */
 public final class WebServer implements AutoCloseable {
-  /** Longer than a load balancer's usual 60 s, so that it closes an idle connection first. */
-  private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(75);
+  /** A load balancer must close an idle connection first, and Google's keeps one for 600 s. */
+  private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(620);
 
   private static final Duration IDLE_TIMEOUT_WHEN_FULL = Duration.ofSeconds(1);
   private static final int THREADS = 16;
@@ -61,6 +61,7 @@ public final class WebServer implements AutoCloseable {
               @Override
               public boolean handle(Request request, Response response, Callback done)
                   throws Exception {
+                CallerEndPoint.of(request).limitStallsOf(request);
                 return routes.handle(request, response, done);
               }
             });

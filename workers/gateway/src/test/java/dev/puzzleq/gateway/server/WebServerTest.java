@@ -7,8 +7,11 @@ import dev.puzzleq.gateway.Wire;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.awaitility.Awaitility;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Request;
 import org.junit.jupiter.api.AutoClose;
@@ -18,13 +21,15 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The server as a worker runs it, with the health routes alone. */
 class WebServerTest {
+  private static final InetSocketAddress ANY_PORT =
+      new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+  private static final String GET = "GET / HTTP/1.1\r\nHost: localhost\r\n\r\n";
+
   private final AtomicBoolean live = new AtomicBoolean(true);
   private final AtomicBoolean ready = new AtomicBoolean();
   private final HealthRoutes routes = new HealthRoutes(live::get, ready::get, () -> "jobs 1\n");
 
-  @AutoClose
-  private final WebServer server =
-      WebServer.listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), routes);
+  @AutoClose private final WebServer server = WebServer.listen(ANY_PORT, routes);
 
   WebServerTest() throws IOException {}
 
@@ -67,17 +72,28 @@ class WebServerTest {
 
   /** A load balancer that finds an idle connection closed under it answers 502. */
   @Test
-  void aConnectionOutlastsALoadBalancersSixtyIdleSeconds() throws IOException {
+  void anIdleConnectionOutlastsALoadBalancersTenMinutesAndAStalledCallDoesNot() throws IOException {
+    var connection = new CompletableFuture<CallerEndPoint>();
     Request.Handler tell =
         (request, response, done) -> {
-          long millis = CallerEndPoint.of(request).getIdleTimeout();
-          Content.Sink.write(response, true, String.valueOf(millis), done);
+          connection.complete(CallerEndPoint.of(request));
+          Content.Sink.write(response, true, "" + connection.join().getIdleTimeout(), done);
           return true;
         };
-    var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-    try (var telling = WebServer.listen(address, tell, tell);
+    try (var telling = WebServer.listen(ANY_PORT, tell, tell);
         var wire = new Wire(telling.port())) {
-      assertThat(wire.send("GET / HTTP/1.0\r\n\r\n").read().body()).isEqualTo("75000");
+      assertThat(wire.send(GET).read().body()).isEqualTo("75000");
+      Awaitility.await()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> connection.join().getIdleTimeout() == 620_000);
+      assertThat(connection.join().checkIdleTimeout()).isBetween(1L, 75_000L);
+
+      // As Jetty does to every connection when they reach their limit, and when there is room
+      // again.
+      connection.join().setIdleTimeout(70_000);
+      assertThat(wire.send(GET).read().body()).isEqualTo("70000");
+      connection.join().setIdleTimeout(620_000);
+      assertThat(wire.send(GET).read().body()).isEqualTo("75000");
     }
   }
 
