@@ -1,26 +1,43 @@
 package dev.puzzleq.gateway;
 
-import java.util.List;
-import java.util.regex.Pattern;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.puzzleq.contracts.Versions;
+import java.net.URLDecoder;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.server.Request;
 
 /** Refuses a condition that is not in the body, since the change would run without it. */
 final class Conditions {
-  private static final List<String> HEADERS =
-      List.of("If-Match", "If-None-Match", "If-Unmodified-Since");
-  private static final Pattern IN_QUERY = Pattern.compile("(?i)(^|&)if[-_]?version(=|&|$)");
+  /** Caches send these, and HTTP has a server ignore them on a POST. */
+  private static final Set<String> FOR_GET = Set.of("if-modified-since", "if-range");
 
   private Conditions() {}
 
   static void refuseOutsideBody(Request request) {
-    for (String header : HEADERS) {
-      if (request.getHeaders().contains(header)) {
-        throw refusal("the header " + header);
+    for (HttpField header : request.getHeaders()) {
+      if (Versions.looksLikeCondition(header.getName())
+          && !FOR_GET.contains(header.getLowerCaseName())) {
+        throw refusal("the header " + header.getName());
       }
     }
     String query = request.getHttpURI().getQuery();
-    if (query != null && IN_QUERY.matcher(query).find()) {
+    if (query != null
+        && Stream.of(query.split("&"))
+            .map(Conditions::name)
+            .anyMatch(Versions::looksLikeCondition)) {
       throw refusal("the query");
+    }
+  }
+
+  private static String name(String parameter) {
+    String name = parameter.split("=", 2)[0];
+    try {
+      return URLDecoder.decode(name, UTF_8);
+    } catch (IllegalArgumentException strayPercentSign) {
+      return name;
     }
   }
 

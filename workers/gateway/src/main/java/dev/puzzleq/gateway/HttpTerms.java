@@ -6,7 +6,7 @@ import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.JobError;
 import java.util.regex.Pattern;
 
-/** Rewords a worker's error, which speaks of records, for a caller who sent an HTTP request. */
+/** Gives a worker's error, which speaks of records, a status and words for an HTTP caller. */
 final class HttpTerms {
   private static final int TELLING_BYTES = 200;
   private static final Pattern FORM =
@@ -16,11 +16,21 @@ final class HttpTerms {
 
   private final String puzzle;
   private final String bodyStart;
+  private final boolean hasIdempotencyKey;
 
   /** It keeps only the start of the body, so that a waiting call does not hold all of it. */
-  HttpTerms(String puzzle, byte[] body) {
+  HttpTerms(String puzzle, byte[] body, boolean hasIdempotencyKey) {
+    this.hasIdempotencyKey = hasIdempotencyKey;
     this.puzzle = puzzle;
     this.bodyStart = new String(body, 0, Math.min(body.length, TELLING_BYTES), ISO_8859_1);
+  }
+
+  int status(JobError error) {
+    // Clients such as curl --retry repeat a 504 unasked, and with no receipt the change would
+    // rerun.
+    return hasIdempotencyKey && error.code().equals("DEADLINE_EXCEEDED")
+        ? 409
+        : Refusal.statusOf(error.code());
   }
 
   JobError reword(JobError error) {
@@ -32,7 +42,7 @@ final class HttpTerms {
               "this command needs a name in the path; POST it to /v1/" + puzzle + "/NAME";
           case "IDEMPOTENCY_KEY_REUSED" ->
               said.replace(HeaderNames.IDEMPOTENCY_KEY, "Idempotency-Key");
-          case "DEADLINE_EXCEEDED" -> said + "; " + Refusal.RETRY_IS_SAFE;
+          case "DEADLINE_EXCEEDED" -> said.split("; ", 2)[0] + "; " + adviceWhenLate();
           default -> said;
         };
     return new JobError(
@@ -43,6 +53,13 @@ final class HttpTerms {
         error.column(),
         error.source(),
         error.version());
+  }
+
+  /** In place of the worker's own, which is for a caller who chooses the deadline. */
+  private String adviceWhenLate() {
+    return hasIdempotencyKey
+        ? "an earlier call with this Idempotency-Key may have run, and its receipt may be gone, so read the state before you send the change again"
+        : "you can send it again";
   }
 
   /** The content type says nothing: curl calls every body a form. */

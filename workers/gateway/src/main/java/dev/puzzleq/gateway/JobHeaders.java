@@ -5,11 +5,13 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.Limits;
+import dev.puzzleq.contracts.internal.Printable;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
 
 /**
@@ -18,7 +20,12 @@ import org.eclipse.jetty.http.HttpFields;
  */
 final class JobHeaders {
   private static final List<String> IDEMPOTENCY_KEY_NAMES =
-      List.of("Idempotency-Key", "X-Idempotency-Key", HeaderNames.IDEMPOTENCY_KEY);
+      List.of("Idempotency-Key", "X-Idempotency-Key");
+
+  /** Proxies drop a name with an underscore, so it would work until one stood in between. */
+  private static final Pattern ANY_SPELLING =
+      Pattern.compile("(?i)([^_]*+_.*|x-?|puzzleq-?)?idempotency[-_]?key");
+
   private static final List<String> TRACE =
       List.of(HeaderNames.TRACE_PARENT, HeaderNames.TRACE_STATE, HeaderNames.BAGGAGE);
 
@@ -28,6 +35,7 @@ final class JobHeaders {
   private JobHeaders() {}
 
   static Map<String, byte[]> from(HttpFields http) {
+    http.forEach(JobHeaders::refuseIfMisspelt);
     var headers = new HashMap<String, byte[]>();
     for (String name : TRACE) {
       if (http.contains(name)) {
@@ -47,6 +55,17 @@ final class JobHeaders {
       }
     }
     return headers;
+  }
+
+  private static void refuseIfMisspelt(HttpField header) {
+    if (ANY_SPELLING.matcher(header.getName()).matches()
+        && IDEMPOTENCY_KEY_NAMES.stream().noneMatch(header::is)) {
+      throw new Refusal(
+          400,
+          "BAD_REQUEST",
+          "over HTTP the header is Idempotency-Key, not %s; proxies drop names with an underscore"
+              .formatted(Printable.cut(header.getName(), 60)));
+    }
   }
 
   private static byte[] idempotencyKey(String name, String value) {

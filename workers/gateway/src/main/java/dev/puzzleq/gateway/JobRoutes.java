@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.puzzleq.client.Reply;
 import dev.puzzleq.contracts.ErrorCode;
+import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.Id;
 import dev.puzzleq.contracts.JobError;
 import dev.puzzleq.contracts.Value;
@@ -83,7 +84,7 @@ record JobRoutes(
     private CompletableFuture<Reply<byte[]>> send(
         String to, byte @Nullable [] key, byte[] body, Map<String, byte[]> headers) {
       id = JsonIn.skim(body).id();
-      terms = new HttpTerms(to, body);
+      terms = new HttpTerms(to, body, headers.containsKey(HeaderNames.IDEMPOTENCY_KEY));
       int size = body.length;
       admission.enter(to, size);
       CompletableFuture<Reply<byte[]>> job = jobs.send(to, key, body, headers);
@@ -109,7 +110,7 @@ record JobRoutes(
       JobError error = JobError.read(fields.get("error"));
       JobError reworded = requireNonNull(terms).reword(error);
       respond(
-          Refusal.statusOf(error.code()),
+          terms.status(error),
           reworded.equals(error) ? reply.value() : Envelope.error(json.id(), puzzle, reworded));
     }
 

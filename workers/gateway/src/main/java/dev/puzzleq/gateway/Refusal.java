@@ -12,8 +12,6 @@ import org.jspecify.annotations.Nullable;
 final class Refusal extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  static final String RETRY_IS_SAFE = "a retry with the same Idempotency-Key is safe";
-
   private final int status;
   private final String code;
 
@@ -33,7 +31,11 @@ final class Refusal extends RuntimeException {
   }
 
   static Refusal noReply(String cause) {
-    return new Refusal(504, "NO_REPLY", "the job may have run; " + RETRY_IS_SAFE + ": " + cause);
+    return new Refusal(
+        504,
+        "NO_REPLY",
+        "the job may have run. A change with an Idempotency-Key can be sent again with that key within the workers' idempotency window; otherwise read the state before you send it again. The cause: "
+            + cause);
   }
 
   /** With nginx's status for it. Only a caller that has shut just its sending side reads this. */

@@ -190,22 +190,41 @@ class RoutesTest {
     assertThat(answer.body()).isEqualTo(reply);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "Idempotency-Key: k, 409, read the state before",
+    "X-Idempotency-Key: k, 409, read the state before",
+    "baggage: a=1, 504, send it again"
+  })
+  void aLateJobIsToBeSentAgainOnlyIfItHadNoKey(String header, int status, String advice)
+      throws Exception {
+    Wire late = rig.post("/v1/dice", "{\"id\":7}", header);
+    rig.jobs.next().answer(error("DEADLINE_EXCEEDED").replace("why", "late; set a later deadline"));
+
+    Answer answer = rig.read(late);
+
+    assertThat(answer.outcome()).isEqualTo(status + " DEADLINE_EXCEEDED");
+    assertThat(answer.message())
+        .startsWith("late; ")
+        .contains(advice)
+        .doesNotContain("safe", "later deadline");
+    assertThat(answer.json().get("id").asInt()).isEqualTo(7);
+  }
+
   @Test
-  void bothKindsOfTimeoutKeepTheIdAndSayThatARetryIsSafe() throws Exception {
-    Wire late = rig.post("/v1/dice", "{\"id\":7}");
-    rig.jobs.next().answer(error("DEADLINE_EXCEEDED"));
+  void noReplyKeepsTheIdAndAdvisesCallersWithAKeyAndWithout() throws Exception {
     Wire silent = rig.post("/v1/dice", "{\"id\":7}");
     rig.jobs.next().reply.completeExceptionally(Refusal.noReply("no worker"));
 
-    List<Answer> answers = List.of(rig.read(late), rig.read(silent));
+    Answer answer = rig.read(silent);
 
-    assertThat(answers)
-        .extracting(Answer::outcome)
-        .containsExactly("504 DEADLINE_EXCEEDED", "504 NO_REPLY");
-    assertThat(answers)
-        .allMatch(answer -> answer.json().get("id").asInt() == 7)
-        .allMatch(answer -> answer.message().contains("same Idempotency-Key is safe"));
+    assertThat(answer.outcome()).isEqualTo("504 NO_REPLY");
+    assertThat(answer.json().get("id").asInt()).isEqualTo(7);
+    assertThat(answer.message())
+        .contains("may have run", "idempotency window", "read the state", "no worker")
+        .doesNotContain("safe");
     assertThat(rig.gateway.callsInFlight()).isZero();
+    assertThat(rig.get("/openapi.json").body()).doesNotContain("is safe", "puzzleq_idempotency");
   }
 
   @Test
@@ -238,7 +257,7 @@ class RoutesTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"Idempotency-Key", "X-Idempotency-Key", "puzzleq_idempotency-key"})
+  @CsvSource({"Idempotency-Key", "X-Idempotency-Key"})
   void eachNameOfTheIdempotencyKeyMeansTheSame(String name) throws Exception {
     assertThat(rig.roll("/v1/dice", name + ": k").headers)
         .containsOnlyKeys(HeaderNames.IDEMPOTENCY_KEY)
@@ -254,6 +273,26 @@ class RoutesTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
+        "puzzleq_idempotency-key",
+        "Idempotency_Key",
+        "X_IDEMPOTENCY_KEY",
+        "X-Idempotency_Key",
+        "HTTP_IDEMPOTENCY_KEY",
+        "puzzleq-idempotency-key",
+        "IdempotencyKey"
+      })
+  void anotherSpellingOfTheIdempotencyKeyIsRefused(String name) throws Exception {
+    Wire call = rig.post("/v1/dice", ROLL, name + ": k");
+    rig.answerAnyJobOf(call);
+
+    assertThat(rig.refusal(call, "400 BAD_REQUEST").message()).contains(name, "Idempotency-Key");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "If-Version: 7",
+        "Expected-Version: 7",
         "If-Match: \"7\"",
         "If-None-Match: *",
         "If-Unmodified-Since: Tue, 01 Jan 2030 00:00:00 GMT"
@@ -267,12 +306,25 @@ class RoutesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"ifVersion=7", "a=1&if_version=7", "IF-VERSION"})
+  @ValueSource(
+      strings = {
+        "ifVersion=7",
+        "a=1&if_version=7",
+        "IF-VERSION",
+        "ifVerson=7",
+        "a&expected_version=7",
+        "%69fVersion=7"
+      })
   void aConditionInTheQueryIsRefusedRatherThanDropped(String query) throws Exception {
     Wire call = rig.post("/v1/dice/tower?" + query, ROLL);
     rig.answerAnyJobOf(call);
 
     assertThat(rig.refusal(call, "400 BAD_REQUEST").message()).contains("query", "ifVersion");
+  }
+
+  @Test
+  void whatIsNoConditionOnAChangeIsSkipped() throws Exception {
+    rig.roll("/v1/dice?diff=if&&=&%zz", "If-Modified-Since: 0", "If-Range: \"a\"");
   }
 
   @Test
