@@ -56,6 +56,7 @@ public final class Exit extends RuntimeException {
 
   /** Prints what went wrong, and returns the status to exit with. */
   public static int report(Throwable failure) {
+    Stderr.unmute();
     Exit exit = of(failure);
     if (!String.valueOf(exit.getMessage()).isEmpty()) {
       say(String.valueOf(exit.getMessage()));

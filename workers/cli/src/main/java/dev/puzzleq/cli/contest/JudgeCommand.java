@@ -7,6 +7,7 @@ import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.Parts;
 import dev.puzzleq.cli.common.Progress;
 import dev.puzzleq.cli.common.PuzzleName;
+import dev.puzzleq.cli.common.Stderr;
 import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.contest.cases.Cases;
 import dev.puzzleq.contest.files.ContestFailure;
@@ -130,6 +131,9 @@ public final class JudgeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    if (json) {
+      Stderr.keepOutOfData();
+    }
     checkUsage();
     var limits =
         new Allowance(

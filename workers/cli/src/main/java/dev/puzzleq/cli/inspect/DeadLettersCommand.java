@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.puzzleq.cli.common.Connection;
 import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.KafkaOptions;
+import dev.puzzleq.cli.common.Stderr;
 import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.cli.common.TimeSpan;
 import dev.puzzleq.contracts.HeaderNames;
@@ -55,6 +56,9 @@ public final class DeadLettersCommand extends Inspection {
 
   @Override
   public void run() {
+    if (asJobs || json) {
+      Stderr.keepOutOfData();
+    }
     int count = KafkaOptions.within("--last", requireNonNullElse(last, DEFAULT_LAST), 1, 1_000_000);
     Instant from = since == null ? Instant.MIN : Instant.now().minus(since);
     Predicate<DeadLetter> recent = letter -> !letter.time().isBefore(from);

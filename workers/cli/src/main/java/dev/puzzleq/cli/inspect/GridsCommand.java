@@ -6,6 +6,7 @@ import dev.puzzleq.cli.common.Connection;
 import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.PictureName;
 import dev.puzzleq.cli.common.Progress;
+import dev.puzzleq.cli.common.Stderr;
 import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.cli.common.TimeSpan;
 import dev.puzzleq.cli.inspect.SortedGrids.Grid;
@@ -79,6 +80,9 @@ public final class GridsCommand extends Inspection {
 
   @Override
   public void run() {
+    if (export || json) {
+      Stderr.keepOutOfData();
+    }
     wanted.addAll(names);
     missing.addAll(names);
     if (picture != null && wanted.size() != 1) {

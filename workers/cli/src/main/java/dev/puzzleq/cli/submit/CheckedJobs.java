@@ -66,7 +66,8 @@ final class CheckedJobs implements AutoCloseable {
   /** Lines taken from the end of an export are plain jobs, and its count is none of them. */
   private @Nullable Piece nextPlain() {
     Piece piece = read();
-    while (piece != null && ExportMarks.count(piece).isPresent()) {
+    while (piece != null
+        && (ExportMarks.count(piece).isPresent() || ExportMarks.isJvmNotice(piece))) {
       piece = read();
     }
     return piece;

@@ -31,6 +31,13 @@ public final class ExportMarks {
     return isFirst(piece) || (!text.isEmpty() && FIRST.startsWith(text));
   }
 
+  /** The JVM names the options that it took from the environment. A terminal puts that first. */
+  static boolean isJvmNotice(Piece piece) {
+    return piece.size() > 0
+        && piece.text()[0] != '{'
+        && shortText(piece).matches("(NOTE: )?Picked up \\w+: .*");
+  }
+
   /** The number of jobs, if this is the last line. */
   static Optional<Long> count(Piece piece) {
     return field(piece, "exportedJobs", Value::asLong);

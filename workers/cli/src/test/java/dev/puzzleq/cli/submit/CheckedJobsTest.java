@@ -56,6 +56,14 @@ class CheckedJobsTest {
   }
 
   @ParameterizedTest
+  @ValueSource(
+      strings = {"Picked up JAVA_TOOL_OPTIONS: -Xmx1g", "NOTE: Picked up JDK_JAVA_OPTIONS: -Xmx1g"})
+  void whatTheJvmPrintsOnATerminalBeforeAnExportIsNoJob(String notice) throws IOException {
+    byte[] saved = (notice + "\r\n" + EXPORT).getBytes(UTF_8);
+    assertThat(jobs(saved)).isEqualTo(parsed(CREATE + REMOVE));
+  }
+
+  @ParameterizedTest
   @MethodSource("savedExports")
   void anExportThatIsCutAtAnyByteGivesNoJob(Saved saved) {
     for (String before : List.of("", saved.text())) {

@@ -1,0 +1,44 @@
+package dev.puzzleq.cli.common;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.puzzleq.cli.log.Trace;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps progress bars, notes and logs out of output that a program will read. */
+public final class Stderr {
+  private static volatile @Nullable PrintStream muted;
+
+  private Stderr() {}
+
+  /**
+   * Mutes standard error if it goes where the output goes, as under {@code docker exec -t} or
+   * {@code 2>&1}. A failure is still reported, and {@code --verbose} mutes nothing.
+   */
+  public static void keepOutOfData() {
+    if (!Boolean.getBoolean(Trace.VERBOSE) && isStdout()) {
+      muted = System.err;
+      System.setErr(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
+    }
+  }
+
+  static void unmute() {
+    PrintStream real = muted;
+    if (real != null) {
+      System.setErr(real);
+    }
+  }
+
+  private static boolean isStdout() {
+    try {
+      return Files.isSameFile(Path.of("/dev/fd/1"), Path.of("/dev/fd/2"));
+    } catch (IOException noSuchFiles) {
+      return false;
+    }
+  }
+}
