@@ -14,13 +14,16 @@ import dev.puzzleq.testing.Wait;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.apache.kafka.clients.admin.ScramCredentialInfo;
 import org.apache.kafka.clients.admin.ScramMechanism;
 import org.apache.kafka.clients.admin.UserScramCredentialUpsertion;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.acl.AccessControlEntry;
 import org.apache.kafka.common.acl.AclBinding;
@@ -31,6 +34,7 @@ import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
+import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -161,6 +165,23 @@ class SecurityIT {
             config.toString()));
   }
 
+  private static Map<String, String> connection(String role) {
+    return Map.of(
+        "bootstrap.servers",
+        secured,
+        "security.protocol",
+        "SASL_SSL",
+        "sasl.mechanism",
+        "SCRAM-SHA-512",
+        "sasl.jaas.config",
+        "org.apache.kafka.common.security.scram.ScramLoginModule required"
+            + " username=\"%s\" password=\"%s\";".formatted(role, SECRET),
+        "ssl.truststore.location",
+        directory.resolve("store.p12").toString(),
+        "ssl.truststore.password",
+        SECRET);
+  }
+
   @AfterAll
   static void stop() throws Exception {
     superUser.close();
@@ -217,25 +238,46 @@ class SecurityIT {
   void aClientCanReadEventsAndCannotForgeOne() throws Exception {
     String events = superUser.topics.events("wallgrid");
     superUser.ask("wallgrid", "followed", "{'op':'create','n':5}");
-    var connection =
-        Map.of(
-            "bootstrap.servers",
-            secured,
-            "security.protocol",
-            "SASL_SSL",
-            "sasl.mechanism",
-            "PLAIN",
-            "sasl.jaas.config",
-            "org.apache.kafka.common.security.plain.PlainLoginModule required"
-                + " username=\"client\" password=\"%s\";".formatted(SECRET),
-            "ssl.truststore.location",
-            directory.resolve("store.p12").toString(),
-            "ssl.truststore.password",
-            SECRET);
 
-    try (var client = new Deployment(connection, "puzzles")) {
+    try (var client = new Deployment(connection("client"), "puzzles")) {
       client.tail(events).awaitRecord(event -> new String(event.key(), UTF_8).equals("followed"));
       assertThatThrownBy(() -> client.send(new ProducerRecord<>(events, new byte[1])))
+          .isInstanceOf(TopicAuthorizationException.class);
+    }
+  }
+
+  /** As SmallRye's KafkaRequestReply does: it subscribes in a group, and commits what it reads. */
+  @Test
+  void aClientGetsItsRepliesOnSmallRyesDefaultTopic() throws Exception {
+    String replies =
+        superUser.createTopic(superUser.topics.requests("dice") + "-replies", 1, Map.of());
+    var settings = new HashMap<String, Object>(connection("client"));
+    settings.putAll(Map.of("group.id", "puzzles.callers.app-1", "auto.offset.reset", "earliest"));
+
+    try (var client = new Deployment(connection("client"), "puzzles");
+        var reader =
+            new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer())) {
+      var job = client.job("dice", null, null, "{'route':'3X-Y'}");
+      job.headers().add(HeaderNames.SMALLRYE_REPLY_TOPIC, replies.getBytes(UTF_8));
+      client.send(job);
+      reader.subscribe(List.of(replies));
+
+      var read =
+          Wait.forCondition("a reply")
+              .until(() -> reader.poll(Duration.ofMillis(100)), records -> !records.isEmpty());
+      reader.commitSync();
+      assertThat(read.iterator().next().value()).contains("\"dots\":5");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"worker", "operator"})
+  void theStateTopicAloneMayBeReconfigured(String role) throws Exception {
+    try (var kafka = new Deployment(connection(role), "puzzles")) {
+      kafka.configure(kafka.topics.state("wallgrid"), "cleanup.policy", "compact");
+
+      assertThatThrownBy(
+              () -> kafka.configure(kafka.topics.requests("wallgrid"), "cleanup.policy", "delete"))
           .isInstanceOf(TopicAuthorizationException.class);
     }
   }

@@ -2,6 +2,7 @@ package dev.puzzleq.cli.inspect;
 
 import dev.puzzleq.cli.common.Connection;
 import dev.puzzleq.cli.common.Exit;
+import dev.puzzleq.cli.common.Stderr;
 import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.cli.common.TopicOptions;
 import dev.puzzleq.contracts.Topics;
@@ -29,6 +30,9 @@ public final class TopicsCommand extends Inspection {
 
   @Override
   public void run() {
+    if (json) {
+      Stderr.keepOutOfData();
+    }
     List<TopicPlan> plans = TopicPlan.all(kafka.topics(), Puzzles.all());
     var topics = new Report("topic", "config");
     for (TopicPlan plan : plans) {
@@ -72,24 +76,34 @@ public final class TopicsCommand extends Inspection {
 
   private static Report acls(Topics topics) {
     String all = topics.prefix() + ".";
+    List<String> states = named(TopicPlan.Role.STATE, topics);
     var acls = new Report("role", "resource", "pattern", "name", "operations");
     acls.add("worker", "topic", "prefixed", all, "Read,Write,DescribeConfigs,Create");
+    states.forEach(state -> acls.add("worker", "topic", "literal", state, "AlterConfigs"));
     acls.add("worker", "group", "prefixed", all, "Read");
     acls.add("worker", "transactional-id", "prefixed", topics.transactionalIdPrefix(), "Write");
     for (String puzzle : Puzzles.names()) {
       acls.add("client", "topic", "literal", topics.requests(puzzle), "Write");
       acls.add("client", "topic", "literal", topics.responses(puzzle), "Read");
-      // Where NestJS expects its replies.
+      // Where NestJS and SmallRye expect their replies.
       acls.add("client", "topic", "literal", topics.requests(puzzle) + ".reply", "Read");
+      acls.add("client", "topic", "literal", topics.requests(puzzle) + "-replies", "Read");
     }
-    TopicPlan.all(topics, Puzzles.all()).stream()
-        .filter(plan -> plan.role() == TopicPlan.Role.EVENTS)
-        .forEach(plan -> acls.add("client", "topic", "literal", plan.name(), "Read"));
+    named(TopicPlan.Role.EVENTS, topics)
+        .forEach(events -> acls.add("client", "topic", "literal", events, "Read"));
     acls.add("client", "topic", "prefixed", all + "replies.", "Read");
-    // librdkafka needs a group even when it only assigns partitions.
+    // Frameworks read replies in a group, and librdkafka needs one even to assign partitions.
     acls.add("client", "group", "prefixed", all + "callers", "Read");
     acls.add("operator", "topic", "prefixed", all, "Read,DescribeConfigs,Create");
+    states.forEach(state -> acls.add("operator", "topic", "literal", state, "AlterConfigs"));
     acls.add("operator", "group", "prefixed", all, "Describe");
     return acls;
+  }
+
+  private static List<String> named(TopicPlan.Role role, Topics topics) {
+    return TopicPlan.all(topics, Puzzles.all()).stream()
+        .filter(plan -> plan.role() == role)
+        .map(TopicPlan::name)
+        .toList();
   }
 }
