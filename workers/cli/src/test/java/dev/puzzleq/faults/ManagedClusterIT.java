@@ -4,12 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.puzzleq.runtime.cluster.AdminCluster;
 import dev.puzzleq.testing.Deployment;
+import dev.puzzleq.testing.ManyShows;
 import dev.puzzleq.testing.Program;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.common.errors.PolicyViolationException;
+import org.apache.kafka.server.policy.AlterConfigPolicy;
 import org.apache.kafka.server.policy.CreateTopicPolicy;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -46,9 +49,36 @@ class ManagedClusterIT {
     public void close() {}
   }
 
+  /** Never allows segment.bytes. It refuses file.delete.delay.ms once a topic, so a retry shows. */
+  public static final class AlterPolicy implements AlterConfigPolicy {
+    private final Set<String> refusedOnce = ConcurrentHashMap.newKeySet();
+
+    @Override
+    public void validate(RequestMetadata change) {
+      String topic = change.resource().name();
+      if (topic.startsWith("serverless.")
+          && (change.configs().containsKey("segment.bytes")
+              || (change.configs().containsKey("file.delete.delay.ms")
+                  && refusedOnce.add(topic)))) {
+        throw new PolicyViolationException("not on this plan");
+      }
+    }
+
+    @Override
+    public void configure(Map<String, ?> unused) {}
+
+    @Override
+    public void close() {}
+  }
+
   @BeforeAll
   static void start(@TempDir Path directory) throws IOException {
-    var policy = Map.of("create.topic.policy.class.name", Policy.class.getName());
+    var policy =
+        Map.of(
+            "create.topic.policy.class.name",
+            Policy.class.getName(),
+            "alter.config.policy.class.name",
+            AlterPolicy.class.getName());
     broker = Broker.single(directory, policy).start();
   }
 
@@ -90,6 +120,26 @@ class ManagedClusterIT {
 
       assertThat(refused.status()).isEqualTo(2);
       assertThat(refused.err()).contains("cleanup.policy=compact", "not on this plan");
+    }
+  }
+
+  @Test
+  @Tag("ci")
+  void repliesAreTrimmedAndWhatIsRefusedIsNotTriedAgain() throws Exception {
+    try (Deployment kafka = deployment("serverless")) {
+      String first = kafka.createTopic("serverless.replies.first", 1, Map.of());
+      Program worker =
+          kafka.closing(
+              Program.start(kafka.arguments("worker", "--puzzles=dice", "--trim-replies")));
+
+      ManyShows.awaitBound(kafka, first);
+      // Each of these is found by a later round.
+      ManyShows.awaitBound(kafka, kafka.createTopic("serverless.replies.second", 1, Map.of()));
+      ManyShows.awaitBound(kafka, kafka.createTopic("serverless.replies.third", 1, Map.of()));
+
+      assertThat(worker.err()).containsOnlyOnce("segment.bytes on " + first);
+      assertThat(new AdminCluster(kafka.admin).describe(first).config())
+          .containsEntry("file.delete.delay.ms", "60000");
     }
   }
 

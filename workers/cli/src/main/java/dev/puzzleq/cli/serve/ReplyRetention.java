@@ -6,10 +6,10 @@ import dev.puzzleq.handlers.Puzzles;
 import dev.puzzleq.runtime.WorkerSettings;
 import dev.puzzleq.runtime.cluster.CannotRun;
 import java.time.Duration;
-import java.util.Collection;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -20,8 +20,11 @@ import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -30,6 +33,8 @@ import org.slf4j.LoggerFactory;
  * it keeps looking for new ones.
  */
 final class ReplyRetention implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(ReplyRetention.class);
+
   /** Kafka deletes whole segments, and by default frees their files only a minute later. */
   private static final Map<String, String> BOUND =
       Map.of(
@@ -44,6 +49,7 @@ final class ReplyRetention implements AutoCloseable {
       Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "reply-retention"));
   private final WorkerSettings settings;
   private final Map<String, Object> adminConfig;
+  private final Set<String> refused = new HashSet<>();
   private volatile @Nullable Admin admin;
   private @Nullable String lastWarning;
 
@@ -66,7 +72,7 @@ final class ReplyRetention implements AutoCloseable {
       String why = Failures.describe(e);
       if (!passing && !timer.isShutdown() && !why.equals(lastWarning)) {
         lastWarning = why;
-        LoggerFactory.getLogger(ReplyRetention.class).warn("cannot trim replies: {}", why);
+        LOG.warn("cannot trim replies: {}", why);
       }
     }
   }
@@ -77,11 +83,40 @@ final class ReplyRetention implements AutoCloseable {
             .filter(this::holdsReplies)
             .map(name -> new ConfigResource(ConfigResource.Type.TOPIC, name))
             .toList();
-    var changes = new HashMap<ConfigResource, Collection<AlterConfigOp>>();
-    Failures.await(admin.describeConfigs(topics).all())
-        .forEach((topic, config) -> changes.put(topic, missingFrom(config)));
-    changes.values().removeIf(Collection::isEmpty);
-    Failures.await(admin.incrementalAlterConfigs(changes).all());
+    admin
+        .describeConfigs(topics)
+        .values()
+        .forEach(
+            (topic, config) ->
+                unlessRefused(
+                    "read the settings of " + topic.name(),
+                    () -> bound(admin, topic, Failures.await(config))));
+  }
+
+  /** One request for each setting, since one that a managed cluster forbids fails them all. */
+  private void bound(Admin admin, ConfigResource topic, Config config) {
+    for (AlterConfigOp change : missingFrom(config)) {
+      unlessRefused(
+          "set " + change.configEntry().name() + " on " + topic.name(),
+          () ->
+              Failures.await(admin.incrementalAlterConfigs(Map.of(topic, List.of(change))).all()));
+    }
+  }
+
+  private void unlessRefused(String what, Runnable step) {
+    try {
+      if (!refused.contains(what)) {
+        step.run();
+      }
+    } catch (RetriableException | AuthenticationException notAboutThisStep) {
+      throw notAboutThisStep;
+    } catch (ApiException refusal) {
+      refused.add(what);
+      LOG.warn(
+          "trimming replies: the cluster refuses to {}, so this worker will not ask again: {}",
+          what,
+          Failures.describe(refusal));
+    }
   }
 
   private boolean holdsReplies(String topic) {
