@@ -46,6 +46,7 @@ import tools.jackson.databind.JsonNode;
 class DeploymentIT {
   private final Deployment kafka = new Deployment();
   private final Topics topics = kafka.topics;
+  private Instant sampledAt;
 
   @AfterEach
   void close() throws Exception {
@@ -54,6 +55,7 @@ class DeploymentIT {
 
   /** Released state must open in every later release: add samples, never change these. */
   private PuzzleClient startOnSample(int version) throws IOException {
+    sampledAt = Instant.parse(version < 4 ? "2026-12-29T13:51:00Z" : "2026-12-30T07:16:23Z");
     String state =
         kafka.createTopic(topics.state("wallgrid"), 3, Map.of("cleanup.policy", "compact"));
     for (String line :
@@ -69,9 +71,9 @@ class DeploymentIT {
     return kafka.startWorkers().client();
   }
 
-  /** Sends the job with the time at which the samples were made. */
+  /** Sends the job with the time at which the sample was made. */
   private String retry(String grid, String idempotencyKey, String json) {
-    long then = Instant.parse("2026-12-29T13:51:00Z").toEpochMilli();
+    long then = sampledAt.toEpochMilli();
     var job = kafka.job("wallgrid", null, grid, json);
     var late = new ProducerRecord<>(job.topic(), null, then, job.key(), job.value());
     late.headers().add(HeaderNames.IDEMPOTENCY_KEY, idempotencyKey.getBytes(UTF_8));
@@ -82,7 +84,7 @@ class DeploymentIT {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {2, 3})
+  @ValueSource(ints = {2, 3, 4})
   void opensTheStoredSampleWithReceipts(int version) throws IOException {
     PuzzleClient client = startOnSample(version);
     kafka.configure(topics.requests("wallgrid"), "message.timestamp.type", "CreateTime");
@@ -104,6 +106,27 @@ class DeploymentIT {
             "{\"deleted\":true}");
     assertThat(client.grid("castle").show().join().rows())
         .containsExactly("#####", "#.#.#", "#####", "##.##", "#####");
+  }
+
+  @Test
+  @Tag("ci")
+  void opensTheStoredVersionsAndARefusalsReceipt() throws IOException {
+    PuzzleClient client = startOnSample(4);
+    kafka.configure(topics.requests("wallgrid"), "message.timestamp.type", "CreateTime");
+
+    assertThat(retry("castle", "stale", "{'op':'delete','ifVersion':1}"))
+        .isEqualTo("VERSION_CONFLICT");
+    assertThat(retry("castle", "stale", "{'op':'delete'}")).isEqualTo("IDEMPOTENCY_KEY_REUSED");
+    assertThat(List.of("castle", "replaced", "again", "żółw"))
+        .map(name -> client.grid(name).send(new Wallgrid.Count()).join())
+        .map(reply -> reply.value().rooms() + " rooms at version " + reply.version())
+        .containsExactly(
+            "3 rooms at version 3",
+            "1 rooms at version 4",
+            "0 rooms at version 4",
+            "2 rooms at version 2");
+    assertThat(client.grid("gone").send(new Wallgrid.Create(3, false)).join().version())
+        .isGreaterThan(2);
   }
 
   @Test

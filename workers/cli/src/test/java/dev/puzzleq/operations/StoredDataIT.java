@@ -19,26 +19,33 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
-/** What release 0.2.0 wrote opens whole, and what {@code dev} adds to it has a bound. */
+/**
+ * What earlier releases wrote opens whole, and what {@code dev} adds to it has a bound.
+ *
+ * <p>Each release's directory is from {@code dev --partitions 2 --puzzles wallgrid}, and has the
+ * same grids. "gone" was deleted, "replaced" was larger, and "again" was deleted and made anew.
+ * Five of the changes left receipts. The release's export is of that directory.
+ */
 class StoredDataIT {
-  /**
-   * From {@code dev --partitions 2 --puzzles wallgrid}. "gone" was deleted, "replaced" was larger,
-   * and "again" was deleted and made anew. Five of the changes left receipts.
-   */
-  private static final String DIRECTORY = "dev-0.2.0.zip";
-
-  /** The export of that directory. */
-  private static final Path EXPORT = Samples.file("export-0.2.0.jsonl");
-
   @TempDir Path directory;
 
   @Test
   void anExportOpensWhole() throws Exception {
+    restore("0.3.0");
+  }
+
+  @Test
+  @Tag("ci")
+  void soDoesAnExportWithoutMarks() throws Exception {
+    restore("0.2.0");
+  }
+
+  private static void restore(String release) throws Exception {
     try (var kafka = new Deployment()) {
       kafka.startWorkers();
-      Program.Result restore = kafka.run("", "submit", EXPORT.toString());
+      Program.Result restore =
+          kafka.run("", "submit", Samples.file("export-" + release + ".jsonl").toString());
       assertThat(restore.status()).as(restore.toString()).isZero();
       hasTheGridsOfTheSample(kafka);
     }
@@ -47,7 +54,21 @@ class StoredDataIT {
   @Test
   @Tag("own-broker")
   void aDevDirectoryOpensWhole() throws Exception {
-    try (Program dev = dev();
+    try (Program dev = dev("0.3.0");
+        Deployment kafka = deployment(dev)) {
+      hasTheGridsOfTheSample(kafka);
+      JsonNode dug = kafka.ask("wallgrid", "castle", "{'op':'remove','x':3,'y':2,'ifVersion':3}");
+      assertThat(dug.at("/result/rooms")).hasToString("2");
+      assertThat(kafka.ask("wallgrid", "gone", "{'op':'create','n':3}").get("version").asLong())
+          .isGreaterThan(2);
+    }
+  }
+
+  @Test
+  @Tag("own-broker")
+  @Tag("ci")
+  void soDoesADevDirectoryWithoutVersions() throws Exception {
+    try (Program dev = dev("0.2.0");
         Deployment kafka = deployment(dev)) {
       hasTheGridsOfTheSample(kafka);
       assertThat(kafka.ask("wallgrid", "castle", "{'op':'remove','x':3,'y':2}").at("/result/rooms"))
@@ -59,7 +80,7 @@ class StoredDataIT {
   @Tag("own-broker")
   @Tag("slow")
   void devBoundsTheRepliesAndNothingElse() throws Exception {
-    try (Program dev = dev("--reply-topics=*");
+    try (Program dev = dev("0.2.0", "--reply-topics=*");
         Deployment kafka = deployment(dev)) {
       List<String> unbounded =
           List.of(
@@ -90,19 +111,11 @@ class StoredDataIT {
         .hasToString("2");
     assertThat(kafka.ask("wallgrid", "gone", "{'op':'count'}").at("/error/code").asString())
         .isEqualTo("NOT_FOUND");
-    assertThat(
-            kafka
-                .run("", "grids", "--export")
-                .out()
-                .lines()
+    assertThat(kafka.run("", "grids", "--export").out().lines().map(Json::parse))
+        .isEqualTo(
+            Files.readAllLines(Samples.file("export-0.3.0.jsonl")).stream()
                 .map(Json::parse)
-                .filter(line -> line.has("puzzle") && !line.get("op").asString().equals("import")))
-        .isEqualTo(Files.readAllLines(EXPORT).stream().map(StoredDataIT::asExportedNow).toList());
-  }
-
-  private static JsonNode asExportedNow(String line) {
-    var job = (ObjectNode) Json.parse(line);
-    return job.get("op").asString().equals("create") ? job.put("imported", true) : job;
+                .toList());
   }
 
   private static List<String> rows(Deployment kafka, String grid) {
@@ -114,8 +127,8 @@ class StoredDataIT {
         .toList();
   }
 
-  private Program dev(String... options) throws IOException {
-    Samples.unpack(DIRECTORY, directory);
+  private Program dev(String release, String... options) throws IOException {
+    Samples.unpack("dev-" + release + ".zip", directory);
     var arguments =
         new ArrayList<>(
             List.of("dev", "--port=0", "--puzzles=wallgrid", "--data-dir=" + directory));
