@@ -27,7 +27,7 @@ class ManagedClusterIT {
   /** Refuses settings as managed clusters do. A topic's prefix chooses the rule. */
   public static final class Policy implements CreateTopicPolicy {
     @Override
-    public void validate(RequestMetadata topic) {
+    public void validate(CreateTopicPolicy.RequestMetadata topic) {
       Map<String, String> settings = topic.configs();
       boolean allowed =
           switch (topic.topic().replaceFirst("\\..*", "")) {
@@ -54,7 +54,7 @@ class ManagedClusterIT {
     private final Set<String> refusedOnce = ConcurrentHashMap.newKeySet();
 
     @Override
-    public void validate(RequestMetadata change) {
+    public void validate(AlterConfigPolicy.RequestMetadata change) {
       String topic = change.resource().name();
       if (topic.startsWith("serverless.")
           && (change.configs().containsKey("segment.bytes")
