@@ -81,6 +81,7 @@ final class Callers {
             IOException.class,
             () -> http.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray()).join())
         .filter(response -> response.statusCode() != 503 && response.statusCode() != 504)
+        .filter(response -> !new String(response.body(), UTF_8).contains("DEADLINE_EXCEEDED"))
         .map(
             response ->
                 new Reply<>(

@@ -37,7 +37,7 @@ final class Monitor {
     return get("/metrics")
         .body()
         .lines()
-        .filter(line -> line.startsWith(metric + "{"))
+        .filter(line -> line.startsWith(metric + "{") || line.startsWith(metric + " "))
         .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
         .filter(value -> !Double.isNaN(value))
         .sum();

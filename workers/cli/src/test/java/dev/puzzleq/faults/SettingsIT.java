@@ -2,6 +2,7 @@ package dev.puzzleq.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.puzzleq.client.Grid;
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.runtime.cluster.AdminCluster;
 import dev.puzzleq.testing.Program;
@@ -138,14 +139,15 @@ class SettingsIT {
     assertThat(Duration.ofMillis(millis)).hasHours(1);
     rig.configure(state, "delete.retention.ms", String.valueOf(millis / 3600));
 
+    Grid grid = rig.closing(rig.client().build()).grid("k");
     for (int commit = 0; commit < 1000; commit++) {
-      rig.ask("wallgrid", "k", "{'op':'create','n':5,'replace':true}");
+      grid.replace(5).join();
     }
     assertThat(storedBytes()).isGreaterThan(1000 * 78);
     rig.compactStateEagerly();
     Wait.forCondition("a tenth of the markers is left at most")
         .pollInterval(Duration.ofMillis(200))
-        .until(() -> rig.ask("wallgrid", "k", COUNT).has("result") && storedBytes() < 100 * 78);
+        .until(() -> grid.replace(5).join().n() == 5 && storedBytes() < 100 * 78);
   }
 
   private long storedBytes() {

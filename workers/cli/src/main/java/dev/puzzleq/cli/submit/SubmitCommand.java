@@ -6,7 +6,6 @@ import dev.puzzleq.cli.common.Connection;
 import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.KafkaOptions;
 import dev.puzzleq.cli.common.Parts;
-import dev.puzzleq.cli.common.Stderr;
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.handlers.Puzzles;
 import dev.puzzleq.runtime.Worker;
@@ -50,7 +49,6 @@ public final class SubmitCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Stderr.keepOutOfData();
     Duration timeout = kafka.timeout();
     try (var parts = new Parts(false)) {
       Path path = file == null || file.toString().equals("-") ? null : file;

@@ -7,7 +7,6 @@ import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InvalidSessionTimeoutException;
-import org.apache.kafka.common.errors.InvalidTimestampException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
 
 /** A worker must stop, for a reason that an operator can act on and that retrying will not cure. */
@@ -43,7 +42,8 @@ public final class CannotRun extends RuntimeException {
       // Kafka gives this as a timeout. That thread survives all but an Error, which it only logs.
       return Optional.of(
           new CannotRun("Kafka's admin client has died", new OutOfMemoryError(said)));
-    } else if (Failures.has(failure, InvalidTimestampException.class)) {
+    } else if (said.contains("The timestamp should be within")) {
+      // Its class varies: in a batch of several records, it is a plain InvalidRecordException.
       return Optional.of(
           new CannotRun(
               "this worker's clock, which says %s, is so far from the broker's that it refuses the worker's records; set whichever is wrong. The broker says: %s"

@@ -9,10 +9,10 @@ import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigException;
-import org.apache.kafka.common.errors.InvalidTimestampException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -131,7 +131,10 @@ class LoopTest {
     kafka
         .topics
         .keySet()
-        .forEach(topic -> kafka.refusing.put(topic, new InvalidTimestampException("out of range")));
+        .forEach(
+            topic ->
+                kafka.refusing.put(
+                    topic, new InvalidRecordException("The timestamp should be within [0, 1]")));
     Callers.Sent job =
         callers.send(
             Callers.keyAtHomeOn(0),
