@@ -97,6 +97,7 @@ class StateFaultsIT {
   }
 
   @Test
+  @Tag("ci")
   void groupOffsetsThatAreLostOrResetRunNothingAgain() {
     runAndStop();
     Failures.await(rig.admin.deleteConsumerGroups(List.of(group)).all());
@@ -113,6 +114,7 @@ class StateFaultsIT {
   }
 
   @Test
+  @Tag("ci")
   void partitionsAddedToEveryTopicAreServedAndSplitNoGrid() {
     Program worker = rig.worker();
     rig.traffic().send(5000);
