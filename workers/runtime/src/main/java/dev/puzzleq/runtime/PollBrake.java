@@ -1,5 +1,6 @@
 package dev.puzzleq.runtime;
 
+import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import com.sun.management.ThreadMXBean;
@@ -22,7 +23,7 @@ final class PollBrake {
   private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
   private final long mostBytes;
-  private final long thread = Thread.currentThread().getId();
+  private final Thread thread = Thread.currentThread();
 
   /** The thread's count of allocated bytes at which the poll under way has had too many. */
   private volatile long limit = Long.MAX_VALUE;
@@ -43,12 +44,19 @@ final class PollBrake {
   /** To be called about ten times a second, by another thread. */
   void look(KafkaConsumer<?, ?> consumer) {
     // The count is read first, so that it cannot be held against the limit of an earlier poll.
-    if (THREADS.getThreadAllocatedBytes(thread) > limit) {
-      try {
-        breakTheFetchInHand(consumer);
-      } catch (ReflectiveOperationException e) {
-        throw new IllegalStateException("Kafka's consumer is not as in 4.4", e);
-      }
+    long allocated = THREADS.getThreadAllocatedBytes(thread.getId());
+    if (allocated <= limit) {
+      return;
+    }
+    // A poll also runs the rebalance listener, whose commits may allocate any amount.
+    if (Stream.of(thread.getStackTrace()).noneMatch(at -> at.getMethodName().equals("fetchRecords"))) {
+      limit = allocated + mostBytes;
+      return;
+    }
+    try {
+      breakTheFetchInHand(consumer);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("Kafka's consumer is not as in 4.4", e);
     }
   }
 

@@ -321,6 +321,7 @@ public final class Worker implements AutoCloseable {
         new StateLimits(
             requireNonNullElse(quotas.stateBytes(), heap.quota(topic.homes())),
             requireNonNullElse(quotas.receiptBytes(), heap.receiptQuota(topic.homes())),
+            heap.receiptQuota(topic.homes()),
             quotas.idempotencyWindow());
     return partition ->
         new StoredState(topic, limits, partition, InstantSource.system(), System::nanoTime);

@@ -1,5 +1,6 @@
 package dev.puzzleq.runtime.job;
 
+import java.util.OptionalLong;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -41,6 +42,7 @@ public final class Copies {
       Set.of(
           Job.SOURCE,
           Job.ARRIVED,
+          Job.WAITED,
           Job.TOO_LARGE,
           HeaderNames.DEAD_TOPIC,
           HeaderNames.DEAD_PARTITION,
@@ -55,7 +57,7 @@ public final class Copies {
 
   /** The job for another partition, where it gets the reply that it would have got here. */
   public static ProducerRecord<byte[], byte[]> forward(
-      Job job, String topic, int partition, int maxBytes) {
+      Job job, String topic, int partition, int maxBytes, OptionalLong waitedMillis) {
     ConsumerRecord<byte[], byte[]> record = job.record;
     var headers = new RecordHeaders();
     if (job.hasHeaders) {
@@ -68,6 +70,7 @@ public final class Copies {
     if (job.header(HeaderNames.IDEMPOTENCY_KEY) != null || !topic.equals(record.topic())) {
       headers.add(Job.ARRIVED, ByteBuffer.allocate(8).putLong(job.timestamp()).array());
     }
+    waitedMillis.ifPresent(millis -> headers.add(Job.WAITED, ByteBuffer.allocate(8).putLong(millis).array()));
     byte[] value = record.value();
     int limit = Math.min(Limits.VALUE_BYTES, maxBytes - Output.size(record.key(), null, headers));
     if (Job.size(value) > limit) {

@@ -1,5 +1,6 @@
 package dev.puzzleq.runtime.job;
 
+import java.util.OptionalLong;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.puzzleq.contracts.ErrorCode;
@@ -29,6 +30,9 @@ public final class Job {
    * On a forwarded job that is slow or has an idempotency key: the timestamp that it had before.
    */
   static final String ARRIVED = "puzzleq_arrived";
+
+  /** On a job that is forwarded to its home with an idempotency key: the milliseconds it waited. */
+  static final String WAITED = "puzzleq_waited";
 
   /** On a job that was too large to forward: its size and the limit. Only the id goes along. */
   static final String TOO_LARGE = "puzzleq_too-large";
@@ -183,12 +187,19 @@ public final class Job {
     return record.timestampType() == TimestampType.LOG_APPEND_TIME;
   }
 
+  public OptionalLong waitBeforeForwarding() {
+    byte[] header = header(WAITED);
+    return header == null || header.length != 8
+        ? OptionalLong.empty()
+        : OptionalLong.of(Math.max(0, Math.min(record.timestamp(), ByteBuffer.wrap(header).getLong())));
+  }
+
   /** The timestamp of the record that the caller produced, even if it has been forwarded since. */
   public long timestamp() {
     byte[] header = header(ARRIVED);
     return header == null || header.length != 8
         ? record.timestamp()
-        : Math.min(record.timestamp(), Math.max(0, ByteBuffer.wrap(header).getLong()));
+        : Math.max(0, ByteBuffer.wrap(header).getLong());
   }
 
   static int size(byte @Nullable [] bytes) {

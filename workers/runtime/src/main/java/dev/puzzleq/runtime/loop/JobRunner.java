@@ -1,5 +1,6 @@
 package dev.puzzleq.runtime.loop;
 
+import java.util.OptionalLong;
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.Id;
 import dev.puzzleq.contracts.InvalidField;
@@ -64,7 +65,7 @@ final class JobRunner {
     // Routing comes before any check, or an error would overtake the forwarded jobs ahead of it.
     int home = state.homeOf(job);
     if (home != job.record.partition()) {
-      forward(job, home, output);
+      forward(job, home, state.waitOf(job), output);
       return true;
     }
     ReplyAddress address;
@@ -87,8 +88,8 @@ final class JobRunner {
     return true;
   }
 
-  private void forward(Job job, int partition, Output output) {
-    output.addForward(Copies.forward(job, requests, partition, rules.maxBytesOfOwn(requests)));
+  private void forward(Job job, int partition, OptionalLong waited, Output output) {
+    output.addForward(Copies.forward(job, requests, partition, rules.maxBytesOfOwn(requests), waited));
   }
 
   private void answer(Job job, JsonIn json, ReplyAddress address, LaneState state, Output output) {
@@ -103,7 +104,7 @@ final class JobRunner {
       }
       OptionalInt next = guarded(job, () -> state.visit(job, json.root()));
       if (next.isPresent()) {
-        forward(job, next.getAsInt(), output);
+        forward(job, next.getAsInt(), OptionalLong.empty(), output);
         return;
       }
       outcome = guarded(job, () -> state.solve(job, json.root()));
@@ -139,7 +140,7 @@ final class JobRunner {
       return false;
     }
     int partition = Math.floorMod(turn++, rules.partitionsOfOwn(topic));
-    output.addForward(Copies.forward(job, topic, partition, maxBytes));
+    output.addForward(Copies.forward(job, topic, partition, maxBytes, OptionalLong.empty()));
     return true;
   }
 

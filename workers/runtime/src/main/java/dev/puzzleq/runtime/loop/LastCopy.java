@@ -1,5 +1,6 @@
 package dev.puzzleq.runtime.loop;
 
+import java.util.concurrent.TimeUnit;
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.runtime.cluster.Cluster;
 import dev.puzzleq.runtime.cluster.Question;
@@ -27,7 +28,6 @@ final class LastCopy {
   private final Wiring wiring;
   private final Lanes lanes;
   private final Question<News> question;
-  private boolean atRisk;
 
   LastCopy(Wiring wiring, Lanes lanes) {
     this.wiring = wiring;
@@ -43,10 +43,11 @@ final class LastCopy {
     }
   }
 
-  /** For when lanes are about to end. It waits for the cluster only if the topic is at risk. */
+  /** For when lanes are about to end. It waits for the cluster, but only for a moment. */
   void lookOnceMore() {
-    if (atRisk && !states().isEmpty()) {
-      receive(Failures.await(ask()));
+    if (!states().isEmpty()) {
+      var news = ask().thenApply(Optional::of).exceptionally(failure -> Optional.empty());
+      Failures.await(news.completeOnTimeout(Optional.empty(), 1, TimeUnit.SECONDS)).ifPresent(this::receive);
     }
   }
 
@@ -65,10 +66,9 @@ final class LastCopy {
   }
 
   private void receive(News news) {
-    atRisk = news.retentionIsOn();
-    question.waitFor(atRisk ? ASK_AT_RISK_EVERY : ASK_EVERY);
+    question.waitFor(news.retentionIsOn() ? ASK_AT_RISK_EVERY : ASK_EVERY);
     for (StoredState state : states()) {
-      state.keepWhole(atRisk, news.starts().getOrDefault(state.partition(), 0L));
+      state.keepWhole(news.retentionIsOn(), news.starts().getOrDefault(state.partition(), 0L));
     }
   }
 

@@ -62,7 +62,7 @@ final class Home {
     this.nanos = nanos;
     clock = new HomeClock(calendar, nanos, null, 0);
     store = new Store(topic.handler()::footprint, limits.quotaBytes());
-    receipts = new Receipts(limits.receiptQuotaBytes(), limits.idempotencyWindow());
+    receipts = new Receipts(limits.receiptQuotaBytes(), limits.receiptShareBytes(), limits.idempotencyWindow());
   }
 
   void finishRestore(StateFormat.Summary summary, HomeClock.@Nullable Saved time) {
@@ -95,15 +95,13 @@ final class Home {
     if (key == null || idempotencyKey == null) {
       return null;
     }
-    long arrival = clock.arrivalOf(job);
+    clock.advanceTo(job);
     var name = Receipt.Name.of(key, idempotencyKey.get());
     int check = name.check(json);
-    Receipt receipt = receipts.find(name.id(), arrival);
+    Receipt receipt = receipts.find(name.id(), clock.earliestArrival(job));
     if (receipt == null) {
-      // A producer's timestamp may be far too early, and its receipt would then count for no copy.
-      long time = job.hasBrokersTimestamp() ? arrival : clock.time();
-      keyed =
-          new Keyed(name.id(), check, time, job.wasForwarded() && receipts.mayHaveDropped(arrival));
+      long arrival = clock.latestArrival(job);
+      keyed = new Keyed(name.id(), check, arrival, job.wasForwarded() && receipts.mayHaveDropped(job.hasBrokersTimestamp() ? arrival : clock.earliestArrival(job)));
       return null;
     }
 

@@ -7,12 +7,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The time by which one home's receipts age. It follows the timestamps that the broker gives the
- * home's jobs, so waiting for a worker uses up no window. But a broker's clock can step, so a
+ * partition's jobs, so waiting for a worker uses up no window. But a broker's clock can step, so a
  * timestamp counts only if it lies between the last job's time and the present, which this class
- * keeps with the JVM's monotonic clock. After any other, the home's time goes on from where it was.
+ * keeps with the JVM's monotonic clock. After any other, the time goes on from where it was.
  */
 final class HomeClock {
-  /** A broker's clock may be this far ahead of the worker's without that being a step. */
+  /** A broker's clock may be this far from the worker's without that being a step. */
   private static final long SKEW_MILLIS = 60_000;
 
   /**
@@ -28,18 +28,17 @@ final class HomeClock {
    * @param time of the last job
    * @param readAt the present when that job ran
    * @param origin turns the monotonic clock into the present
-   * @param step the last one that the timestamps took, at the home's time {@code steppedAt}
    */
-  private record Reading(
-      long time, long readAt, long origin, long correction, long step, long steppedAt) {}
+  private record Reading(long time, long correction, long readAt, long origin) {}
 
   private final InstantSource calendar;
   private final LongSupplier nanos;
   private Reading last;
   private Reading committed;
+  private boolean hasCaughtUp;
 
-  /** The present when the home first had no job left to run. */
-  private long caughtUpAt = Long.MAX_VALUE;
+  /** The last job came after the backlog that this worker found. */
+  private boolean lastWasLive;
 
   /** With nothing saved, it goes on from the time of the newest receipt, which is 0 for none. */
   HomeClock(InstantSource calendar, LongSupplier nanos, @Nullable Saved saved, long newestReceipt) {
@@ -49,52 +48,67 @@ final class HomeClock {
     Saved from = saved == null ? new Saved(Math.min(now, newestReceipt), 0, 0) : saved;
     long present = Math.max(from.time(), now + from.lead());
     long readAt = saved == null ? from.time() : present;
-    last = new Reading(from.time(), readAt, present - monotonicMillis(), from.correction(), 0, 0);
+    last = new Reading(from.time(), from.correction(), readAt, present - monotonicMillis());
     committed = last;
   }
 
-  /**
-   * Moves the time on to this job's, and returns when the job first reached Kafka. For a forwarded
-   * job that is before the time of jobs that have run already.
-   */
-  long arrivalOf(Job job) {
-    long stamp = job.hasBrokersTimestamp() ? job.record.timestamp() : calendar.millis();
+  /** Moves the time on to that at which this job reached the partition. */
+  void advanceTo(Job job) {
+    long stamp = stampOf(job);
     long present = present();
     long told = stamp + last.correction();
-    if (told < last.time() || told > present + SKEW_MILLIS) {
-      long time = last.time() + present - last.readAt();
-      last =
-          new Reading(time, time, last.origin() + time - present, time - stamp, told - time, time);
-    } else {
-      long time = Math.min(told, present);
-      last = new Reading(time, present, last.origin(), time - stamp, last.step(), last.steppedAt());
-    }
-
-    long arrival = last.time() - Math.max(0, stamp - job.timestamp());
-    // A job that was forwarded across a step has not waited for the time that the clock skipped.
-    return arrival < last.steppedAt() && last.step() > 0
-        ? Math.min(last.time(), arrival + last.step())
-        : arrival;
+    boolean stepped = told < last.time() || told > present + SKEW_MILLIS;
+    long time = stepped ? last.time() + present - last.readAt() : Math.min(told, present);
+    last = new Reading(time, time - stamp, present, last.origin());
+    lastWasLive = hasCaughtUp;
   }
 
-  /**
-   * To be called between batches, when the home has no job left to run. If a job has come since the
-   * last such time, and yet looks old, then the broker's clock went back while the home was idle.
-   * The present follows it, or the step forward that corrects the clock would pass for real time.
-   */
-  void caughtUp() {
-    caughtUpAt = Math.min(caughtUpAt, present());
-    long late = last.readAt() - last.time();
-    if (late > SKEW_MILLIS && last.readAt() > caughtUpAt) {
-      last = new Reading(last.time(), last.time(), last.origin() - late, last.correction(), 0, 0);
-      committed = last;
-      caughtUpAt -= late;
-    }
+  private long stampOf(Job job) {
+    return job.hasBrokersTimestamp() ? job.record.timestamp() : calendar.millis();
   }
 
   /** The last job's. It never goes back. */
   long time() {
     return last.time();
+  }
+
+  /** How long the last job waited on this partition. */
+  long waitedMillis() {
+    return last.readAt() - last.time();
+  }
+
+  /**
+   * The earliest that the last job can have reached Kafka. If it was forwarded, that is by another
+   * broker's timestamp, and on a topic that keeps its producers' timestamps, by its producer's.
+   */
+  long earliestArrival(Job job) {
+    return time() - Math.max(job.waitBeforeForwarding().orElse(0), stampOf(job) - job.timestamp());
+  }
+
+  /**
+   * The latest. Two brokers' clocks can disagree, so a forwarded job has waited no longer than its
+   * forwarder says; and that alone counts if its first timestamp is far after its second.
+   */
+  long latestArrival(Job job) {
+    if (!job.hasBrokersTimestamp()) {
+      return time();
+    }
+    long byStamps = stampOf(job) - job.timestamp();
+    long told = job.waitBeforeForwarding().orElse(Math.max(0, byStamps));
+    return time() - (byStamps < -SKEW_MILLIS ? told : Math.min(told, Math.max(0, byStamps)));
+  }
+
+  /**
+   * To be called between batches, when no job is left to run. If the last one came to a running
+   * worker and yet looks old, the broker's clock may have gone back while the home was idle. The
+   * present follows it, or the step forward that corrects the clock would pass for real time.
+   */
+  void caughtUp() {
+    hasCaughtUp = true;
+    if (lastWasLive && waitedMillis() > SKEW_MILLIS) {
+      last = new Reading(time(), last.correction(), time(), last.origin() - waitedMillis());
+      committed = last;
+    }
   }
 
   long present() {
@@ -105,11 +119,9 @@ final class HomeClock {
     return Math.floorDiv(nanos.getAsLong(), 1_000_000);
   }
 
-  /** Null until the home has had a job with an idempotency key. */
+  /** Null until the partition has had a job with an idempotency key. */
   @Nullable Saved saved() {
-    return last.time() == 0
-        ? null
-        : new Saved(last.time(), last.correction(), present() - calendar.millis());
+    return time() == 0 ? null : new Saved(time(), last.correction(), present() - calendar.millis());
   }
 
   void commit() {

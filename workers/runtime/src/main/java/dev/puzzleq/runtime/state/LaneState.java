@@ -1,5 +1,6 @@
 package dev.puzzleq.runtime.state;
 
+import java.util.OptionalLong;
 import dev.puzzleq.contracts.Value;
 import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.runtime.job.Handler;
@@ -31,6 +32,11 @@ public interface LaneState {
   /** The request partition that has to run this job. */
   default int homeOf(Job job) {
     return job.record.partition();
+  }
+
+  /** For a job that is about to be forwarded: how long it has waited, if its home has to know. */
+  default OptionalLong waitOf(Job job) {
+    return OptionalLong.empty();
   }
 
   /** The outcome of the earlier job that this one is a retry of, or null if there is none. */

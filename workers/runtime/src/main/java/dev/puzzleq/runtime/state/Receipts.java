@@ -65,6 +65,7 @@ public final class Receipts {
   }
 
   private final long quota;
+  private final long heapShare;
   private final long windowMillis;
   private final Shelf brief;
   private final Shelf lasting;
@@ -85,8 +86,10 @@ public final class Receipts {
   private final Deque<Runnable> undo = new ArrayDeque<>();
   private long changedBytes;
 
-  public Receipts(long quota, Duration window) {
+  /** A quota above the heap's share is for receipts that are needed, and not for old ones. */
+  public Receipts(long quota, long heapShare, Duration window) {
     this.quota = quota;
+    this.heapShare = heapShare;
     windowMillis = window.toMillis();
     brief = new Shelf(windowMillis);
     lasting = new Shelf(Math.max(windowMillis, DAY_MILLIS));
@@ -126,10 +129,11 @@ public final class Receipts {
 
   /** Drops as few receipts as will make room for this one, and returns whether there is room. */
   boolean makeRoomFor(Receipt receipt) {
-    for (int dropped = 0; dropped < DROPPED_AT_ONCE && !hasRoomFor(receipt); dropped++) {
-      Integer number = nextToGo(receipt.timeMillis());
+    int bytes = Bundles.mostBytes(receipt);
+    for (int dropped = 0; dropped < DROPPED_AT_ONCE; dropped++) {
+      Integer number = nextToGo(bytes, receipt.timeMillis());
       if (number == null) {
-        return false;
+        return hasRoomFor(bytes);
       }
       droppedTo = Math.max(droppedTo, timeOf(number));
       change(number, null);
@@ -138,9 +142,17 @@ public final class Receipts {
     return true;
   }
 
-  private boolean hasRoomFor(Receipt receipt) {
-    return usedBytes() + Bundles.mostBytes(receipt) <= quota
+  private boolean hasRoomFor(int bytes) {
+    return usedBytes() + bytes <= quota
         && brief.oldestFirst.size() + lasting.oldestFirst.size() < BundleIndex.MOST_BUNDLES / 2;
+  }
+
+  /** Null if these bytes have room, or no bundle may give way to them. */
+  private @Nullable Integer nextToGo(int bytes, long nowMillis) {
+    if (!hasRoomFor(bytes)) {
+      return oldestAt(nowMillis);
+    }
+    return usedBytes() + bytes > heapShare ? oldestAt(nowMillis - windowMillis) : null;
   }
 
   /**
@@ -148,7 +160,7 @@ public final class Receipts {
    * not at much cost to forwarded jobs: only while they take under a quarter of the quota, and only
    * for a bundle that is two windows old.
    */
-  private @Nullable Integer nextToGo(long nowMillis) {
+  private @Nullable Integer oldestAt(long nowMillis) {
     boolean passedOver =
         lasting.oldestMillis() >= nowMillis - lasting.lifeMillis
             && lasting.bundledBytes < quota / 4
@@ -248,11 +260,7 @@ public final class Receipts {
    */
   void restore(StateFormat.Bundle record) {
     store(record.number(), record.bytes() == null ? null : record.bytes().get());
-    while (usedBytes() > quota) {
-      Integer number = nextToGo(newestMillis());
-      if (number == null) {
-        return;
-      }
+    for (Integer number; (number = nextToGo(0, newestMillis())) != null; ) {
       droppedTo = Math.max(droppedTo, timeOf(number));
       store(number, null);
     }

@@ -14,7 +14,13 @@ final class Rewrite {
   private final List<Slot> slots;
   private final List<byte @Nullable []> bundles;
 
-  /** Places in the slots and then the bundles: the part in hand lies between the two. */
+  /** Later bundles need no writing again. */
+  private final int bundleCount;
+
+  /**
+   * Places in the bundles and then the slots: the part in hand lies between the two. The slots go
+   * last, so that entries which add up to their checksum vouch for the receipts too.
+   */
   private int committed;
 
   private int planned;
@@ -23,6 +29,7 @@ final class Rewrite {
   Rewrite(Home home) {
     slots = home.store.slots();
     bundles = home.receipts.bundles();
+    bundleCount = bundles.size();
   }
 
   /** Adds about so many bytes to the part in hand. */
@@ -31,7 +38,7 @@ final class Rewrite {
     for (long end = partBytes + bytes; partBytes < end && planned < size(); planned++) {
       byte[] bundle = bundleAt(planned);
       partBytes += BYTES_PER_RECORD + (bundle == null ? 0 : bundle.length);
-      partBytes += planned < slots.size() ? slots.get(planned).charge : 0;
+      partBytes += planned < bundleCount ? 0 : slots.get(planned - bundleCount).charge;
     }
   }
 
@@ -47,9 +54,9 @@ final class Rewrite {
     for (int place = committed; place < planned; place++) {
       byte[] bundle = bundleAt(place);
       if (bundle != null) {
-        write.accept(StateFormat.bundleKey(place - slots.size()), bundle);
-      } else if (place < slots.size()) {
-        Slot slot = slots.get(place);
+        write.accept(StateFormat.bundleKey(place), bundle);
+      } else if (place >= bundleCount) {
+        Slot slot = slots.get(place - bundleCount);
         for (int i = 0; i < slot.entries.length; i++) {
           if (slot.entries[i] != null) {
             write.accept(
@@ -75,10 +82,10 @@ final class Rewrite {
   }
 
   private int size() {
-    return slots.size() + bundles.size();
+    return bundleCount + slots.size();
   }
 
   private byte @Nullable [] bundleAt(int place) {
-    return place < slots.size() ? null : bundles.get(place - slots.size());
+    return place < bundleCount ? bundles.get(place) : null;
   }
 }

@@ -1,5 +1,7 @@
 package dev.puzzleq.runtime.state;
 
+import java.util.OptionalLong;
+import dev.puzzleq.contracts.HeaderNames;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -134,7 +136,7 @@ public final class StoredState implements LaneState {
 
   /** Passes the records that the partition no longer has. The checksum tells if they mattered. */
   public void skipTo(long start) {
-    wholeFrom = knownTo == 0 ? start : wholeFrom;
+    wholeFrom = position == null && start > knownTo ? start : wholeFrom;
     knownTo = Math.max(knownTo, start);
   }
 
@@ -225,6 +227,15 @@ public final class StoredState implements LaneState {
   public int homeOf(Job job) {
     byte[] key = job.stateKey();
     return key == null ? requestPartition : topic.homes().of(key);
+  }
+
+  @Override
+  public OptionalLong waitOf(Job job) {
+    if (job.header(HeaderNames.IDEMPOTENCY_KEY) == null || !job.hasBrokersTimestamp()) {
+      return OptionalLong.empty();
+    }
+    home.clock.advanceTo(job);
+    return OptionalLong.of(home.clock.waitedMillis());
   }
 
   @Override

@@ -85,6 +85,10 @@ final class FakeKafka {
   long brokerAheadMillis;
 
   long workersAheadMillis;
+
+  /** The same for the leader of each partition number, on top of the broker's. */
+  final long[] leaderAheadMillis = new long[PARTITIONS];
+
   long frozenUntil;
   long bytesPerSecond = Long.MAX_VALUE / 1000;
   long largestTransaction;
@@ -183,7 +187,7 @@ final class FakeKafka {
             ? record.partition()
             : new Homes(PARTITIONS).of(requireNonNullElse(record.key(), new byte[0]));
     var partition = new TopicPartition(record.topic(), number);
-    log(partition).add(new Slot(record, transaction, millis() + brokerAheadMillis));
+    log(partition).add(new Slot(record, transaction, millis() + brokerAheadMillis + leaderAheadMillis[number]));
     if (transaction != null) {
       transaction.partitions.add(partition);
       transaction.bytes += record.value() == null ? 0 : record.value().length;

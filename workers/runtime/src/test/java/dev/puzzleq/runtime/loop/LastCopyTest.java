@@ -1,5 +1,6 @@
 package dev.puzzleq.runtime.loop;
 
+import static java.util.Comparator.comparing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -75,8 +76,6 @@ class LastCopyTest {
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void aWorkerWritesItsCopyBeforeItStopsOrGivesAPartitionUp(boolean stops) {
-    loseCompaction();
-    sim.runFor(Duration.ofSeconds(20));
     HOMES.forEach(kafka::deleteRecords);
     Simulation.Member worker = sim.members.get(0);
     if (stops) {
@@ -118,5 +117,36 @@ class LastCopyTest {
     assertThatThrownBy(() -> sim.runFor(Duration.ofSeconds(10)))
         .isInstanceOf(CannotRun.class)
         .hasMessageContaining("records have been deleted from " + home);
+  }
+
+  @Test
+  void everyHomeIsWrittenAgainThoughEachBatchAddsAReceiptToTheFirst() {
+    HOMES.forEach(kafka::deleteRecords);
+    var jobs = new AtomicInteger();
+    kafka.onCall =
+        call -> {
+          if (call.equals("after commitTransaction")) {
+            sim.callers.send(Callers.keyAtHomeOn(0), "add", HeaderNames.IDEMPOTENCY_KEY, "y" + jobs.incrementAndGet());
+          }
+        };
+    sim.runUntil("the load has lasted", () -> jobs.get() > 200);
+    checkThatARestoreFindsAll();
+  }
+
+  @Test
+  void whatIsDeletedUnderARestoreIsRefused() {
+    kafka.compact(Simulation.STATE);
+    sim.restartAll();
+    var polls = new AtomicInteger();
+    kafka.slotsPerPoll = 1;
+    kafka.onCall =
+        call -> {
+          if (call.equals("poll state") && polls.incrementAndGet() == 3) {
+            kafka.deleteRecords(HOMES.stream().min(comparing(home -> kafka.log(home).size())).orElseThrow());
+          }
+        };
+    assertThatThrownBy(() -> sim.runFor(Duration.ofSeconds(10)))
+        .isInstanceOf(CannotRun.class)
+        .hasMessageContaining("records have been deleted");
   }
 }

@@ -46,7 +46,7 @@ class RetryRuleTest {
   private Simulation sim = new Simulation(0, true);
 
   private void restart(int receipts, Duration window) {
-    sim.limits = new StateLimits(1 << 20, (long) receipts * RECEIPT_BYTES, window);
+    sim.limits = new StateLimits(1 << 20, (long) receipts * RECEIPT_BYTES, Long.MAX_VALUE, window);
     sim.restartAll();
   }
 
@@ -159,6 +159,33 @@ class RetryRuleTest {
     stream(1, "add", HOME, Duration.ofSeconds(5), true);
     sim.kafka.brokerAheadMillis = 0;
     sendAgain(sent.get(1), HOME);
+    checkEachChangeRanOnce();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 22", "0, -22", "2, 22", "2, -22"})
+  void leadersWhoseClocksDisagreeCostNoChangeAndNoReceipt(int leader, int minutes) {
+    restart(40, TEN_MINUTES);
+    stream(60, "add", ELSEWHERE, Duration.ofSeconds(30), true);
+    sim.kafka.leaderAheadMillis[leader] = Duration.ofMinutes(minutes).toMillis();
+    for (int restarts = 0; restarts < 2; restarts++) {
+      stream(60, "add", ELSEWHERE, Duration.ofSeconds(30), true);
+      sendAgain(sent.get(sent.size() - 1), HOME);
+      sim.runUntilLagIsZero();
+      sim.restartAll();
+    }
+    checkEachChangeRanOnce();
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {-1, -86_400_000, 86_400_000})
+  void aStepInsideABacklogOfManyQuotasRefusesNothing(long millis) {
+    restart(40, TEN_MINUTES);
+    stream(1, "add", HOME, Duration.ofSeconds(30), true);
+    stream(100, "add", HOME, Duration.ofSeconds(30), false);
+    send("add", HOME);
+    sim.kafka.brokerAheadMillis = millis;
+    stream(1000, "add", HOME, Duration.ofSeconds(30), false);
     checkEachChangeRanOnce();
   }
 
@@ -324,19 +351,28 @@ class RetryRuleTest {
       restart(receipts, window);
     }
 
-    /** One worker sees the step, and a job after it. Nothing else tells it from passing time. */
+    /** One worker sees jobs on both sides of the step. Nothing else tells it from passing time. */
     private void stepAClock() {
       sim.runFor(Duration.ofSeconds(2));
+      oneOnEachPartition();
       sendOne();
       sim.step(random.nextInt(4));
       pass(gap, false);
       long millis =
           Duration.ofMinutes(List.of(22, -22, 1440, -1440).get(random.nextInt(4))).toMillis();
-      int whose = random.nextInt(3);
-      sim.kafka.brokerAheadMillis += whose == 0 ? 0 : millis;
-      sim.kafka.workersAheadMillis += whose == 1 ? 0 : millis;
-      send("add", HOME);
-      pass(gap.plusSeconds(2), true);
+      switch (random.nextInt(4)) {
+        case 0 -> sim.kafka.workersAheadMillis += millis;
+        case 1 -> sim.kafka.brokerAheadMillis += millis;
+        case 2 -> sim.kafka.leaderAheadMillis[random.nextInt(3)] += millis;
+        default -> sim.kafka.stepClocks(Duration.ofMillis(millis));
+      }
+      oneOnEachPartition();
+    }
+
+    private void oneOnEachPartition() {
+      for (int partition = 0; partition < FakeKafka.PARTITIONS; partition++) {
+        stream(1, "add", partition, gap.plusSeconds(2), true);
+      }
     }
 
     private void traffic(boolean running) {

@@ -54,7 +54,7 @@ final class Simulation {
   final Callers callers;
   Member running;
   long batchBytes = BATCH_BYTES;
-  StateLimits limits = new StateLimits(8 << 20, 1 << 20, WINDOW);
+  StateLimits limits = new StateLimits(8 << 20, 1 << 20, Long.MAX_VALUE, WINDOW);
   private final boolean stateful;
   private final List<Meters> meters = new ArrayList<>();
 

@@ -21,7 +21,7 @@ class ReceiptsTest {
   private static final long ROOM_FOR_THREE = 360;
   private static final Outcome EMPTY = new Outcome("{}".getBytes(UTF_8), false);
 
-  private Receipts receipts = new Receipts(ROOM_FOR_THREE, WINDOW);
+  private Receipts receipts = new Receipts(ROOM_FOR_THREE, Long.MAX_VALUE, WINDOW);
   private final List<StateFormat.Bundle> log = new ArrayList<>();
 
   private static long id(Object name) {
@@ -54,7 +54,7 @@ class ReceiptsTest {
   }
 
   private Receipts restored(long quota) {
-    var restored = new Receipts(quota, WINDOW);
+    var restored = new Receipts(quota, Long.MAX_VALUE, WINDOW);
     log.forEach(restored::restore);
     restored.finishRestore(receipts.droppedToMillis(), receipts.newestMillis());
     return restored;
@@ -93,7 +93,7 @@ class ReceiptsTest {
 
   @Test
   void aRestoreUnderASmallerQuotaForgetsOnlyWhatIsPastItsWindow() {
-    receipts = new Receipts(1 << 20, WINDOW);
+    receipts = new Receipts(1 << 20, Long.MAX_VALUE, WINDOW);
     IntStream.range(0, 100).forEach(i -> addAndCommit(i, i * 100L, false));
     Receipts smaller = restored(1);
     assertThat(smaller.count()).isEqualTo(11);
@@ -103,8 +103,15 @@ class ReceiptsTest {
   }
 
   @Test
+  void aQuotaAboveTheHeapsShareFillsOnlyWithRecentReceipts() {
+    receipts = new Receipts(1 << 20, ROOM_FOR_THREE, WINDOW);
+    IntStream.range(0, 100).forEach(i -> assertThat(addAndCommit(i, i * 100L, false)).isTrue());
+    assertThat(receipts.count()).isEqualTo(21);
+  }
+
+  @Test
   void whatWasDroppedUnderAShorterWindowCastsNoDoubtOnLaterJobs() {
-    receipts = new Receipts(1 << 20, Duration.ofHours(24));
+    receipts = new Receipts(1 << 20, Long.MAX_VALUE, Duration.ofHours(24));
     receipts.finishRestore(5000, 8000);
     assertThat(receipts.mayHaveDropped(8000)).isFalse();
   }
@@ -120,7 +127,7 @@ class ReceiptsTest {
 
   @Test
   void aLastingReceiptIsTheLastToGiveWay() {
-    receipts = new Receipts(2 * ROOM_FOR_THREE, WINDOW);
+    receipts = new Receipts(2 * ROOM_FOR_THREE, Long.MAX_VALUE, WINDOW);
     addAndCommit("lasting", 0, true);
     IntStream.range(1, 20).forEach(i -> assertThat(addAndCommit(i, i * 2000L, false)).isTrue());
     assertThat(receipts.find(id("lasting"), 40_000)).isNotNull();
@@ -144,7 +151,7 @@ class ReceiptsTest {
 
   @Test
   void aRollbackDoesNotIndexTheOtherReceiptsAgain() {
-    receipts = new Receipts(1 << 30, WINDOW);
+    receipts = new Receipts(1 << 30, Long.MAX_VALUE, WINDOW);
     IntStream.range(0, 100_000).forEach(i -> add(i, 0, false, EMPTY));
     commit();
     add("undone", 0, false, EMPTY);
@@ -166,7 +173,7 @@ class ReceiptsTest {
 
   @Test
   void theReceiptsOfABatchShareARecordThatLastsAsLongAsTheNewest() {
-    receipts = new Receipts(1 << 20, WINDOW);
+    receipts = new Receipts(1 << 20, Long.MAX_VALUE, WINDOW);
     add("a", 500, false, EMPTY);
     addAndCommit("b", 0, false);
     assertThat(log).hasSize(1);
@@ -179,7 +186,7 @@ class ReceiptsTest {
 
   @Test
   void aBundleFitsTheTopicsRecords() {
-    receipts = new Receipts(1 << 20, WINDOW);
+    receipts = new Receipts(1 << 20, Long.MAX_VALUE, WINDOW);
     for (int i = 0; i < 100; i++) {
       receipts.add(new Receipt(id(i), 0, 0, new Outcome(new byte[64], false)), false, 1000);
     }
@@ -202,7 +209,7 @@ class ReceiptsTest {
   /** The quota is a home's default in a heap of 512 MB, of which the serial collector keeps 17. */
   @Test
   void aThousandChangesASecondFitWindowAfterWindow() {
-    receipts = new Receipts((495L << 20) / 3 / 6, Duration.ofMinutes(10));
+    receipts = new Receipts((495L << 20) / 3 / 6, Long.MAX_VALUE, Duration.ofMinutes(10));
     byte[] rooms = "{\"rooms\":123456}".getBytes(UTF_8);
     for (int millis = 0; millis < 1_400_000; millis++) {
       if (!add(millis, millis, false, new Outcome(rooms, false, millis + 1, true))) {
