@@ -15,6 +15,8 @@ final class HomeClock {
   /** A broker's clock may be this far from the worker's without that being a step. */
   private static final long SKEW_MILLIS = 60_000;
 
+  private static final long USUAL_WAIT_MILLIS = 1000;
+
   /**
    * What a position stores, so that the next owner goes on with the same time.
    *
@@ -105,7 +107,7 @@ final class HomeClock {
    */
   void caughtUp() {
     hasCaughtUp = true;
-    if (lastWasLive && waitedMillis() > SKEW_MILLIS) {
+    if (lastWasLive && waitedMillis() > USUAL_WAIT_MILLIS) {
       last = new Reading(time(), last.correction(), time(), last.origin() - waitedMillis());
       committed = last;
     }
