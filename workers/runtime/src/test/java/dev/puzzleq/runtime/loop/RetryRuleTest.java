@@ -30,6 +30,9 @@ class RetryRuleTest {
   private static final int ELSEWHERE = 2;
   private static final Duration TEN_MINUTES = Duration.ofMinutes(10);
 
+  /** A forward takes moments that no clock counts, so the window's very end is not exact. */
+  private static final Duration FORWARDING = Duration.ofMillis(50);
+
   /** More than a receipt of {@link Tally} takes with a bundle to itself. */
   private static final int RECEIPT_BYTES = 150;
 
@@ -381,7 +384,7 @@ class RetryRuleTest {
         pass(gap, running);
         retriable
             .entrySet()
-            .removeIf(it -> sim.kafka.now - it.getKey().sentAt() >= it.getValue().toNanos());
+            .removeIf(it -> sim.kafka.now - it.getKey().sentAt() >= it.getValue().minus(FORWARDING).toNanos());
         if (!retriable.isEmpty() && random.nextBoolean()) {
           List<Integer> ids = retriable.keySet().stream().map(Copy::id).sorted().toList();
           int oldestOrAny = random.nextBoolean() ? 0 : random.nextInt(ids.size());
