@@ -60,9 +60,14 @@ final class HomeClock {
     long present = present();
     long told = stamp + last.correction();
     boolean stepped = told < last.time() || told > present + SKEW_MILLIS;
-    long time = stepped ? last.time() + present - last.readAt() : Math.min(told, present);
+    // With no timestamp to go by, the job is taken to be as far behind as the last one was.
+    long time = stepped ? present - backlogMillis() : Math.min(told, present);
     last = new Reading(time, time - stamp, present, last.origin());
     lastWasLive = hasCaughtUp;
+  }
+
+  private long backlogMillis() {
+    return waitedMillis() > USUAL_WAIT_MILLIS ? waitedMillis() : 0;
   }
 
   private long stampOf(Job job) {
@@ -107,7 +112,7 @@ final class HomeClock {
    */
   void caughtUp() {
     hasCaughtUp = true;
-    if (lastWasLive && waitedMillis() > USUAL_WAIT_MILLIS) {
+    if (lastWasLive && backlogMillis() > 0) {
       last = new Reading(time(), last.correction(), time(), last.origin() - waitedMillis());
       committed = last;
     }
