@@ -96,12 +96,13 @@ final class Home {
       return null;
     }
     clock.advanceTo(job);
+    HomeClock.Arrival arrival = clock.arrivalOf(job);
     var name = Receipt.Name.of(key, idempotencyKey.get());
     int check = name.check(json);
-    Receipt receipt = receipts.find(name.id(), clock.earliestArrival(job));
+    Receipt receipt = receipts.find(name.id(), arrival.earliest());
     if (receipt == null) {
-      long arrival = clock.latestArrival(job);
-      keyed = new Keyed(name.id(), check, arrival, job.wasForwarded() && receipts.mayHaveDropped(job.hasBrokersTimestamp() ? arrival : clock.earliestArrival(job)));
+      boolean inDoubt = job.wasForwarded() && receipts.mayHaveDropped(arrival.likeliest());
+      keyed = new Keyed(name.id(), check, arrival.latest(), inDoubt);
       return null;
     }
 

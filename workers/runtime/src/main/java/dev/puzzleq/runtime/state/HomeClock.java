@@ -85,24 +85,25 @@ final class HomeClock {
   }
 
   /**
-   * The earliest that the last job can have reached Kafka. If it was forwarded, that is by another
-   * broker's timestamp, and on a topic that keeps its producers' timestamps, by its producer's.
+   * When the last job first reached Kafka. Of a job that was forwarded there are two accounts,
+   * which differ if a clock is wrong: its forwarder's word, and its first timestamp, which is by
+   * another broker's clock or its producer's.
+   *
+   * @param earliest for finding a receipt, so that none is missed
+   * @param likeliest the forwarder's word, if there is one
+   * @param latest for dating a receipt, so that it lasts for its whole window
    */
-  long earliestArrival(Job job) {
-    return time() - Math.max(job.waitBeforeForwarding().orElse(0), stampOf(job) - job.timestamp());
-  }
+  record Arrival(long earliest, long likeliest, long latest) {}
 
-  /**
-   * The latest. Two brokers' clocks can disagree, so a forwarded job has waited no longer than its
-   * forwarder says; and that alone counts if its first timestamp is far after its second.
-   */
-  long latestArrival(Job job) {
-    if (!job.hasBrokersTimestamp()) {
-      return time();
-    }
+  Arrival arrivalOf(Job job) {
     long byStamps = stampOf(job) - job.timestamp();
     long told = job.waitBeforeForwarding().orElse(Math.max(0, byStamps));
-    return time() - (byStamps < -SKEW_MILLIS ? told : Math.min(told, Math.max(0, byStamps)));
+    // Two timestamps that are far out of order say nothing of the wait.
+    long least = byStamps < -SKEW_MILLIS ? told : Math.min(told, Math.max(0, byStamps));
+    return new Arrival(
+        time() - Math.max(told, byStamps),
+        time() - told,
+        job.hasBrokersTimestamp() ? time() - least : time());
   }
 
   /**
