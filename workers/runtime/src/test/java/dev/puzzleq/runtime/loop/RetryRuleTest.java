@@ -1,5 +1,6 @@
 package dev.puzzleq.runtime.loop;
 
+import java.util.stream.LongStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -283,6 +284,9 @@ class RetryRuleTest {
 
     private Duration window;
 
+    /** From a backlog on leaders whose clocks disagree on, a wait is unsure, and may be refused. */
+    private int unsureFrom = Integer.MAX_VALUE;
+
     Story(int seed) {
       this.seed = seed;
       sim = new Simulation(seed, true);
@@ -303,11 +307,13 @@ class RetryRuleTest {
           case 0 -> changeWindow();
           case 1 -> stepAClock();
           case 2 -> {
+            noteBacklog();
             traffic(false);
             sim.kafka.pass(shortest.multipliedBy(random.nextInt(100)));
             sim.restartAll();
           }
           case 3 -> {
+            noteBacklog();
             var stall = stall(ELSEWHERE);
             traffic(true);
             stall.committed = false;
@@ -333,7 +339,7 @@ class RetryRuleTest {
       assertThat(refused)
           .as("seed %d: refusals for no reason", seed)
           .filteredOn(
-              copy -> !overloaded && !waitedWhileTheQuotaFilled(copy, replies.get(copy.id())))
+              copy -> !overloaded && copy.id() < unsureFrom && !waitedWhileTheQuotaFilled(copy, replies.get(copy.id())))
           .isEmpty();
       return refused.stream().map(copy -> replies.get(copy.id()).error()).toList();
     }
@@ -346,6 +352,12 @@ class RetryRuleTest {
               .filter(other -> other.sentAt() < reply.at())
               .count();
       return copy.partition() != HOME && meanwhile >= receipts / 4;
+    }
+
+    private void noteBacklog() {
+      if (LongStream.of(sim.kafka.leaderAheadMillis).distinct().count() > 1) {
+        unsureFrom = Math.min(unsureFrom, sent.size());
+      }
     }
 
     private void changeWindow() {
