@@ -1,12 +1,12 @@
 package dev.puzzleq.runtime;
 
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Field;
 import java.lang.reflect.Proxy;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +49,8 @@ final class PollBrake {
       return;
     }
     // A poll also runs the rebalance listener, whose commits may allocate any amount.
-    if (Stream.of(thread.getStackTrace()).noneMatch(at -> at.getMethodName().equals("fetchRecords"))) {
+    if (Stream.of(thread.getStackTrace())
+        .noneMatch(at -> at.getMethodName().equals("fetchRecords"))) {
       limit = allocated + mostBytes;
       return;
     }

@@ -1,6 +1,5 @@
 package dev.puzzleq.runtime.job;
 
-import java.util.OptionalLong;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -13,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -70,7 +70,8 @@ public final class Copies {
     if (job.header(HeaderNames.IDEMPOTENCY_KEY) != null || !topic.equals(record.topic())) {
       headers.add(Job.ARRIVED, ByteBuffer.allocate(8).putLong(job.timestamp()).array());
     }
-    waitedMillis.ifPresent(millis -> headers.add(Job.WAITED, ByteBuffer.allocate(8).putLong(millis).array()));
+    waitedMillis.ifPresent(
+        millis -> headers.add(Job.WAITED, ByteBuffer.allocate(8).putLong(millis).array()));
     byte[] value = record.value();
     int limit = Math.min(Limits.VALUE_BYTES, maxBytes - Output.size(record.key(), null, headers));
     if (Job.size(value) > limit) {

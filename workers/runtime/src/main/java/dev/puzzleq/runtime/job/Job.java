@@ -1,6 +1,5 @@
 package dev.puzzleq.runtime.job;
 
-import java.util.OptionalLong;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.puzzleq.contracts.ErrorCode;
@@ -12,6 +11,7 @@ import dev.puzzleq.contracts.wire.Rejection;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -191,7 +191,8 @@ public final class Job {
     byte[] header = header(WAITED);
     return header == null || header.length != 8
         ? OptionalLong.empty()
-        : OptionalLong.of(Math.max(0, Math.min(record.timestamp(), ByteBuffer.wrap(header).getLong())));
+        : OptionalLong.of(
+            Math.max(0, Math.min(record.timestamp(), ByteBuffer.wrap(header).getLong())));
   }
 
   /** The timestamp of the record that the caller produced, even if it has been forwarded since. */

@@ -1,6 +1,5 @@
 package dev.puzzleq.runtime.loop;
 
-import java.util.OptionalLong;
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.Id;
 import dev.puzzleq.contracts.InvalidField;
@@ -20,6 +19,7 @@ import dev.puzzleq.runtime.reply.ReplyRules;
 import dev.puzzleq.runtime.state.LaneState;
 import java.time.InstantSource;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -89,7 +89,8 @@ final class JobRunner {
   }
 
   private void forward(Job job, int partition, OptionalLong waited, Output output) {
-    output.addForward(Copies.forward(job, requests, partition, rules.maxBytesOfOwn(requests), waited));
+    output.addForward(
+        Copies.forward(job, requests, partition, rules.maxBytesOfOwn(requests), waited));
   }
 
   private void answer(Job job, JsonIn json, ReplyAddress address, LaneState state, Output output) {

@@ -1,6 +1,5 @@
 package dev.puzzleq.runtime.loop;
 
-import java.util.concurrent.TimeUnit;
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.runtime.cluster.Cluster;
 import dev.puzzleq.runtime.cluster.Question;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.common.TopicPartition;
 
 /**
@@ -47,7 +47,8 @@ final class LastCopy {
   void lookOnceMore() {
     if (!states().isEmpty()) {
       var news = ask().thenApply(Optional::of).exceptionally(failure -> Optional.empty());
-      Failures.await(news.completeOnTimeout(Optional.empty(), 1, TimeUnit.SECONDS)).ifPresent(this::receive);
+      Failures.await(news.completeOnTimeout(Optional.empty(), 1, TimeUnit.SECONDS))
+          .ifPresent(this::receive);
     }
   }
 

@@ -62,7 +62,9 @@ final class Home {
     this.nanos = nanos;
     clock = new HomeClock(calendar, nanos, null, 0);
     store = new Store(topic.handler()::footprint, limits.quotaBytes());
-    receipts = new Receipts(limits.receiptQuotaBytes(), limits.receiptShareBytes(), limits.idempotencyWindow());
+    receipts =
+        new Receipts(
+            limits.receiptQuotaBytes(), limits.receiptShareBytes(), limits.idempotencyWindow());
   }
 
   void finishRestore(StateFormat.Summary summary, HomeClock.@Nullable Saved time) {

@@ -1,12 +1,12 @@
 package dev.puzzleq.runtime.state;
 
-import java.util.OptionalLong;
 import dev.puzzleq.contracts.Value;
 import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.runtime.job.Job;
 import dev.puzzleq.runtime.job.Outcome;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.concurrent.Future;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;

@@ -1,11 +1,10 @@
 package dev.puzzleq.runtime.state;
 
-import java.util.OptionalLong;
-import dev.puzzleq.contracts.HeaderNames;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.Value;
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.contracts.wire.JsonIn;
@@ -18,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.concurrent.Future;
 import java.util.function.BiConsumer;
 import java.util.function.Function;

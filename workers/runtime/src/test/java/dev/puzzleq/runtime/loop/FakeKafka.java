@@ -187,7 +187,10 @@ final class FakeKafka {
             ? record.partition()
             : new Homes(PARTITIONS).of(requireNonNullElse(record.key(), new byte[0]));
     var partition = new TopicPartition(record.topic(), number);
-    log(partition).add(new Slot(record, transaction, millis() + brokerAheadMillis + leaderAheadMillis[number]));
+    log(partition)
+        .add(
+            new Slot(
+                record, transaction, millis() + brokerAheadMillis + leaderAheadMillis[number]));
     if (transaction != null) {
       transaction.partitions.add(partition);
       transaction.bytes += record.value() == null ? 0 : record.value().length;

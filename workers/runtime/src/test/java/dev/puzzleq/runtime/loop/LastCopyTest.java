@@ -126,7 +126,11 @@ class LastCopyTest {
     kafka.onCall =
         call -> {
           if (call.equals("after commitTransaction")) {
-            sim.callers.send(Callers.keyAtHomeOn(0), "add", HeaderNames.IDEMPOTENCY_KEY, "y" + jobs.incrementAndGet());
+            sim.callers.send(
+                Callers.keyAtHomeOn(0),
+                "add",
+                HeaderNames.IDEMPOTENCY_KEY,
+                "y" + jobs.incrementAndGet());
           }
         };
     sim.runUntil("the load has lasted", () -> jobs.get() > 200);
@@ -142,7 +146,8 @@ class LastCopyTest {
     kafka.onCall =
         call -> {
           if (call.equals("poll state") && polls.incrementAndGet() == 3) {
-            kafka.deleteRecords(HOMES.stream().min(comparing(home -> kafka.log(home).size())).orElseThrow());
+            kafka.deleteRecords(
+                HOMES.stream().min(comparing(home -> kafka.log(home).size())).orElseThrow());
           }
         };
     assertThatThrownBy(() -> sim.runFor(Duration.ofSeconds(10)))

@@ -1,6 +1,5 @@
 package dev.puzzleq.runtime.loop;
 
-import java.util.stream.LongStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.LongStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -339,7 +339,10 @@ class RetryRuleTest {
       assertThat(refused)
           .as("seed %d: refusals for no reason", seed)
           .filteredOn(
-              copy -> !overloaded && copy.id() < unsureFrom && !waitedWhileTheQuotaFilled(copy, replies.get(copy.id())))
+              copy ->
+                  !overloaded
+                      && copy.id() < unsureFrom
+                      && !waitedWhileTheQuotaFilled(copy, replies.get(copy.id())))
           .isEmpty();
       return refused.stream().map(copy -> replies.get(copy.id()).error()).toList();
     }
@@ -396,7 +399,10 @@ class RetryRuleTest {
         pass(gap, running);
         retriable
             .entrySet()
-            .removeIf(it -> sim.kafka.now - it.getKey().sentAt() >= it.getValue().minus(FORWARDING).toNanos());
+            .removeIf(
+                it ->
+                    sim.kafka.now - it.getKey().sentAt()
+                        >= it.getValue().minus(FORWARDING).toNanos());
         if (!retriable.isEmpty() && random.nextBoolean()) {
           List<Integer> ids = retriable.keySet().stream().map(Copy::id).sorted().toList();
           int oldestOrAny = random.nextBoolean() ? 0 : random.nextInt(ids.size());
