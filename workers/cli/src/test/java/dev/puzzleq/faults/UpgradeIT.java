@@ -2,6 +2,7 @@ package dev.puzzleq.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.puzzleq.testing.Json;
 import dev.puzzleq.testing.Program;
 import dev.puzzleq.testing.Tools;
 import java.nio.file.Path;
@@ -10,11 +11,12 @@ import java.util.List;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /** This build in one group with the last release, whose jar {@code -Dreleased.jar} names. */
 @Tag("ci")
 class UpgradeIT {
-  private record Change(String grid, byte[] reply) {}
+  private record Change(String grid, JsonNode reply) {}
 
   private final List<Change> changes = new ArrayList<>();
 
@@ -48,11 +50,11 @@ class UpgradeIT {
     for (Change change : changes) {
       var again = rig.exchange(create(rig, change.grid()), responses);
       assertThat(ReceiptsIT.isReplayed(again)).as(change.grid()).isTrue();
-      assertThat(again.value()).isEqualTo(change.reply());
+      assertThat(Json.parse(again.value())).isEqualTo(change.reply());
     }
     for (int i = 0; i < 8; i++) {
       String grid = "retried" + changes.size();
-      changes.add(new Change(grid, rig.exchange(create(rig, grid), responses).value()));
+      changes.add(new Change(grid, rig.ask(create(rig, grid))));
     }
   }
 
