@@ -199,8 +199,11 @@ public record AdminCluster(Admin admin) implements Cluster {
     return future(admin.fenceProducers(transactionalIds).all());
   }
 
+  /**
+   * An ordinary future. Kafka's own, and all that is derived from it, cannot be given a timeout.
+   */
   private static <T> CompletableFuture<T> future(KafkaFuture<T> call) {
-    return call.toCompletionStage().toCompletableFuture();
+    return CompletableFuture.completedFuture(null).thenCompose(unused -> call.toCompletionStage());
   }
 
   private static <A, B> Map<TopicPartition, B> mapValues(
