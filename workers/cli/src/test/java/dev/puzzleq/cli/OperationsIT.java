@@ -166,7 +166,6 @@ class OperationsIT {
   }
 
   @Test
-  @Tag("own-broker")
   void devKeepsItsGridsThroughKill9AndHoldsItsDirectoryAndPort(@TempDir Path directory) {
     String[] dev = {"dev", "--port", "0", "--data-dir", directory.resolve("with space").toString()};
     Program first = kafka.closing(Program.start(dev));

@@ -34,7 +34,6 @@ class SubmitIT {
   }
 
   @Test
-  @Tag("own-broker")
   void theReadmesCommandPrintsTheRepliesThatTheReadmeShows() throws IOException {
     Program.Result result =
         Program.run(

@@ -27,7 +27,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
-@Tag("own-broker")
 class BrokerFaultsIT {
   @TempDir(cleanup = CleanupMode.ON_SUCCESS)
   Path directory;

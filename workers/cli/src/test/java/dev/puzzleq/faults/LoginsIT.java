@@ -32,7 +32,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A cluster that needs a login module from another jar, and refuses logins: {@link BusyLogins}. */
-@Tag("own-broker")
 class LoginsIT {
   @TempDir static Path directory;
   private static Deployment plain;

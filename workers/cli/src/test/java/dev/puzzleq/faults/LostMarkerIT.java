@@ -21,7 +21,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A broker that has skipped a commit's marker on the group's offsets alone (KAFKA-20734). */
 @Tag("ci")
-@Tag("own-broker")
 class LostMarkerIT {
   private static final int CONTROL_BATCH = 0x20;
 

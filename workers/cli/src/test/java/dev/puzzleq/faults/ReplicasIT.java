@@ -27,7 +27,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Three brokers with Kafka's own defaults for new topics. */
 @Tag("slow")
-@Tag("own-broker")
 class ReplicasIT {
   @TempDir static Path directory;
   private static List<Broker> brokers;

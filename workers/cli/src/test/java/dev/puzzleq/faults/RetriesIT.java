@@ -18,7 +18,6 @@ import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Exactly once as a caller sees it: a change that is sent again after a timeout runs once. */
-@Tag("own-broker")
 @Tag("slow")
 class RetriesIT {
   @Test

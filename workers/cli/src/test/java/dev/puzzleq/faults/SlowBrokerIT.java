@@ -13,7 +13,6 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("slow")
 class SlowBrokerIT {
   @Test
-  @Tag("own-broker")
   void frozenThreeTimesItGetsNoJobRefused(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path directory)
       throws Exception {
     try (Broker broker = Broker.restartable(directory);

@@ -22,7 +22,6 @@ import org.junit.jupiter.api.io.TempDir;
  * order. {@code -Dseed=N} picks another order, and {@code -Dfaults=N} stops after so many.
  */
 @Tag("slow")
-@Tag("own-broker")
 class SoakIT {
   private static final int COMMANDS = 1_000_000;
 

@@ -159,7 +159,6 @@ class GridsIT {
   }
 
   @Test
-  @Tag("own-broker")
   @Tag("slow")
   void anExportMovesGridsToMoreHomesOnAnotherBroker() throws Exception {
     move(List.of(1, 2, 3, 4, 63, 64, 65, 91, 256, 999, 1000), 50_000);

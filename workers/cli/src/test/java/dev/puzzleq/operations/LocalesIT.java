@@ -10,11 +10,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-@Tag("own-broker")
 class LocalesIT {
   /**
    * What {@code dev --partitions 2 --puzzles wallgrid} of release 0.1.0 wrote under ar-EG. It has

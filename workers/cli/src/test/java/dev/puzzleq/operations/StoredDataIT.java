@@ -52,7 +52,6 @@ class StoredDataIT {
   }
 
   @Test
-  @Tag("own-broker")
   void aDevDirectoryOpensWhole() throws Exception {
     try (Program dev = dev("0.3.0");
         Deployment kafka = deployment(dev)) {
@@ -65,7 +64,6 @@ class StoredDataIT {
   }
 
   @Test
-  @Tag("own-broker")
   @Tag("ci")
   void soDoesADevDirectoryWithoutVersions() throws Exception {
     try (Program dev = dev("0.2.0");
@@ -77,7 +75,6 @@ class StoredDataIT {
   }
 
   @Test
-  @Tag("own-broker")
   @Tag("slow")
   void devBoundsTheRepliesAndNothingElse() throws Exception {
     try (Program dev = dev("0.2.0", "--reply-topics=*");

@@ -10,14 +10,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
  * {@code ./puzzleq} where {@code ln} fails, with a Maven that notes its runs and copies the jar.
  */
-@Tag("no-broker")
 class LauncherIT {
   @TempDir Path tools;
   private Checkout checkout;

@@ -9,12 +9,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Right programs pass, however they are laid out and however the teacher saved the tests. */
-@Tag("no-broker")
 class RightProgramsIT {
   private static final String SUM_IS_70 = "10 100 1000 0\n";
   private static final String ONE_ROOM = "5\nremove 2 3\ncount\n";

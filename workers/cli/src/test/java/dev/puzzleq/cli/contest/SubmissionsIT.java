@@ -19,12 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Submissions that are untidy, greedy or curious, on one small test whose answer is 70. */
-@Tag("no-broker")
 class SubmissionsIT {
   private static final String RIGHT = "print(70)\n";
 

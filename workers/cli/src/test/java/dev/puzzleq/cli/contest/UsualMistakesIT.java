@@ -9,12 +9,10 @@ import dev.puzzleq.testing.Program.Result;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Right programs get full marks within each contest's limits, and the usual mistakes do not. */
-@Tag("no-broker")
 class UsualMistakesIT {
   private Classroom room;
 
