@@ -1,17 +1,17 @@
 package dev.puzzleq.solvers;
 
 import static dev.puzzleq.solvers.Cursor.CTRL_Z;
-import static java.util.Objects.requireNonNullElse;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.puzzleq.solvers.internal.TextFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
+import java.nio.charset.CodingErrorAction;
 import java.util.List;
-import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.input.BOMInputStream;
 
 /**
  * A contest text, read once as a stream of tokens in constant memory. Every fault is a {@link
@@ -47,14 +47,7 @@ public final class Text {
    */
   public static Text of(InputStream bytes) {
     try {
-      BOMInputStream marked =
-          BOMInputStream.builder()
-              .setInputStream(bytes)
-              .setByteOrderMarks(ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-              .setInclude(true)
-              .get();
-      return of(
-          new InputStreamReader(marked, requireNonNullElse(marked.getBOMCharsetName(), "UTF-8")));
+      return of(new InputStreamReader(TextFiles.utf8(bytes, CodingErrorAction.REPLACE), UTF_8));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,10 +1,13 @@
 package dev.puzzleq.cli.common;
 
+import static java.nio.charset.CodingErrorAction.REPORT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
+import dev.puzzleq.solvers.internal.TextFiles;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +26,7 @@ final class ClientProperties {
     var loaded = new Properties();
     try (InputStream bytes = Files.newInputStream(file);
         var environment = new RequiredVariables(file)) {
-      loaded.load(TextFiles.reader(bytes, UTF_8));
+      loaded.load(new InputStreamReader(TextFiles.utf8(bytes, REPORT), UTF_8.newDecoder()));
       environment.configure(Map.of());
       return new ConfigTransformer(Map.of("env", environment))
           .transform(

@@ -1,5 +1,6 @@
 package dev.puzzleq.cli.serve;
 
+import static java.nio.charset.CodingErrorAction.REPORT;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.puzzleq.cli.common.ClientOptions;
@@ -7,10 +8,10 @@ import dev.puzzleq.cli.common.Connection;
 import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.KafkaOptions;
 import dev.puzzleq.cli.common.Parts;
-import dev.puzzleq.cli.common.TextFiles;
 import dev.puzzleq.cli.log.Logging;
 import dev.puzzleq.gateway.GatewaySettings;
 import dev.puzzleq.handlers.Puzzles;
+import dev.puzzleq.solvers.internal.TextFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
@@ -18,7 +19,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -107,7 +107,7 @@ public final class GatewayCommand implements Runnable {
   private static List<String> readTokens(Path file) {
     String text;
     try (InputStream bytes = Files.newInputStream(file)) {
-      text = IOUtils.toString(TextFiles.reader(bytes, ISO_8859_1));
+      text = new String(TextFiles.utf8(bytes, REPORT).readAllBytes(), ISO_8859_1);
     } catch (IOException e) {
       throw Exit.cannot("read", file, e);
     }

@@ -1,10 +1,11 @@
 package dev.puzzleq.cli.submit;
 
+import static java.nio.charset.CodingErrorAction.REPORT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.puzzleq.cli.common.Exit;
-import dev.puzzleq.cli.common.TextFiles;
 import dev.puzzleq.contracts.Limits;
+import dev.puzzleq.solvers.internal.TextFiles;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -106,7 +107,7 @@ final class JobFile {
     try {
       if (!begun) {
         begun = true;
-        in = new BufferedInputStream(TextFiles.utf8(in)); // this waits for the first bytes
+        in = new BufferedInputStream(TextFiles.utf8(in, REPORT)); // this waits for the first bytes
       }
       return read();
     } catch (CharacterCodingException e) {

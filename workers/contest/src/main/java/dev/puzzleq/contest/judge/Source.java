@@ -1,20 +1,20 @@
 package dev.puzzleq.contest.judge;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.puzzleq.solvers.internal.TextFiles;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.Reader;
+import java.nio.charset.CodingErrorAction;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.input.BOMInputStream;
 
 /** A student's source file. The name is its path within the submission, and the text is decoded. */
 record Source(String name, Language language, String text) {
@@ -45,12 +45,8 @@ record Source(String name, Language language, String text) {
 
   /** Reads UTF-8, or UTF-16 with a byte-order mark. Other encodings lose only their accents. */
   static Reader decode(Path file) throws IOException {
-    BOMInputStream bytes =
-        BOMInputStream.builder()
-            .setPath(file)
-            .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-            .get();
-    return new InputStreamReader(bytes, requireNonNullElse(bytes.getBOMCharsetName(), "UTF-8"));
+    return new InputStreamReader(
+        TextFiles.utf8(Files.newInputStream(file), CodingErrorAction.REPLACE), UTF_8);
   }
 
   /** The name without its folders and its ending. */
