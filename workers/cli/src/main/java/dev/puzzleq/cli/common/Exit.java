@@ -36,6 +36,13 @@ public final class Exit extends RuntimeException {
     this.status = status;
   }
 
+  /** Ends the command as wrong usage, if something is wrong. */
+  public static void refuse(boolean wrong, String message) {
+    if (wrong) {
+      throw new Exit(USAGE, message);
+    }
+  }
+
   /** For a file that cannot be read or written; the action is "read" or "write". */
   public static Exit cannot(String action, Object file, IOException failure) {
     return new Exit(USAGE, "cannot " + action + " " + file + ": " + reason(failure), failure);

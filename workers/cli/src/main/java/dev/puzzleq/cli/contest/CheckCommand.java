@@ -1,23 +1,18 @@
 package dev.puzzleq.cli.contest;
 
 import dev.puzzleq.cli.common.Exit;
-import dev.puzzleq.cli.common.PuzzleName;
 import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.contest.check.AnswerChecker;
 import dev.puzzleq.contest.check.Checker;
 import dev.puzzleq.contest.check.GradedOutput;
-import dev.puzzleq.contest.check.RouteChecker;
 import dev.puzzleq.contest.files.ContestFailure;
 import dev.puzzleq.contest.files.Folders;
 import dev.puzzleq.contest.files.Input;
-import dev.puzzleq.contracts.Ninja;
+import dev.puzzleq.contest.solve.Contest;
 import dev.puzzleq.contracts.internal.Printable;
-import dev.puzzleq.handlers.Puzzles;
-import dev.puzzleq.handlers.text.Contest;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -34,15 +29,7 @@ import picocli.CommandLine.Parameters;
       "  puzzleq check dice routes.in outputs/",
       "  echo 70 | puzzleq check diagonals examples/contest/diagonals.txt -"
     })
-public final class CheckCommand implements Callable<Integer> {
-  @Parameters(
-      index = "0",
-      paramLabel = "PUZZLE",
-      converter = PuzzleName.class,
-      completionCandidates = PuzzleName.class,
-      description = "The puzzle that INPUT is a text of.")
-  String puzzle = "";
-
+public final class CheckCommand extends ContestCommand {
   @Parameters(index = "1", paramLabel = "INPUT", description = "The contest text.")
   Path inputFile = Input.STANDARD.path();
 
@@ -69,11 +56,13 @@ public final class CheckCommand implements Callable<Integer> {
   @Mixin SolverOptions where = new SolverOptions();
 
   @Override
-  public Integer call() {
-    Contest contest = Puzzles.contest(puzzle);
+  int run(Contest contest) {
     var input = new Input(inputFile);
     List<Input> named = outputFiles.stream().map(Input::new).toList();
-    checkUsage(contest, Stream.concat(Stream.of(input), named.stream()));
+    Exit.refuse(
+        contest.isLive(),
+        puzzle + " is played live; use `puzzleq judge " + puzzle + " -- COMMAND` instead");
+    requireStandardInputOnce(Stream.concat(Stream.of(input), named.stream()));
     boolean several = named.size() > 1 || named.get(0).isFolder();
     return where.use(
         solver -> {
@@ -83,7 +72,9 @@ public final class CheckCommand implements Callable<Integer> {
                   .flatMap(it -> (named.size() == 1 ? it.files() : filesOrItself(it)).stream())
                   .toList();
           try (Checker checker =
-              route ? new RouteChecker(input, solver) : new AnswerChecker(contest, input, solver)) {
+              route
+                  ? contest.routeChecker(input, solver)
+                  : new AnswerChecker(out -> solver.solve(contest, input, out))) {
             return grade(checker, input, outputs, several);
           }
         });
@@ -95,20 +86,6 @@ public final class CheckCommand implements Callable<Integer> {
       return output.files();
     } catch (ContestFailure reportedLater) {
       return List.of(output);
-    }
-  }
-
-  private void checkUsage(Contest contest, Stream<Input> files) {
-    if (contest.isLive()) {
-      throw new Exit(
-          Exit.USAGE,
-          puzzle + " is played live; use `puzzleq judge " + puzzle + " -- COMMAND` instead");
-    }
-    if (route && !puzzle.equals(Ninja.PUZZLE)) {
-      throw new Exit(Exit.USAGE, "only ninja has a route to check; leave out --route");
-    }
-    if (files.filter(Input::isStandard).count() > 1) {
-      throw new Exit(Exit.USAGE, "standard input can be read only once; give - once");
     }
   }
 

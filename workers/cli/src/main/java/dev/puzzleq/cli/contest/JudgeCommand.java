@@ -6,12 +6,11 @@ import dev.puzzleq.cli.common.ClientOptions;
 import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.Parts;
 import dev.puzzleq.cli.common.Progress;
-import dev.puzzleq.cli.common.PuzzleName;
 import dev.puzzleq.cli.common.Stderr;
 import dev.puzzleq.cli.common.Stdout;
-import dev.puzzleq.contest.cases.Cases;
 import dev.puzzleq.contest.files.ContestFailure;
 import dev.puzzleq.contest.files.Outputs;
+import dev.puzzleq.contest.judge.Cases;
 import dev.puzzleq.contest.judge.Exam;
 import dev.puzzleq.contest.judge.HandIn;
 import dev.puzzleq.contest.judge.Judge;
@@ -21,15 +20,13 @@ import dev.puzzleq.contest.sandbox.Allowance;
 import dev.puzzleq.contest.sandbox.Launch;
 import dev.puzzleq.contest.sandbox.Sandbox;
 import dev.puzzleq.contest.sandbox.Workspace;
+import dev.puzzleq.contest.solve.Contest;
 import dev.puzzleq.contest.solve.Solver;
 import dev.puzzleq.contracts.internal.Printable;
-import dev.puzzleq.handlers.Puzzles;
-import dev.puzzleq.handlers.text.Contest;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -54,15 +51,7 @@ import picocli.CommandLine.Parameters;
       "  puzzleq judge wallgrid --submissions handed-in --csv marks.csv",
       "  puzzleq judge saper -- python3 player.py"
     })
-public final class JudgeCommand implements Callable<Integer> {
-  @Parameters(
-      index = "0",
-      paramLabel = "PUZZLE",
-      converter = PuzzleName.class,
-      completionCandidates = PuzzleName.class,
-      description = "The puzzle that the programs solve.")
-  String puzzle = "";
-
+public final class JudgeCommand extends ContestCommand {
   @Parameters(
       index = "1..*",
       paramLabel = "COMMAND",
@@ -130,19 +119,19 @@ public final class JudgeCommand implements Callable<Integer> {
   @Mixin SolverOptions where = new SolverOptions();
 
   @Override
-  public Integer call() {
+  int run(Contest contest) {
     if (json) {
       Stderr.keepOutOfData();
     }
-    checkUsage();
+    checkUsage(contest.isLive());
     var limits =
         new Allowance(
             timeLimit == null
-                ? Cases.timeLimit(puzzle)
+                ? contest.timeLimit()
                 : ClientOptions.seconds("--time-limit", timeLimit),
             memoryLimit);
     List<HandIn> students =
-        submissions == null ? List.of() : HandIn.in(submissions, puzzle, given(csv, tests));
+        submissions == null ? List.of() : HandIn.in(submissions, contest, given(csv, tests));
     return where.use(
         solver -> {
           try (var parts = new Parts(false)) {
@@ -154,7 +143,7 @@ public final class JudgeCommand implements Callable<Integer> {
                         : Sandbox.confining(workspace, given(submissions, tests)));
             HandIn.requireCompilers(students, sandbox);
             Launch program = command.isEmpty() ? null : sandbox.command(command, extraFiles);
-            Exam exam = parts.add(exam(workspace, solver));
+            Exam exam = parts.add(exam(contest, workspace, solver));
             List<Scorecard> cards = new ArrayList<>();
             // The file is opened first, so that a wrong name does not cost a whole run.
             withCsv(
@@ -171,24 +160,18 @@ public final class JudgeCommand implements Callable<Integer> {
         });
   }
 
-  private void checkUsage() {
-    boolean live = Puzzles.contest(puzzle).isLive();
-    refuse(
+  private void checkUsage(boolean live) {
+    Exit.refuse(
         command.isEmpty() == (submissions == null), "give either -- COMMAND or --submissions DIR");
-    refuse(live && tests != null, puzzle + " has no input; leave out --tests");
-    refuse(!live && adversary, "only saper has an adversary; leave out --adversary");
-    refuse(command.isEmpty() && !extraFiles.isEmpty(), "--with is for a COMMAND; leave it out");
-    refuse(memoryLimit < 16, "--memory-limit is " + memoryLimit + "; it must be 16 MB or more");
+    Exit.refuse(live && tests != null, puzzle + " has no input; leave out --tests");
+    Exit.refuse(!live && adversary, puzzle + " has no adversary; leave out --adversary");
+    Exit.refuse(
+        command.isEmpty() && !extraFiles.isEmpty(), "--with is for a COMMAND; leave it out");
+    Exit.refuse(
+        memoryLimit < 16, "--memory-limit is " + memoryLimit + "; it must be 16 MB or more");
   }
 
-  private static void refuse(boolean wrong, String message) {
-    if (wrong) {
-      throw new Exit(Exit.USAGE, message);
-    }
-  }
-
-  private Exam exam(Workspace workspace, Solver solver) {
-    Contest contest = Puzzles.contest(puzzle);
+  private Exam exam(Contest contest, Workspace workspace, Solver solver) {
     if (contest.isLive()) {
       long order = seed != null ? seed : new SecureRandom().nextInt(Integer.MAX_VALUE);
       return Exam.ofGames(adversary, order, solver);
@@ -196,7 +179,7 @@ public final class JudgeCommand implements Callable<Integer> {
     Path folder = tests;
     if (folder == null) {
       folder = workspace.newFolder();
-      Cases.write(puzzle, requireNonNullElse(seed, Cases.DEFAULT_SEED), folder);
+      Cases.write(contest, requireNonNullElse(seed, Cases.DEFAULT_SEED), folder);
     }
     return Exam.ofFiles(contest, folder, solver);
   }

@@ -2,19 +2,16 @@ package dev.puzzleq.cli.contest;
 
 import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.PictureName;
-import dev.puzzleq.cli.common.PuzzleName;
 import dev.puzzleq.cli.common.Stdout;
+import dev.puzzleq.contest.files.Answers;
 import dev.puzzleq.contest.files.ContestFailure;
 import dev.puzzleq.contest.files.Input;
 import dev.puzzleq.contest.files.Outputs;
+import dev.puzzleq.contest.solve.Contest;
 import dev.puzzleq.contest.solve.Solver;
-import dev.puzzleq.handlers.Puzzles;
-import dev.puzzleq.handlers.text.Answers;
-import dev.puzzleq.handlers.text.Contest;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -32,15 +29,7 @@ import picocli.CommandLine.Parameters;
       "  echo 10 100 1000 0 | puzzleq solve diagonals",
       "  puzzleq solve ninja examples/contest/ninja.txt --picture hall.svg"
     })
-public final class SolveCommand implements Callable<Integer> {
-  @Parameters(
-      index = "0",
-      paramLabel = "PUZZLE",
-      converter = PuzzleName.class,
-      completionCandidates = PuzzleName.class,
-      description = "One of ${COMPLETION-CANDIDATES}.")
-  String puzzle = "";
-
+public final class SolveCommand extends ContestCommand {
   @Parameters(
       index = "1..*",
       paramLabel = "FILE",
@@ -63,28 +52,17 @@ public final class SolveCommand implements Callable<Integer> {
   @Mixin SolverOptions where = new SolverOptions();
 
   @Override
-  public Integer call() {
-    Contest contest = Puzzles.contest(puzzle);
+  int run(Contest contest) {
     List<Input> inputs =
         files.isEmpty() ? List.of(Input.STANDARD) : files.stream().map(Input::new).toList();
-    checkUsage(contest, inputs);
+    Exit.refuse(
+        picture != null && !contest.hasPictures(), puzzle + " has no picture; leave out --picture");
+    requireStandardInputOnce(inputs.stream());
+    Exit.refuse(
+        contest.isLive() && (outDir != null || !inputs.equals(List.of(Input.STANDARD))),
+        puzzle + " is played on standard input and output; leave out FILE and --out-dir");
     return where.use(
         solver -> contest.isLive() ? play(contest, solver) : solve(contest, inputs, solver));
-  }
-
-  private void checkUsage(Contest contest, List<Input> inputs) {
-    if (picture != null && !contest.hasPictures()) {
-      throw new Exit(Exit.USAGE, puzzle + " has no picture; leave out --picture");
-    }
-    long standard = inputs.stream().filter(Input::isStandard).count();
-    if (standard > 1) {
-      throw new Exit(Exit.USAGE, "standard input can be read only once; give - once");
-    }
-    if (contest.isLive() && (outDir != null || standard < inputs.size())) {
-      throw new Exit(
-          Exit.USAGE,
-          puzzle + " is played on standard input and output; leave out FILE and --out-dir");
-    }
   }
 
   private int solve(Contest contest, List<Input> inputs, Solver solver) {

@@ -75,14 +75,14 @@ class ContestCommandsTest {
           """
           solve nijna                     | use one of wallgrid, saper, diagonals, dice, ninja
           solve dice --picture p.PNG      | pictures are SVG, not PNG; name the file p.svg
-          check dice a.in a.out --route   | only ninja has a route
+          check dice a.in a.out --route   | dice has no route to check
           solve diagonals --picture p.svg | diagonals has no picture
           solve saper game.in             | saper is played on standard input and output
           check saper game.in game.out    | puzzleq judge saper
           check dice no.in no.out         | cannot read no.in
           tests saper folder              | saper has no input
           judge dice                      | give either -- COMMAND or --submissions DIR
-          judge dice --adversary true     | only saper has an adversary
+          judge dice --adversary true     | dice has no adversary
           judge saper --tests t true      | saper has no input
           judge dice --submissions no     | cannot read no: no such file
           """)

@@ -3,10 +3,8 @@ package dev.puzzleq.cli.contest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.puzzleq.contest.picture.Pictures;
-import dev.puzzleq.handlers.Puzzles;
-import dev.puzzleq.handlers.text.Answers;
-import dev.puzzleq.handlers.text.Contest;
+import dev.puzzleq.contest.files.Answers;
+import dev.puzzleq.contest.solve.Contest;
 import dev.puzzleq.solvers.Text;
 import dev.puzzleq.testing.Deployment;
 import dev.puzzleq.testing.Program;
@@ -46,14 +44,13 @@ class SolveRemoteIT {
   @EnumSource
   @Tag("slow")
   void givesTheLocalAnswersAndPicturesAtContestSize(ContestFile file) throws IOException {
-    Contest contest = Puzzles.contest(file.puzzle());
+    Contest contest = Contest.of(file.puzzle());
     var command =
         new ArrayList<>(List.of("solve", file.puzzle(), file.savedIn(directory), "--remote"));
     var pictures = new ArrayList<String>();
     if (contest.hasPictures()) {
       command.add("--picture=" + directory.resolve("p.svg"));
-      contest.solve(
-          Text.of(file.text), new Answers(line -> {}, scene -> pictures.add(Pictures.svg(scene))));
+      contest.solve(Text.of(file.text), new Answers(line -> {}, pictures::add));
     }
 
     assertThat(deployment.run("", command.toArray(String[]::new)))

@@ -1,15 +1,14 @@
 package dev.puzzleq.contest.check;
 
+import dev.puzzleq.contest.files.Answers;
 import dev.puzzleq.contest.files.Input;
 import dev.puzzleq.contest.files.Spool;
-import dev.puzzleq.contest.solve.Solver;
 import dev.puzzleq.contracts.Check;
 import dev.puzzleq.handlers.solving.Solving;
-import dev.puzzleq.handlers.text.Answers;
-import dev.puzzleq.handlers.text.Contest;
 import dev.puzzleq.solvers.Grade;
 import dev.puzzleq.solvers.Text;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * Solves a contest text once, and compares outputs with its answers. The comparing is done here
@@ -18,9 +17,9 @@ import java.util.List;
 public final class AnswerChecker implements Checker {
   private final Spool rightAnswers = new Spool();
 
-  public AnswerChecker(Contest contest, Input input, Solver solver) {
+  public AnswerChecker(Consumer<Answers> solve) {
     try {
-      solver.solve(contest, input, new Answers(rightAnswers::add, null));
+      solve.accept(new Answers(rightAnswers::add, null));
     } catch (RuntimeException failure) {
       rightAnswers.close();
       throw failure;

@@ -1,4 +1,4 @@
-/** Grades programs' outputs and ninja routes against one input. */
+/** Grades programs' outputs against one input. */
 @NullMarked
 package dev.puzzleq.contest.check;
 

@@ -1,8 +1,5 @@
 package dev.puzzleq.contest.files;
 
-import dev.puzzleq.contest.picture.Pictures;
-import dev.puzzleq.handlers.text.Answers;
-import dev.puzzleq.handlers.text.Scene;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -42,9 +39,9 @@ public final class Outputs {
     try (var lines = new Spool();
         var pictureLines = new Spool()) {
       List<Integer> linesOfEach = new ArrayList<>();
-      Consumer<Scene> draw =
-          scene -> {
-            List<String> svg = Pictures.svg(scene).lines().toList();
+      Consumer<String> draw =
+          drawn -> {
+            List<String> svg = drawn.lines().toList();
             svg.forEach(pictureLines::add);
             linesOfEach.add(svg.size());
           };

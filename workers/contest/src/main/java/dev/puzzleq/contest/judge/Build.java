@@ -21,28 +21,28 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Copies a submission's sources to a folder of their own, and compiles them in the sandbox. */
 final class Build {
   private static final Allowance LIMITS = new Allowance(Duration.ofSeconds(30), 1024);
-  private static final String PYTHON_DRIVER = "drive_wallgrid.py";
-  private static final String JAVA_DRIVER = "DriveWallGrid";
   private static final String EXECUTABLE = ".program";
   private static final String CLASSES = ".classes";
 
   private final Sandbox sandbox;
   private final List<Source> sources;
   private final Source entry;
-  private final boolean driven;
+  private final @Nullable String driven;
   private final Path folder;
 
-  /** A driven entry is the class {@code WallGrid}, which our own program calls. */
-  Build(Sandbox sandbox, List<Source> sources, Source entry, boolean driven) {
+  /** {@code driven} is the entry's class that our own program calls, if it is no program itself. */
+  Build(Sandbox sandbox, List<Source> sources, Source entry, @Nullable String driven) {
     this.sandbox = sandbox;
     this.sources = sources;
     this.entry = entry;
@@ -68,15 +68,16 @@ final class Build {
   }
 
   private List<String> python() throws IOException {
-    saveDriver(PYTHON_DRIVER);
     runCompiler(List.of("-I", "-m", "py_compile"), Stream.of(fileName(entry)));
-    return driven
-        ? List.of("python3", seen(PYTHON_DRIVER), seen(fileName(entry)))
-        : List.of("python3", seen(fileName(entry)));
+    if (driven == null) {
+      return List.of("python3", seen(fileName(entry)));
+    }
+    String driver = saveDriver("drive_" + driven.toLowerCase(Locale.ROOT) + ".py");
+    return List.of("python3", seen(driver), seen(fileName(entry)));
   }
 
   private List<String> java() throws IOException {
-    saveDriver(JAVA_DRIVER + ".java");
+
     runCompiler(
         List.of(
             "-J-XX:TieredStopAtLevel=1",
@@ -88,11 +89,11 @@ final class Build {
             CLASSES),
         Stream.concat(
             units().map(Build::fileName),
-            driven ? Stream.of(JAVA_DRIVER + ".java") : Stream.empty()));
+            driven == null ? Stream.empty() : Stream.of(saveDriver("Drive" + driven + ".java"))));
     String prefix =
         entry.first("\\bpackage\\s+([\\p{L}\\w.]+)\\s*;").map(it -> it + ".").orElse("");
-    return driven
-        ? List.of("java", "-cp", seen(CLASSES), JAVA_DRIVER, prefix + "WallGrid")
+    return driven != null
+        ? List.of("java", "-cp", seen(CLASSES), "Drive" + driven, prefix + driven)
         : List.of("java", "-cp", seen(CLASSES), mainClass());
   }
 
@@ -184,10 +185,9 @@ final class Build {
     return sandbox.seenAt(folder).resolve(file).normalize().toString();
   }
 
-  private void saveDriver(String name) throws IOException {
-    if (driven) {
-      save(name, IOUtils.toString(requireNonNull(Build.class.getResource(name)), UTF_8));
-    }
+  private String saveDriver(String name) throws IOException {
+    save(name, IOUtils.toString(requireNonNull(Build.class.getResource(name)), UTF_8));
+    return name;
   }
 
   /** The names come from a student, so one that the file system refuses is that student's fault. */

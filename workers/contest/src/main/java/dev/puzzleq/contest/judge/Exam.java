@@ -2,9 +2,9 @@ package dev.puzzleq.contest.judge;
 
 import dev.puzzleq.contest.files.ContestFailure;
 import dev.puzzleq.contest.files.Folders;
+import dev.puzzleq.contest.solve.Contest;
 import dev.puzzleq.contest.solve.Solver;
 import dev.puzzleq.contracts.SaperReferee;
-import dev.puzzleq.handlers.text.Contest;
 import dev.puzzleq.solvers.saper.Referee;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -11,10 +11,10 @@ import dev.puzzleq.contest.sandbox.Allowance;
 import dev.puzzleq.contest.sandbox.Launch;
 import dev.puzzleq.contest.sandbox.Run;
 import dev.puzzleq.contest.sandbox.Sandbox;
+import dev.puzzleq.contest.solve.Contest;
 import dev.puzzleq.contest.solve.Solver;
 import dev.puzzleq.contracts.Check;
 import dev.puzzleq.contracts.JsonOut;
-import dev.puzzleq.handlers.text.Contest;
 import dev.puzzleq.solvers.Text;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -34,7 +34,7 @@ record FileTrial(String name, Path input, AnswerChecker checker) implements Tria
   /** Solves the input. If a {@code .ans} file lies beside it, the two must agree. */
   static FileTrial of(Contest contest, Path input, List<Path> neighbours, Solver solver) {
     String name = FilenameUtils.removeExtension(Folders.name(input));
-    var checker = new AnswerChecker(contest, new Input(input), solver);
+    var checker = new AnswerChecker(out -> solver.solve(contest, new Input(input), out));
     for (Path file : neighbours) {
       if (Folders.name(file).equalsIgnoreCase(name + ".ans")) {
         GradedOutput answers = checker.check(new Input(file));

@@ -6,6 +6,7 @@ import dev.puzzleq.contest.files.ContestFailure;
 import dev.puzzleq.contest.files.Folders;
 import dev.puzzleq.contest.sandbox.Launch;
 import dev.puzzleq.contest.sandbox.Sandbox;
+import dev.puzzleq.contest.solve.Contest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,12 +25,12 @@ public final class HandIn {
   private static final String READS_INPUT =
       "stdin|System\\.in\\b|input\\s*\\(|open\\(0|FileDescriptor\\.in";
 
-  private final String puzzle;
+  private final Contest contest;
   private final String student;
   private final Path path;
 
-  private HandIn(String puzzle, String student, Path path) {
-    this.puzzle = puzzle;
+  private HandIn(Contest contest, String student, Path path) {
+    this.contest = contest;
     this.student = student;
     this.path = path;
   }
@@ -38,7 +39,7 @@ public final class HandIn {
    * One for each file or folder, but for the teacher's own. A file's student is its name without
    * the ending, unless two would then have one name.
    */
-  public static List<HandIn> in(Path folder, String puzzle, List<Path> teachersOwn) {
+  public static List<HandIn> in(Path folder, Contest contest, List<Path> teachersOwn) {
     List<Path> skipped = teachersOwn.stream().map(it -> it.toAbsolutePath().normalize()).toList();
     List<Path> entries =
         Folders.entries(folder).stream()
@@ -52,7 +53,7 @@ public final class HandIn {
         .map(
             entry -> {
               boolean unique = Collections.frequency(names, shortName(entry)) == 1;
-              return new HandIn(puzzle, unique ? shortName(entry) : Folders.name(entry), entry);
+              return new HandIn(contest, unique ? shortName(entry) : Folders.name(entry), entry);
             })
         .toList();
   }
@@ -94,7 +95,7 @@ public final class HandIn {
   Launch build(Sandbox sandbox) {
     List<Source> sources = sources();
     Source entry = entry(sources);
-    return new Build(sandbox, sources, entry, isGridClass(entry, sources)).compile();
+    return new Build(sandbox, sources, entry, drivenClass(entry, sources).orElse(null)).compile();
   }
 
   private List<Source> sources() {
@@ -130,14 +131,14 @@ public final class HandIn {
     }
     List<Predicate<Source>> clues =
         List.of(
-            it -> isGridClass(it, sources),
+            it -> drivenClass(it, sources).isPresent(),
             it -> !isPythonTest(it),
             it ->
                 it.stem().equalsIgnoreCase("main")
                     || it.mentions(it.language().main)
                     || isPuzzlesScript(it, sources),
             it -> it.stem().equalsIgnoreCase("main"),
-            it -> it.stem().equalsIgnoreCase(puzzle));
+            it -> it.stem().equalsIgnoreCase(contest.name()));
     for (Predicate<Source> clue : clues) {
       choice = choice.stream().anyMatch(clue) ? choice.stream().filter(clue).toList() : choice;
     }
@@ -159,9 +160,9 @@ public final class HandIn {
 
   /** A script needs no {@code __main__}. An imported file that reads no input is only a module. */
   private boolean isPuzzlesScript(Source source, List<Source> all) {
-    String imports = "(?i)\\b(import|from)\\s+" + puzzle + "\\b";
+    String imports = "(?i)\\b(import|from)\\s+" + contest.name() + "\\b";
     return source.language() == Language.PYTHON
-        && source.stem().equalsIgnoreCase(puzzle)
+        && source.stem().equalsIgnoreCase(contest.name())
         && (source.mentions(READS_INPUT)
             || all.stream().noneMatch(it -> !isPythonTest(it) && it.mentions(imports)));
   }
@@ -169,11 +170,15 @@ public final class HandIn {
   /**
    * Hand-in systems rename files, so the class also counts by another name if nothing reads input.
    */
-  private boolean isGridClass(Source source, List<Source> all) {
-    return puzzle.equals("wallgrid")
-        && (source.language() == Language.PYTHON || source.language() == Language.JAVA)
-        && (source.stem().equalsIgnoreCase("wallgrid")
-            || (source.mentions("\\bclass\\s+WallGrid\\b")
-                && all.stream().noneMatch(it -> !isPythonTest(it) && it.mentions(READS_INPUT))));
+  private Optional<String> drivenClass(Source source, List<Source> all) {
+    return contest
+        .drivenClass()
+        .filter(name -> source.language() == Language.PYTHON || source.language() == Language.JAVA)
+        .filter(
+            name ->
+                source.stem().equalsIgnoreCase(name)
+                    || (source.mentions("\\bclass\\s+" + name + "\\b")
+                        && all.stream()
+                            .noneMatch(it -> !isPythonTest(it) && it.mentions(READS_INPUT))));
   }
 }

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 
 /** A die's path to scale, north up, with the final face where it ends. */
-final class DicePicture {
+public final class DicePicture {
   private static final int MARGIN = 40;
   private static final int MAX_RULED_SPAN = 24;
   private static final int MAX_LEGS_WITH_ARROWS = 60;
@@ -40,7 +40,7 @@ final class DicePicture {
     scale = (PLOT - 2.0 * MARGIN) / span;
   }
 
-  static String of(Route route, Landing landing) {
+  public static String of(Route route, Landing landing) {
     String dots = Sheet.counted(landing.dots(), "dot");
     var sheet = new Sheet("dice", dots + " at (" + landing.x() + "," + landing.y() + ")");
     sheet.answer(dots + " on top");

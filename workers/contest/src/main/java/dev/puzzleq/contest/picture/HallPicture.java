@@ -14,7 +14,7 @@ import java.util.Optional;
 /**
  * A hall from above with its front at the bottom: the guards at second 0, and the ninja's route.
  */
-final class HallPicture {
+public final class HallPicture {
   private static final String GUARD = "#fb7185";
   private static final String WAIT = "#fbbf24";
   private static final String CURTAIN = "#4c3a8f";
@@ -50,7 +50,7 @@ final class HallPicture {
     this.detailed = square >= DETAIL_PIXELS;
   }
 
-  static String of(Hall hall, Optional<Crossing> crossing) {
+  public static String of(Hall hall, Optional<Crossing> crossing) {
     String answer = crossing.map(way -> "succeeds in " + way.seconds() + " s").orElse("fails");
     var sheet = new Sheet("ninja", answer);
     sheet.answer(answer);

@@ -6,7 +6,6 @@ import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.contest.files.ContestFailure;
 import dev.puzzleq.contracts.Request;
 import dev.puzzleq.contracts.internal.Failures;
-import dev.puzzleq.handlers.text.Workers;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,9 +18,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Sends one text's jobs ahead of their replies, and hands the results over in order, on the sending
  * thread. A job's timeout runs from when it is sent, so the work in flight is kept to what a worker
- * does in about a second.
+ * does in about a second. A job that fails makes a call on this class throw.
  */
-final class Pipeline implements Workers, AutoCloseable {
+public final class Pipeline implements AutoCloseable {
   private static final int MAX_JOBS = 1_000;
   private static final int MAX_WORK = 200_000;
 
@@ -42,7 +41,12 @@ final class Pipeline implements Workers, AutoCloseable {
     this.client = client;
   }
 
-  @Override
+  /**
+   * Sends a job without waiting for its reply. Its result reaches {@code then} during this or a
+   * later call.
+   *
+   * @param work roughly the number of values, characters or cells that the worker must handle
+   */
   public <R> void send(@Nullable String key, Request<R> job, int work, Consumer<R> then) {
     inFlight.add(new Sent<>(client.send(key, job), work, then));
     workInFlight += work;
@@ -51,19 +55,19 @@ final class Pipeline implements Workers, AutoCloseable {
     }
   }
 
-  @Override
+  /** Waits until the result of every job sent has been handed over. */
   public void finish() {
     while (!inFlight.isEmpty()) {
       deliver(inFlight.remove());
     }
   }
 
-  @Override
+  /** Sends a job and waits for its result. */
   public <R> R ask(Request<R> job) {
     return await(client.send(job));
   }
 
-  @Override
+  /** Has a job sent when the text is done with, even after a fault or a signal. */
   public synchronized void cleanUpWith(String key, Request<?> job) {
     cleanUps.add(new CleanUp(key, job));
   }

@@ -1,12 +1,10 @@
 package dev.puzzleq.contest.solve;
 
 import dev.puzzleq.client.PuzzleClient;
+import dev.puzzleq.contest.files.Answers;
 import dev.puzzleq.contest.files.ContestFailure;
 import dev.puzzleq.contest.files.Input;
 import dev.puzzleq.contracts.Request;
-import dev.puzzleq.handlers.text.Answers;
-import dev.puzzleq.handlers.text.Contest;
-import dev.puzzleq.handlers.text.GameLost;
 import dev.puzzleq.solvers.Text;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -35,17 +33,13 @@ public final class Solver implements AutoCloseable {
 
   public void solve(Contest contest, Input input, Answers out) {
     Consumer<Consumer<Text>> source = contest.isLive() ? input::readLive : input::read;
-    try {
-      if (client == null) {
-        source.accept(in -> contest.solve(in, out));
-        return;
-      }
-      try (var workers = new Pipeline(client, input.name())) {
-        current = workers;
-        source.accept(in -> contest.solveRemotely(in, out, workers));
-      }
-    } catch (GameLost lost) {
-      throw ContestFailure.failed(String.valueOf(lost.getMessage()), lost);
+    if (client == null) {
+      source.accept(in -> contest.solve(in, out));
+      return;
+    }
+    try (var workers = new Pipeline(client, input.name())) {
+      current = workers;
+      source.accept(in -> contest.solveRemotely(in, out, workers));
     }
   }
 

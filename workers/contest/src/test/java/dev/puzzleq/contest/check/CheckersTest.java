@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.puzzleq.contest.files.Input;
+import dev.puzzleq.contest.solve.Contest;
 import dev.puzzleq.contest.solve.Solver;
-import dev.puzzleq.handlers.Puzzles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +22,8 @@ class CheckersTest {
     Input input = save("routes.in", "60000 " + "X.".repeat(60_000));
     String rest = "position (1,0), 3 dots\n".repeat(59_999);
 
-    try (var checker = new AnswerChecker(Puzzles.contest("dice"), input, Solver.local())) {
+    try (var checker =
+        new AnswerChecker(out -> Solver.local().solve(Contest.of("dice"), input, out))) {
       Files.delete(input.path());
 
       assertThat(checker.check(save("a.out", "position (1, 0), 3 dots\n" + rest)).summary())
@@ -43,7 +44,7 @@ class CheckersTest {
           ''        | false | line 1, column 1: expected the entry column, but the text ends here
           """)
   void anyRouteFileGetsAVerdict(String route, boolean correct, String summary) throws IOException {
-    var checker = new RouteChecker(save("hall.in", "1 2 1 1 1 L"), Solver.local());
+    var checker = Contest.of("ninja").routeChecker(save("hall.in", "1 2 1 1 1 L"), Solver.local());
 
     GradedOutput report = checker.check(save("route.out", route));
 
@@ -56,7 +57,7 @@ class CheckersTest {
   void aRouteNeedsExactlyOneHall(String halls, String fault) throws IOException {
     Input input = save("halls.in", halls);
 
-    assertThatThrownBy(() -> new RouteChecker(input, Solver.local()))
+    assertThatThrownBy(() -> Contest.of("ninja").routeChecker(input, Solver.local()))
         .hasMessageContaining("halls.in has " + fault);
   }
 

@@ -3,7 +3,7 @@ package dev.puzzleq.contest.files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.puzzleq.handlers.text.Scene;
+import dev.puzzleq.contest.picture.GridPicture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,7 +57,7 @@ class OutputsTest {
                     new Input(input),
                     out ->
                         Stream.of("#", "#")
-                            .forEach(row -> out.picture(() -> new Scene.Grid(List.of(row)))),
+                            .forEach(row -> out.picture(() -> GridPicture.of(List.of(row)))),
                     NO_PRINTING))
         .hasMessageContaining("p-2.svg would be both the input");
     assertThat(directory.toFile().list()).containsExactly("p-2.svg");

@@ -3,19 +3,27 @@ package dev.puzzleq.contest.solve;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import dev.puzzleq.contest.files.Answers;
 import dev.puzzleq.contest.files.ContestFailure;
 import dev.puzzleq.contest.files.Input;
-import dev.puzzleq.handlers.Puzzles;
-import dev.puzzleq.handlers.text.Answers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SolverTest {
   @TempDir Path directory;
+
+  @Test
+  void aPuzzleNeedNotHaveAContest() {
+    assertThatExceptionOfType(ContestFailure.class)
+        .isThrownBy(() -> Contest.of("tally"))
+        .withMessage("tally has no contest text; send it jobs with `puzzleq submit`")
+        .satisfies(failure -> assertThat(failure.isBadInput()).isTrue());
+  }
 
   @ParameterizedTest
   @CsvSource(
@@ -31,7 +39,7 @@ class SolverTest {
     var ignored = new Answers(line -> {}, null);
 
     assertThatExceptionOfType(ContestFailure.class)
-        .isThrownBy(() -> Solver.local().solve(Puzzles.contest("saper"), input, ignored))
+        .isThrownBy(() -> Solver.local().solve(Contest.of("saper"), input, ignored))
         .withMessage(message)
         .satisfies(failure -> assertThat(failure.isBadInput()).isFalse());
   }

@@ -1,4 +1,4 @@
-/** Diagonals jobs and texts. */
+/** Diagonals jobs. */
 @NullMarked
 package dev.puzzleq.handlers.diagonals;
 

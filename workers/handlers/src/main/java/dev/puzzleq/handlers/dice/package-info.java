@@ -1,4 +1,4 @@
-/** Dice jobs and texts. */
+/** Dice jobs. */
 @NullMarked
 package dev.puzzleq.handlers.dice;
 

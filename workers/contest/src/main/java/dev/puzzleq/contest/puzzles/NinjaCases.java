@@ -1,8 +1,8 @@
-package dev.puzzleq.contest.cases;
+package dev.puzzleq.contest.puzzles;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.puzzleq.contest.cases.Cases.Case;
+import dev.puzzleq.contest.solve.Contest.Case;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -70,6 +70,6 @@ final class NinjaCases {
   }
 
   private static Case of(String name, String... halls) {
-    return new Case(name, Cases.counted(List.of(halls)));
+    return Case.counted(name, List.of(halls));
   }
 }

@@ -1,10 +1,10 @@
-package dev.puzzleq.handlers.saper;
+package dev.puzzleq.contest.puzzles;
 
+import dev.puzzleq.contest.files.Answers;
+import dev.puzzleq.contest.files.ContestFailure;
+import dev.puzzleq.contest.solve.Contest;
+import dev.puzzleq.contest.solve.Pipeline;
 import dev.puzzleq.contracts.Saper;
-import dev.puzzleq.handlers.text.Answers;
-import dev.puzzleq.handlers.text.Contest;
-import dev.puzzleq.handlers.text.GameLost;
-import dev.puzzleq.handlers.text.Workers;
 import dev.puzzleq.solvers.Shown;
 import dev.puzzleq.solvers.Text;
 import dev.puzzleq.solvers.saper.Move;
@@ -12,6 +12,7 @@ import dev.puzzleq.solvers.saper.Player;
 import dev.puzzleq.solvers.saper.Reveal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.function.Function;
 
 /**
@@ -19,6 +20,16 @@ import java.util.function.Function;
  * job.
  */
 public final class SaperContest implements Contest {
+  @Override
+  public String name() {
+    return Saper.PUZZLE;
+  }
+
+  @Override
+  public List<Case> tests(Random random) {
+    throw ContestFailure.badInput("saper has no input; `puzzleq judge saper` plays every board");
+  }
+
   @Override
   public boolean isLive() {
     return true;
@@ -30,11 +41,11 @@ public final class SaperContest implements Contest {
   }
 
   @Override
-  public void solveRemotely(Text in, Answers out, Workers workers) {
+  public void solveRemotely(Text in, Answers out, Pipeline workers) {
     play(in, out, history -> ask(workers, history));
   }
 
-  private static Move ask(Workers workers, List<Reveal> history) {
+  private static Move ask(Pipeline workers, List<Reveal> history) {
     List<Saper.Reveal> reveals =
         history.stream()
             .map(seen -> new Saper.Reveal(seen.row(), seen.column(), seen.answer()))
@@ -57,13 +68,13 @@ public final class SaperContest implements Contest {
 
   private static int answerTo(Move move, Text referee) {
     if (!referee.hasNext()) {
-      throw new GameLost("the input ended with no answer to " + move.line());
+      throw ContestFailure.failed("the input ended with no answer to " + move.line(), null);
     }
     int answer = referee.nextInt("the referee's answer");
     if (answer != 0 && answer != 1) {
       String meaning = answer == -1 ? "the game is lost" : "it must be 0, 1 or -1";
-      throw new GameLost(
-          "the answer to " + move.line() + " is " + Shown.number(answer) + "; " + meaning);
+      throw ContestFailure.failed(
+          "the answer to " + move.line() + " is " + Shown.number(answer) + "; " + meaning, null);
     }
     return answer;
   }

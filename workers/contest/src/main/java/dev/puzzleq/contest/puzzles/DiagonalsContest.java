@@ -1,25 +1,36 @@
-package dev.puzzleq.handlers.diagonals;
+package dev.puzzleq.contest.puzzles;
 
+import dev.puzzleq.contest.files.Answers;
+import dev.puzzleq.contest.solve.Contest;
+import dev.puzzleq.contest.solve.Pipeline;
 import dev.puzzleq.contracts.Diagonals;
-import dev.puzzleq.handlers.text.Answers;
-import dev.puzzleq.handlers.text.Contest;
-import dev.puzzleq.handlers.text.Workers;
 import dev.puzzleq.solvers.Text;
 import dev.puzzleq.solvers.diagonals.DiagonalsText;
 import dev.puzzleq.solvers.diagonals.Polygons;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A diagonals text. For the workers, its values are split into jobs and the sums added up. */
 public final class DiagonalsContest implements Contest {
+  @Override
+  public String name() {
+    return Diagonals.PUZZLE;
+  }
+
+  @Override
+  public List<Case> tests(Random random) {
+    return DiagonalsCases.all(random);
+  }
+
   @Override
   public void solve(Text in, Answers out) {
     DiagonalsText.solve(in, out::line);
   }
 
   @Override
-  public void solveRemotely(Text in, Answers out, Workers workers) {
+  public void solveRemotely(Text in, Answers out, Pipeline workers) {
     var sum = new AtomicLong();
     var values = new ArrayList<Long>();
     DiagonalsText.read(
@@ -38,7 +49,7 @@ public final class DiagonalsContest implements Contest {
     out.line(sum.toString());
   }
 
-  private static void send(List<Long> values, AtomicLong sum, Workers workers) {
+  private static void send(List<Long> values, AtomicLong sum, Pipeline workers) {
     var job = new Diagonals(List.copyOf(values));
     workers.send(null, job, values.size(), sides -> sum.addAndGet(sides.sum()));
     values.clear();

@@ -1,6 +1,6 @@
-package dev.puzzleq.contest.cases;
+package dev.puzzleq.contest.puzzles;
 
-import dev.puzzleq.contest.cases.Cases.Case;
+import dev.puzzleq.contest.solve.Contest.Case;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;

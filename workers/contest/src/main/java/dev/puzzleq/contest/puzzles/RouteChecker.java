@@ -1,11 +1,12 @@
-package dev.puzzleq.contest.check;
+package dev.puzzleq.contest.puzzles;
 
+import dev.puzzleq.contest.check.Checker;
+import dev.puzzleq.contest.check.GradedOutput;
 import dev.puzzleq.contest.files.ContestFailure;
 import dev.puzzleq.contest.files.Input;
 import dev.puzzleq.contest.solve.Solver;
 import dev.puzzleq.contracts.Ninja;
 import dev.puzzleq.contracts.RouteCheck;
-import dev.puzzleq.handlers.ninja.NinjaContest;
 import dev.puzzleq.handlers.ninja.NinjaHandler;
 import dev.puzzleq.solvers.RuleViolation;
 import dev.puzzleq.solvers.Text;
@@ -16,11 +17,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Checks routes, written like {@code 3 BBBB}, through the one hall of a ninja text. */
-public final class RouteChecker implements Checker {
+final class RouteChecker implements Checker {
   private final Ninja hall;
   private final Solver solver;
 
-  public RouteChecker(Input input, Solver solver) {
+  RouteChecker(Input input, Solver solver) {
     this.hall = NinjaContest.job(onlyHall(input));
     this.solver = solver;
   }

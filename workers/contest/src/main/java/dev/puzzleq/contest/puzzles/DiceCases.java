@@ -1,6 +1,6 @@
-package dev.puzzleq.contest.cases;
+package dev.puzzleq.contest.puzzles;
 
-import dev.puzzleq.contest.cases.Cases.Case;
+import dev.puzzleq.contest.solve.Contest.Case;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
@@ -39,6 +39,6 @@ final class DiceCases {
   }
 
   private static Case of(String name, String... routes) {
-    return new Case(name, Cases.counted(List.of(routes)));
+    return Case.counted(name, List.of(routes));
   }
 }

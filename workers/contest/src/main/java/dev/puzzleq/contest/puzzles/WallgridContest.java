@@ -1,15 +1,34 @@
-package dev.puzzleq.handlers.wallgrid;
+package dev.puzzleq.contest.puzzles;
 
-import dev.puzzleq.handlers.text.Answers;
-import dev.puzzleq.handlers.text.Contest;
-import dev.puzzleq.handlers.text.Scene;
-import dev.puzzleq.handlers.text.Workers;
+import dev.puzzleq.contest.files.Answers;
+import dev.puzzleq.contest.picture.GridPicture;
+import dev.puzzleq.contest.solve.Contest;
+import dev.puzzleq.contest.solve.Pipeline;
+import dev.puzzleq.contracts.Wallgrid;
 import dev.puzzleq.solvers.Text;
 import dev.puzzleq.solvers.wallgrid.WallGrid;
 import dev.puzzleq.solvers.wallgrid.WallgridText;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
 
 /** A wallgrid text. For the workers, its commands go to a {@link RemoteGrid}. */
 public final class WallgridContest implements Contest {
+  @Override
+  public String name() {
+    return Wallgrid.PUZZLE;
+  }
+
+  @Override
+  public List<Case> tests(Random random) {
+    return WallgridCases.all(random);
+  }
+
+  @Override
+  public Optional<String> drivenClass() {
+    return Optional.of("WallGrid");
+  }
+
   @Override
   public boolean hasPictures() {
     return true;
@@ -19,11 +38,11 @@ public final class WallgridContest implements Contest {
   public void solve(Text in, Answers out) {
     var grid = new LocalGrid(out);
     WallgridText.read(in, grid);
-    out.picture(() -> new Scene.Grid(grid.rooms.rows()));
+    out.picture(() -> GridPicture.of(grid.rooms.rows()));
   }
 
   @Override
-  public void solveRemotely(Text in, Answers out, Workers workers) {
+  public void solveRemotely(Text in, Answers out, Pipeline workers) {
     var grid = new RemoteGrid(workers, out);
     WallgridText.read(in, grid);
     grid.finish();

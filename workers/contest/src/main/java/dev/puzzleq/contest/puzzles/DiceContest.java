@@ -1,17 +1,35 @@
-package dev.puzzleq.handlers.dice;
+package dev.puzzleq.contest.puzzles;
 
+import dev.puzzleq.contest.files.Answers;
+import dev.puzzleq.contest.picture.DicePicture;
+import dev.puzzleq.contest.solve.Contest;
+import dev.puzzleq.contest.solve.Pipeline;
 import dev.puzzleq.contracts.Dice;
-import dev.puzzleq.handlers.text.Answers;
-import dev.puzzleq.handlers.text.Contest;
-import dev.puzzleq.handlers.text.Scene;
-import dev.puzzleq.handlers.text.Workers;
 import dev.puzzleq.solvers.Text;
 import dev.puzzleq.solvers.dice.DiceText;
 import dev.puzzleq.solvers.dice.Landing;
 import dev.puzzleq.solvers.dice.Route;
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
 
 /** A dice text. For the workers, each route is a job. */
 public final class DiceContest implements Contest {
+  @Override
+  public String name() {
+    return Dice.PUZZLE;
+  }
+
+  @Override
+  public List<Case> tests(Random random) {
+    return DiceCases.all(random);
+  }
+
+  @Override
+  public Duration timeLimit() {
+    return Duration.ofSeconds(1);
+  }
+
   @Override
   public boolean hasPictures() {
     return true;
@@ -23,7 +41,7 @@ public final class DiceContest implements Contest {
   }
 
   @Override
-  public void solveRemotely(Text in, Answers out, Workers workers) {
+  public void solveRemotely(Text in, Answers out, Pipeline workers) {
     DiceText.read(
         in,
         route ->
@@ -37,6 +55,6 @@ public final class DiceContest implements Contest {
 
   private static void answer(Route route, Landing landing, Answers out) {
     out.line(DiceText.line(landing.x(), landing.y(), landing.dots()));
-    out.picture(() -> new Scene.Roll(route, landing));
+    out.picture(() -> DicePicture.of(route, landing));
   }
 }

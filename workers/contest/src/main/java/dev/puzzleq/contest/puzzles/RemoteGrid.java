@@ -1,9 +1,9 @@
-package dev.puzzleq.handlers.wallgrid;
+package dev.puzzleq.contest.puzzles;
 
+import dev.puzzleq.contest.files.Answers;
+import dev.puzzleq.contest.picture.GridPicture;
+import dev.puzzleq.contest.solve.Pipeline;
 import dev.puzzleq.contracts.Wallgrid;
-import dev.puzzleq.handlers.text.Answers;
-import dev.puzzleq.handlers.text.Scene;
-import dev.puzzleq.handlers.text.Workers;
 import dev.puzzleq.solvers.wallgrid.WallgridText;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,10 +17,10 @@ final class RemoteGrid implements WallgridText.Commands {
 
   private final String name = "solve-" + UUID.randomUUID();
   private final List<Wallgrid.Cell> unsent = new ArrayList<>();
-  private final Workers workers;
+  private final Pipeline workers;
   private final Answers out;
 
-  RemoteGrid(Workers workers, Answers out) {
+  RemoteGrid(Pipeline workers, Answers out) {
     this.workers = workers;
     this.out = out;
   }
@@ -48,7 +48,7 @@ final class RemoteGrid implements WallgridText.Commands {
     if (out.wantsPictures()) {
       flush(count -> {});
       workers.send(
-          name, new Wallgrid.Show(), 1, grid -> out.picture(() -> new Scene.Grid(grid.rows())));
+          name, new Wallgrid.Show(), 1, grid -> out.picture(() -> GridPicture.of(grid.rows())));
     }
     workers.finish();
   }

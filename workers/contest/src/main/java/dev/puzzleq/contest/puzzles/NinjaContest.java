@@ -1,19 +1,45 @@
-package dev.puzzleq.handlers.ninja;
+package dev.puzzleq.contest.puzzles;
 
+import dev.puzzleq.contest.check.Checker;
+import dev.puzzleq.contest.files.Answers;
+import dev.puzzleq.contest.files.Input;
+import dev.puzzleq.contest.picture.HallPicture;
+import dev.puzzleq.contest.solve.Contest;
+import dev.puzzleq.contest.solve.Pipeline;
+import dev.puzzleq.contest.solve.Solver;
 import dev.puzzleq.contracts.Ninja;
-import dev.puzzleq.handlers.text.Answers;
-import dev.puzzleq.handlers.text.Contest;
-import dev.puzzleq.handlers.text.Scene;
-import dev.puzzleq.handlers.text.Workers;
 import dev.puzzleq.solvers.Text;
 import dev.puzzleq.solvers.ninja.Crossing;
 import dev.puzzleq.solvers.ninja.Guard;
 import dev.puzzleq.solvers.ninja.Hall;
 import dev.puzzleq.solvers.ninja.NinjaText;
+import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.Random;
 
 /** A ninja text. For the workers, each hall is a job. */
 public final class NinjaContest implements Contest {
+  @Override
+  public String name() {
+    return Ninja.PUZZLE;
+  }
+
+  @Override
+  public List<Case> tests(Random random) {
+    return NinjaCases.all(random);
+  }
+
+  @Override
+  public Duration timeLimit() {
+    return Duration.ofSeconds(3);
+  }
+
+  @Override
+  public Checker routeChecker(Input input, Solver solver) {
+    return new RouteChecker(input, solver);
+  }
+
   @Override
   public boolean hasPictures() {
     return true;
@@ -25,7 +51,7 @@ public final class NinjaContest implements Contest {
   }
 
   @Override
-  public void solveRemotely(Text in, Answers out, Workers workers) {
+  public void solveRemotely(Text in, Answers out, Pipeline workers) {
     NinjaText.read(
         in,
         hall ->
@@ -37,7 +63,7 @@ public final class NinjaContest implements Contest {
     workers.finish();
   }
 
-  public static Ninja job(Hall hall) {
+  static Ninja job(Hall hall) {
     return new Ninja(hall.n(), hall.guards().stream().map(NinjaContest::inJob).toList());
   }
 
@@ -54,6 +80,6 @@ public final class NinjaContest implements Contest {
 
   private static void answer(Hall hall, Optional<Crossing> crossing, Answers out) {
     out.line(NinjaText.line(crossing.isPresent()));
-    out.picture(() -> new Scene.GuardedHall(hall, crossing));
+    out.picture(() -> HallPicture.of(hall, crossing));
   }
 }

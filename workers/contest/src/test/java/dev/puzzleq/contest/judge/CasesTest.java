@@ -1,8 +1,9 @@
-package dev.puzzleq.contest.cases;
+package dev.puzzleq.contest.judge;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.puzzleq.contest.files.Input;
+import dev.puzzleq.contest.solve.Contest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -71,7 +72,7 @@ class CasesTest {
 
   private List<List<String>> tests(String puzzle) throws IOException {
     List<List<String>> tests = new ArrayList<>();
-    for (Input input : Cases.write(puzzle, 3, directory)) {
+    for (Input input : Cases.write(Contest.of(puzzle), 3, directory)) {
       tests.add(Files.readAllLines(input.path()));
     }
     return tests;
@@ -79,7 +80,7 @@ class CasesTest {
 
   private long checksum(String puzzle, long seed) throws IOException {
     var checksum = new CRC32();
-    for (Input input : Cases.write(puzzle, seed, directory)) {
+    for (Input input : Cases.write(Contest.of(puzzle), seed, directory)) {
       checksum.update(Files.readAllBytes(input.path()));
     }
     return checksum.getValue();
