@@ -3,6 +3,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.openapitools.client.ApiClient;
 import org.openapitools.client.ApiException;
@@ -17,6 +18,7 @@ import org.openapitools.client.model.SaperRequest;
 import org.openapitools.client.model.WallgridReply;
 import org.openapitools.client.model.WallgridRequest;
 import org.openapitools.client.model.WallgridRequest.OpEnum;
+import org.openapitools.client.model.WallgridRequestState;
 
 /**
  * Sends each example request in the OpenAPI document through the generated models, and expects the
@@ -68,7 +70,9 @@ public final class EveryForm {
   }
 
   private void versionsAndErrors() throws Exception {
-    long version = grid(new WallgridRequest().op(OpEnum.CREATE).n(100).imported(true)).getVersion();
+    var state = new WallgridRequestState().n(100).tiles(Map.of());
+    var restore = new WallgridRequest().op(OpEnum.PUZZLEQ_RESTORE).version(1L).state(state);
+    long version = grid(restore).getVersion();
     expect(true, version > Integer.MAX_VALUE);
     grid(new WallgridRequest().op(OpEnum.REMOVE).x(2).y(2).ifVersion(version));
     expect(100, grid(new WallgridRequest().op(OpEnum.SHOW)).getResult().getRows().size());

@@ -36,7 +36,7 @@ async function main() {
   }
 
   const change = (wallgridRequest: client.WallgridRequest) => api.wallgridWithKey({ key, wallgridRequest });
-  const { version } = await change({ op: "create", n: 100, imported: true });
+  const { version } = await change({ op: "puzzleq.restore", version: 1, state: { n: 100, tiles: {} } });
   assert(version !== undefined && version > 2 ** 32);
   await change({ op: "remove", x: 2, y: 2, ifVersion: version });
   assert.equal((await change({ op: "show" })).result?.rows?.length, 100);

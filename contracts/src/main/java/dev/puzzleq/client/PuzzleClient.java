@@ -17,6 +17,7 @@ import dev.puzzleq.contracts.wire.Rejection;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -152,7 +153,7 @@ public final class PuzzleClient implements AutoCloseable {
       Outgoing job, Function<Outgoing, CompletableFuture<Reply<byte[]>>> send) {
     if (job.request().length > Limits.VALUE_BYTES && isOpen()) {
       JobError error = Rejection.tooLarge(job.request().length, Limits.VALUE_BYTES).toError(null);
-      byte[] reply = Envelope.error(JsonIn.skim(job.request()).id(), job.puzzle(), error);
+      byte[] reply = Envelope.error(JsonIn.skim(job.request(), Set.of()).id(), job.puzzle(), error);
       return CompletableFuture.completedFuture(new Reply<>(reply, false));
     }
     return send.apply(job);

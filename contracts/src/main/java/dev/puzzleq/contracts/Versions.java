@@ -1,25 +1,23 @@
 package dev.puzzleq.contracts;
 
+import java.util.Set;
+
 /** The fields by which a change to any stateful puzzle speaks of versions. */
 public final class Versions {
   /** The change takes effect only if the key has this version. */
   public static final String IF_VERSION = "ifVersion";
-
-  /** The change brings state back from an export, so its version must be above all earlier ones. */
-  public static final String IMPORTED = "imported";
-
-  /** The op of an export's first job. */
-  public static final String IMPORT = "import";
 
   private Versions() {}
 
   /**
    * The version that a change asks for, or 0 if it has no condition. To skip a misspelt name, or to
    * take 0 for none, would drop the condition in silence.
+   *
+   * @param ownFields the puzzle's, which may have any name
    */
-  public static long condition(Value request) {
+  public static long condition(Value request, Set<String> ownFields) {
     long wanted = 0;
-    for (String name : request.namesThat(Versions::looksLikeCondition)) {
+    for (String name : request.namesThat(it -> looksLikeCondition(it) && !ownFields.contains(it))) {
       Value field = request.get(name);
       if (!plain(name).equalsIgnoreCase(IF_VERSION)) {
         throw field.invalid(
@@ -51,14 +49,5 @@ public final class Versions {
 
   private static String plain(String name) {
     return name.replace("_", "").replace("-", "");
-  }
-
-  /** Whether this is an export's first job, which has no key and lifts the versions of new keys. */
-  public static boolean beginsImport(Value request) {
-    return request.sets("op") && request.get("op").asWord().equals(IMPORT);
-  }
-
-  public static boolean isImported(Value request) {
-    return request.sets(IMPORTED) && request.get(IMPORTED).asBoolean();
   }
 }

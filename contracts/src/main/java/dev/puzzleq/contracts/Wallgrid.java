@@ -30,7 +30,7 @@ public sealed interface Wallgrid<R> extends Request<R> {
   }
 
   private static Counting readRemove(Value json) {
-    refuseFieldsOf("create", json, "n", "replace", Versions.IMPORTED);
+    refuseFieldsOf("create", json, "n", "replace");
     json.oneOf("cells", "x");
     json.oneOf("cells", "y");
     Value cells = json.get("cells");
@@ -46,7 +46,7 @@ public sealed interface Wallgrid<R> extends Request<R> {
 
   private static Delete readDelete(Value json) {
     refuseFieldsOf("remove", json, "x", "y", "cells");
-    refuseFieldsOf("create", json, "n", "replace", Versions.IMPORTED);
+    refuseFieldsOf("create", json, "n", "replace");
     return new Delete();
   }
 

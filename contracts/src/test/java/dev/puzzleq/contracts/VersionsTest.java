@@ -5,13 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.puzzleq.contracts.wire.JsonIn;
+import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class VersionsTest {
   private static long condition(String name, String value) {
     String json = "{\"op\":\"delete\",\"%s\":%s}".formatted(name, value);
-    return Versions.condition(JsonIn.read(json.getBytes(UTF_8)).root());
+    return Versions.condition(JsonIn.read(json.getBytes(UTF_8)).root(), Set.of("iframe"));
   }
 
   @ParameterizedTest
@@ -43,7 +44,7 @@ class VersionsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "i", "_", "id", "imported", "version", "expected", "diff"})
+  @ValueSource(strings = {"", "i", "_", "id", "iframe", "version", "expected", "diff"})
   void otherFieldsAreSkipped(String name) {
     assertThat(condition(name, "3")).isZero();
   }

@@ -24,8 +24,6 @@ class WallgridTest {
           {'op':'delete','x':'0'}                    | remove
           {'op':'delete','cells':[[2,2]]}            | remove
           {'op':'delete','n':5}                      | create
-          {'op':'delete','imported':true}            | create
-          {'op':'remove','cells':[],'imported':true} | create
           {'op':'create','n':5,'y':2}                | remove
           {'op':'remove','x':2,'y':2,'replace':true} | create
           """)

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -38,12 +39,17 @@ public final class JsonIn {
     this.idOnly = idOnly;
   }
 
-  /** Reads a value or, if it is a {@link Wrapping}, the request inside it. */
+  /** For a value whose puzzle is not known. */
   public static JsonIn read(byte @Nullable [] bytes) {
+    return read(bytes, Set.of());
+  }
+
+  /** Reads a value or, if it is a {@link Wrapping}, the request inside it. */
+  public static JsonIn read(byte @Nullable [] bytes, Set<String> requestFields) {
     JsonIn plain = readAsWritten(bytes);
     return plain.fault == null && !Wrapping.isPossibleWith(plain.fields)
         ? plain
-        : plain.orUnwrapped(bytes);
+        : plain.orUnwrapped(bytes, requestFields);
   }
 
   /** Takes no wrapping off. */
@@ -58,13 +64,13 @@ public final class JsonIn {
   }
 
   /** Looks for the id and builds nothing else, which suits a value that is over the size limit. */
-  public static JsonIn skim(byte @Nullable [] bytes) {
-    return new JsonIn(true).parse(bytes).orUnwrapped(bytes);
+  public static JsonIn skim(byte @Nullable [] bytes, Set<String> requestFields) {
+    return new JsonIn(true).parse(bytes).orUnwrapped(bytes, requestFields);
   }
 
   /** What is inside the value's wrapping, or the value itself if it has none. */
-  public static byte[] unwrap(byte[] value) {
-    Wrapping wrapping = Wrapping.around(value);
+  public static byte[] unwrap(byte[] value, Set<String> requestFields) {
+    Wrapping wrapping = Wrapping.around(value, requestFields);
     byte[] content = wrapping == null ? null : wrapping.content();
     return content == null ? value : content;
   }
@@ -93,8 +99,8 @@ public final class JsonIn {
     return fault == null ? Fingerprint.of(fields, "id") : 0;
   }
 
-  private JsonIn orUnwrapped(byte @Nullable [] bytes) {
-    Wrapping outer = bytes == null ? null : Wrapping.around(bytes);
+  private JsonIn orUnwrapped(byte @Nullable [] bytes, Set<String> requestFields) {
+    Wrapping outer = bytes == null ? null : Wrapping.around(bytes, requestFields);
     if (outer == null) {
       return this;
     }
@@ -104,7 +110,7 @@ public final class JsonIn {
       return refuse(
           outer, outer.field() + " of " + outer.name() + " must hold the request, " + form);
     }
-    Wrapping inner = Wrapping.around(content);
+    Wrapping inner = Wrapping.around(content, requestFields);
     if (inner != null) {
       return refuse(
           outer,

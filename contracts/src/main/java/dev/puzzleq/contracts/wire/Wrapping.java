@@ -23,13 +23,6 @@ import tools.jackson.core.JsonToken;
  */
 @SuppressWarnings("ArrayRecordComponent") // wrappings are never compared
 record Wrapping(String name, @Nullable String field, byte @Nullable [] content) {
-  /**
-   * Every request has one of these fields. An object that has one is a request, whatever else it
-   * holds, because a request may carry unknown fields of any name.
-   */
-  private static final Set<String> REQUEST_FIELDS =
-      Set.of("op", "route", "diagonals", "guards", "history", "bomb", "input", "check", "referee");
-
   /** A zero byte, then a schema id of four bytes. */
   private static final int SCHEMA_ID_END = 5;
 
@@ -41,8 +34,12 @@ record Wrapping(String name, @Nullable String field, byte @Nullable [] content) 
     return fields.containsKey("payload") || fields.containsKey("specversion");
   }
 
-  /** The outermost layer of a value, or null if it has none. */
-  static @Nullable Wrapping around(byte[] value) {
+  /**
+   * The outermost layer of a value, or null if it has none. An object that has one of the request
+   * fields is a request, whatever else it holds, because a request may carry unknown fields of any
+   * name.
+   */
+  static @Nullable Wrapping around(byte[] value, Set<String> requestFields) {
     if (hasSchemaId(value)) {
       byte[] rest = Arrays.copyOfRange(value, SCHEMA_ID_END, value.length);
       return ENCODED_OBJECT.matcher(new String(rest, UTF_8)).lookingAt()
@@ -57,7 +54,7 @@ record Wrapping(String name, @Nullable String field, byte @Nullable [] content) 
       Wrapping found =
           first == JsonToken.VALUE_STRING
               ? inString(parser.getString())
-              : first == JsonToken.START_OBJECT ? inObject(parser, value) : null;
+              : first == JsonToken.START_OBJECT ? inObject(parser, value, requestFields) : null;
       return found != null && parser.nextToken() == null ? found : null;
     } catch (JacksonException e) {
       return null; // reading the value as a plain request reports the fault
@@ -75,14 +72,15 @@ record Wrapping(String name, @Nullable String field, byte @Nullable [] content) 
         : null;
   }
 
-  private static @Nullable Wrapping inObject(JsonParser parser, byte[] value) {
+  private static @Nullable Wrapping inObject(
+      JsonParser parser, byte[] value, Set<String> requestFields) {
     var seen = new HashSet<String>();
     byte[] payload = null;
     byte[] data = null;
     byte[] decoded = null;
     for (String name = parser.nextName(); name != null; name = parser.nextName()) {
       JsonToken token = parser.nextToken();
-      if (REQUEST_FIELDS.contains(name) && token != JsonToken.VALUE_NULL) {
+      if (requestFields.contains(name) && token != JsonToken.VALUE_NULL) {
         return null;
       }
       switch (name) {

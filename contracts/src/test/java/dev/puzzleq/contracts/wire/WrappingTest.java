@@ -13,6 +13,7 @@ import dev.puzzleq.contracts.JsonOut;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -54,7 +55,7 @@ class WrappingTest {
 
   /** The reply of a dice worker that echoes the request. */
   private static String reply(String value) {
-    JsonIn json = JsonIn.read(value.getBytes(UTF_8));
+    JsonIn json = JsonIn.read(value.getBytes(UTF_8), Set.of("op", "route"));
     try {
       return new String(Envelope.ok(json.id(), "dice", Dice.read(json.root())), UTF_8);
     } catch (InvalidField | Rejection fault) {
@@ -89,8 +90,8 @@ class WrappingTest {
   @EnumSource
   void theRequestAndItsIdAreFoundWithoutBuildingIt(Layer layer) {
     byte[] wrapped = layer.wrap.apply(ROLL).getBytes(UTF_8);
-    assertThat(JsonIn.skim(wrapped).id()).isEqualTo(new Id("7", true));
-    assertThat(JsonIn.unwrap(wrapped)).asString().isEqualTo(ROLL);
+    assertThat(JsonIn.skim(wrapped, Set.of()).id()).isEqualTo(new Id("7", true));
+    assertThat(JsonIn.unwrap(wrapped, Set.of())).asString().isEqualTo(ROLL);
   }
 
   @ParameterizedTest

@@ -141,14 +141,11 @@ final class Checks {
                     access -> {
                       throw new IllegalStateException("a text needs no grid");
                     });
-    return Envelope.ok(json.id(), handler.puzzle(), result);
+    return Envelope.ok(json.id(), handler.name(), result);
   }
 
   private static Handler handler(String puzzle) {
-    return Puzzles.all().stream()
-        .filter(one -> one.puzzle().equals(puzzle))
-        .findAny()
-        .orElseThrow();
+    return Puzzles.all().stream().filter(one -> one.name().equals(puzzle)).findAny().orElseThrow();
   }
 
   private static String hallText(Ninja hall) {

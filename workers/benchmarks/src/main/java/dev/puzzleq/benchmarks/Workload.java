@@ -6,7 +6,6 @@ import dev.puzzleq.contracts.Diagonals;
 import dev.puzzleq.contracts.Dice;
 import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.Wallgrid;
-import dev.puzzleq.runtime.state.Homes;
 import dev.puzzleq.solvers.diagonals.Polygons;
 import dev.puzzleq.solvers.wallgrid.WallGrid;
 import java.util.SplittableRandom;
@@ -14,6 +13,7 @@ import java.util.UUID;
 import java.util.zip.CRC32;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
+import org.apache.kafka.common.utils.Utils;
 
 /** Numbered jobs, with the right result of each. A job's number is its id. */
 interface Workload {
@@ -26,7 +26,7 @@ interface Workload {
   String result(int job);
 
   default int partition(int job) {
-    return new Homes(Bench.PARTITIONS).of(key(job).getBytes(UTF_8));
+    return Utils.toPositive(Utils.murmur2(key(job).getBytes(UTF_8))) % Bench.PARTITIONS;
   }
 
   default Header[] headers(int job) {

@@ -30,6 +30,7 @@ import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.RecordsToDelete;
@@ -225,7 +226,12 @@ class DeploymentIT {
     var faulty =
         new Handler.Stateless() {
           @Override
-          public String puzzle() {
+          public Set<String> requestFields() {
+            return Set.of();
+          }
+
+          @Override
+          public String name() {
             return "sixth";
           }
 

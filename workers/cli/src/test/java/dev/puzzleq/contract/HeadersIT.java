@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.puzzleq.client.Grid;
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.internal.Failures;
-import dev.puzzleq.runtime.state.Homes;
 import dev.puzzleq.testing.Deployment;
 import dev.puzzleq.testing.Json;
 import dev.puzzleq.testing.Wait;
@@ -22,6 +21,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
+import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -47,7 +47,12 @@ class HeadersIT {
 
   /** A job that lands away from its key's home, with these names and values as headers. */
   private ProducerRecord<byte[], byte[]> job(String json, Object... headers) {
-    var job = KAFKA.job("wallgrid", (new Homes(6).of(grid.getBytes(UTF_8)) + 1) % 6, grid, json);
+    var job =
+        KAFKA.job(
+            "wallgrid",
+            (Utils.toPositive(Utils.murmur2(grid.getBytes(UTF_8))) % 6 + 1) % 6,
+            grid,
+            json);
     for (int i = 0; i < headers.length; i += 2) {
       Object value = headers[i + 1];
       job.headers()

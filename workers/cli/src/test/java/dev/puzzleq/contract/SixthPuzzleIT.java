@@ -13,9 +13,11 @@ import dev.puzzleq.runtime.WorkerSettings;
 import dev.puzzleq.runtime.job.Entries;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.testing.Deployment;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -36,7 +38,7 @@ class SixthPuzzleIT {
     }
 
     @Override
-    public String puzzle() {
+    public String name() {
       return "notebook";
     }
 
@@ -46,8 +48,19 @@ class SixthPuzzleIT {
     }
 
     @Override
-    public String noun() {
-      return "notebooks";
+    public Set<String> requestFields() {
+      return Set.of("add");
+    }
+
+    @Override
+    public Message export(Entries entries) {
+      return out -> out.put("total", ByteBuffer.wrap(entries.get(0)).getLong());
+    }
+
+    @Override
+    public Message restore(Value state, Entries entries) {
+      entries.put(0, ByteBuffer.allocate(8).putLong(state.get("total").asLong()).array());
+      return export(entries);
     }
   }
 

@@ -110,7 +110,7 @@ class LoginsIT {
       properties.put("max.block.ms", "2000");
       var clients = new ClientSettings(properties);
       List<Handler> wallgrid =
-          Puzzles.all().stream().filter(it -> it.puzzle().equals("wallgrid")).toList();
+          Puzzles.all().stream().filter(it -> it.name().equals("wallgrid")).toList();
       Worker worker =
           busy.closing(Worker.start(WorkerSettings.of(clients, busy.topics), wallgrid, null));
       Wait.until("the worker is ready", () -> worker.awaitReady(Duration.ofSeconds(1)));

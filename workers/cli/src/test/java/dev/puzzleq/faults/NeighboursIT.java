@@ -3,7 +3,6 @@ package dev.puzzleq.faults;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.puzzleq.runtime.state.Homes;
 import dev.puzzleq.testing.Json;
 import dev.puzzleq.testing.Program;
 import dev.puzzleq.testing.Tail;
@@ -16,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -104,7 +104,7 @@ class NeighboursIT {
 
   @Test
   void ourOwnTopicsAreRefusedAsReplyTopicsAfterTheWorkerHasWrittenToThem() {
-    int away = (new Homes(6).of(Neighbours.KEY.getBytes(UTF_8)) + 1) % 6;
+    int away = (Utils.toPositive(Utils.murmur2(Neighbours.KEY.getBytes(UTF_8))) % 6 + 1) % 6;
     RIG.ask(RIG.job("wallgrid", away, Neighbours.KEY, "{'op':'create','n':5,'replace':true}"));
     assertThat(Ledger.outcomeOf(RIG.ask("wallgrid", Neighbours.KEY, "{")))
         .isEqualTo("MALFORMED_JSON");

@@ -3,7 +3,6 @@ package dev.puzzleq.faults;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.puzzleq.runtime.state.Homes;
 import dev.puzzleq.testing.Json;
 import dev.puzzleq.testing.Program;
 import dev.puzzleq.testing.Tail;
@@ -21,6 +20,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -36,7 +36,9 @@ class ReceiptMemoryIT {
           .mapToObj(
               grid ->
                   Stream.iterate("small" + grid, name -> name + "+")
-                      .filter(name -> new Homes(6).of(name.getBytes(UTF_8)) == grid % 6)
+                      .filter(
+                          name ->
+                              Utils.toPositive(Utils.murmur2(name.getBytes(UTF_8))) % 6 == grid % 6)
                       .findFirst()
                       .orElseThrow())
           .toList();

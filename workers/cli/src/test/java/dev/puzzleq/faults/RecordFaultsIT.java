@@ -11,7 +11,6 @@ import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.Wallgrid;
 import dev.puzzleq.contracts.internal.Failures;
-import dev.puzzleq.runtime.state.Homes;
 import dev.puzzleq.testing.Deployment;
 import dev.puzzleq.testing.Json;
 import dev.puzzleq.testing.Program;
@@ -32,6 +31,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
+import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -76,7 +76,7 @@ class RecordFaultsIT {
   }
 
   private static int awayFromHome(String key) {
-    return (new Homes(6).of(key.getBytes(UTF_8)) + 1) % 6;
+    return (Utils.toPositive(Utils.murmur2(key.getBytes(UTF_8))) % 6 + 1) % 6;
   }
 
   /** Sends them in as few compressed batches as may be, and returns the replies' codes. */

@@ -3,7 +3,6 @@ package dev.puzzleq.operations;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.puzzleq.runtime.state.Homes;
 import dev.puzzleq.testing.Deployment;
 import dev.puzzleq.testing.Program;
 import java.nio.ByteBuffer;
@@ -14,6 +13,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -60,7 +60,8 @@ class MillionGridsIT {
         var key = ByteBuffer.allocate(name.length + 5).put((byte) 'E');
         key.putShort((short) name.length).put(name).putShort(index);
         producer.send(
-            new ProducerRecord<>(state, new Homes(6).of(name), key.array(), values[index]));
+            new ProducerRecord<>(
+                state, Utils.toPositive(Utils.murmur2(name)) % 6, key.array(), values[index]));
       }
     }
     producer.flush();

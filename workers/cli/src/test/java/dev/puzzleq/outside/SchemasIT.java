@@ -69,7 +69,7 @@ class SchemasIT {
   }
 
   static Stream<String> puzzles() {
-    return Puzzles.all().stream().map(Handler::puzzle);
+    return Puzzles.all().stream().map(Handler::name);
   }
 
   @ParameterizedTest

@@ -15,6 +15,7 @@ import dev.puzzleq.gateway.server.CallerEndPoint;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import org.eclipse.jetty.http.HttpHeader;
@@ -83,7 +84,7 @@ record JobRoutes(
     /** The place is given back before the response, since the caller may call again at once. */
     private CompletableFuture<Reply<byte[]>> send(
         String to, byte @Nullable [] key, byte[] body, Map<String, byte[]> headers) {
-      id = JsonIn.skim(body).id();
+      id = JsonIn.skim(body, Set.of()).id();
       terms = new HttpTerms(to, body, headers.containsKey(HeaderNames.IDEMPOTENCY_KEY));
       int size = body.length;
       admission.enter(to, size);

@@ -27,7 +27,7 @@ public final class Puzzles {
   }
 
   public static List<String> names() {
-    return all().stream().map(Handler::puzzle).toList();
+    return all().stream().map(Handler::name).toList();
   }
 
   /** Says that there is no such puzzle, and lists the puzzles that there are. */

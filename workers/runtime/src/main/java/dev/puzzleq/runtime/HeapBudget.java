@@ -2,7 +2,6 @@ package dev.puzzleq.runtime;
 
 import dev.puzzleq.runtime.cluster.CannotRun;
 import dev.puzzleq.runtime.cluster.TopicInfo;
-import dev.puzzleq.runtime.state.Homes;
 
 /**
  * How a worker divides its heap. All stateful puzzles draw on the same shares, so that a second one
@@ -47,16 +46,14 @@ record HeapBudget(long heapBytes, int threads, int statefulPuzzles) {
   }
 
   /** A third of the heap holds state, even when one worker has taken over every partition. */
-  long quota(Homes homes) {
-    return heapBytes / 3 / statefulPuzzles / homes.count();
+  long quota(int homes) {
+    return heapBytes / 3 / statefulPuzzles / homes;
   }
 
   /** Receipts get another third. In a small heap they get what is left, but at least a tenth. */
-  long receiptQuota(Homes homes) {
+  long receiptQuota(int homes) {
     long left = heapBytes * 2 / 3 - WORKING_BYTES;
-    return Math.max(heapBytes / 10, Math.min(heapBytes / 3, left))
-        / statefulPuzzles
-        / homes.count();
+    return Math.max(heapBytes / 10, Math.min(heapBytes / 3, left)) / statefulPuzzles / homes;
   }
 
   /** Threads for slow jobs: one on each core, as far as the heap has room for their searches. */

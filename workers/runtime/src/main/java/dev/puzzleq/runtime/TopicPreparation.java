@@ -7,13 +7,12 @@ import dev.puzzleq.runtime.cluster.TopicInfo;
 import dev.puzzleq.runtime.cluster.TopicPlan;
 import dev.puzzleq.runtime.cluster.TopicSetup;
 import dev.puzzleq.runtime.job.Handler;
-import dev.puzzleq.runtime.state.Homes;
-import dev.puzzleq.runtime.state.StateAudit;
 import dev.puzzleq.runtime.state.StateReader;
 import dev.puzzleq.runtime.state.StateTopic;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,18 +23,11 @@ import org.slf4j.LoggerFactory;
 record TopicPreparation(WorkerSettings settings, List<Handler> handlers, Clients clients) {
   private static final Logger LOG = LoggerFactory.getLogger(TopicPreparation.class);
 
-  List<Handler.Stateful> stateful() {
-    return handlers.stream()
-        .filter(Handler.Stateful.class::isInstance)
-        .map(Handler.Stateful.class::cast)
-        .toList();
-  }
-
   /** Returns each stateful puzzle's state topic. Nothing is written until all pass the audit. */
   Map<String, StateTopic> run(AdminCluster cluster) {
     Topics topics = settings.topics();
     try (Consumer<byte[], byte[]> reader = clients.stateReader()) {
-      stateful().forEach(handler -> StateAudit.check(topics, handler, cluster, reader));
+      readers(cluster, reader).forEach(StateReader::audit);
       WorkerSettings.NewTopics wanted = settings.newTopics();
       var setup = new TopicSetup(cluster.admin(), wanted.partitions(), wanted.replicationFactor());
       if (wanted.create()) {
@@ -43,26 +35,17 @@ record TopicPreparation(WorkerSettings settings, List<Handler> handlers, Clients
       } else {
         setup.checkExisting(TopicPlan.all(topics, handlers));
       }
-      return stateful().stream()
-          .collect(Collectors.toMap(Handler::puzzle, each -> settleHomes(each, cluster, reader)));
+      return readers(cluster, reader).collect(Collectors.toMap(StateReader::puzzle, this::settle));
     }
   }
 
-  private StateTopic settleHomes(
-      Handler.Stateful handler, Cluster cluster, Consumer<byte[], byte[]> reader) {
-    Topics topics = settings.topics();
-    TopicInfo requests = cluster.describe(topics.requests(handler.puzzle()));
-    TopicInfo state = cluster.describe(topics.state(handler.puzzle()));
-    TopicInfo events = cluster.describe(topics.events(handler.puzzle()));
-    String wayOut = StateTopic.wayOut(topics, handler);
-    Homes homes =
-        new StateReader(state, cluster, reader)
-            .settleHomes(requests, clients::plainProducer, wayOut);
-    var settled = new StateTopic(handler, state.name(), state.id(), homes, events.name(), wayOut);
-    List.of(requests, state, events)
-        .forEach(topic -> settled.checkHasHomes(topic.name(), topic.partitions()));
+  private StateTopic settle(StateReader state) {
+    TopicInfo requests = state.cluster().describe(settings.topics().requests(state.puzzle()));
+    TopicInfo events = state.cluster().describe(settings.topics().events(state.puzzle()));
+    StateTopic settled = state.settle(requests.partitions(), clients::plainProducer);
+    List.of(requests, events).forEach(it -> settled.checkHasHomes(it.name(), it.partitions()));
     if (requests.partitions() > 1 || settings.newTopics().partitions() > 1) {
-      homes.advice(handler, requests.partitions()).ifPresent(LOG::warn);
+      settled.advice(requests.partitions()).ifPresent(LOG::warn);
     }
     return settled;
   }
@@ -70,10 +53,13 @@ record TopicPreparation(WorkerSettings settings, List<Handler> handlers, Clients
   /** About how much heap all stored state takes. */
   long storedBytes(Cluster cluster) {
     try (Consumer<byte[], byte[]> reader = clients.stateReader()) {
-      return stateful().stream()
-          .map(handler -> cluster.describe(settings.topics().state(handler.puzzle())))
-          .mapToLong(state -> new StateReader(state, cluster, reader).heapBytes())
-          .sum();
+      return readers(cluster, reader).mapToLong(StateReader::heapBytes).sum();
     }
+  }
+
+  private Stream<StateReader> readers(Cluster cluster, Consumer<byte[], byte[]> reader) {
+    return handlers.stream()
+        .filter(Handler.Stateful.class::isInstance)
+        .map(handler -> new StateReader(settings.topics(), handler.name(), cluster, reader));
   }
 }

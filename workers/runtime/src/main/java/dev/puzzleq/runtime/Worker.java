@@ -13,10 +13,8 @@ import dev.puzzleq.runtime.cluster.TopicPlan;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.runtime.loop.Meters;
 import dev.puzzleq.runtime.loop.Wiring;
-import dev.puzzleq.runtime.state.LaneState;
-import dev.puzzleq.runtime.state.StateLimits;
+import dev.puzzleq.runtime.state.Home;
 import dev.puzzleq.runtime.state.StateTopic;
-import dev.puzzleq.runtime.state.StoredState;
 import dev.puzzleq.runtime.watch.Contact;
 import dev.puzzleq.runtime.watch.ProgressWatch;
 import dev.puzzleq.runtime.watch.TopicWatch;
@@ -92,9 +90,8 @@ public final class Worker implements AutoCloseable {
     name = requireNonNullElse(settings.instanceId(), UUID.randomUUID().toString());
     var own = new ThreadIds(settings.topics(), name, version(), "worker", 0);
     preparation = new TopicPreparation(settings, this.handlers, new Clients(settings, own, null));
-    heap =
-        new HeapBudget(
-            Runtime.getRuntime().maxMemory(), settings.threads(), preparation.stateful().size());
+    int stateful = (int) handlers.stream().filter(Handler.Stateful.class::isInstance).count();
+    heap = new HeapBudget(Runtime.getRuntime().maxMemory(), settings.threads(), stateful);
     heap.checkHolds(handlers.size());
     Clients.producerConfig(settings.clients()); // refuses timeouts that do not go together
     register(requireNonNullElseGet(registry, CompositeMeterRegistry::new));
@@ -133,13 +130,13 @@ public final class Worker implements AutoCloseable {
               "puzzleq.blocked.seconds",
               () -> monitor.map(it -> it.progress.blockedSeconds(handler.queues())).orElse(0L))
           .description("How long an open transaction has held up jobs on any request partition")
-          .tag("puzzle", handler.puzzle())
+          .tag("puzzle", handler.name())
           .register(all);
       Gauge.builder(
               "puzzleq.stuck.seconds",
               () -> monitor.map(it -> it.progress.stuckSeconds(handler.queues())).orElse(0L))
           .description("How long any request partition has had jobs and got nowhere")
-          .tag("puzzle", handler.puzzle())
+          .tag("puzzle", handler.name())
           .register(all);
       threadsOf(handler).forEach(ids -> meters.put(ids, new Meters(all, handler, ids)));
     }
@@ -149,7 +146,7 @@ public final class Worker implements AutoCloseable {
     var threads = new ArrayList<ThreadIds>();
     for (String queue : handler.queues()) {
       int count =
-          queue.equals(handler.puzzle())
+          queue.equals(handler.name())
               ? settings.threads()
               : heap.slowThreads(Runtime.getRuntime().availableProcessors());
       for (int thread = 0; thread < count; thread++) {
@@ -167,7 +164,7 @@ public final class Worker implements AutoCloseable {
   private void run() {
     LOG.info(
         "starting {} on {} (puzzleq {})",
-        handlers.stream().map(Handler::puzzle).toList(),
+        handlers.stream().map(Handler::name).toList(),
         settings.clients().bootstrapServers(),
         version());
     boolean ranOut = false;
@@ -270,7 +267,8 @@ public final class Worker implements AutoCloseable {
 
     var started = new ArrayList<LoopThread>();
     for (Handler handler : handlers) {
-      IntFunction<LaneState> laneStates = laneStates(handler, states);
+      IntFunction<Home> homes =
+          handler instanceof Handler.Stateful keyed ? homes(keyed, states) : null;
       for (ThreadIds ids :
           meters.keySet().stream().filter(it -> handler.queues().contains(it.queue())).toList()) {
         Function<Clients, Wiring> wiring =
@@ -278,7 +276,7 @@ public final class Worker implements AutoCloseable {
               var budget = new PollBudget();
               return new Wiring(
                   handler,
-                  laneStates,
+                  homes,
                   ids,
                   settings.replyTopics(),
                   clients.consumer(budget, new PollBrake(heap.pollBytes()), pollRecords),
@@ -311,20 +309,17 @@ public final class Worker implements AutoCloseable {
         loops, topics, new ProgressWatch(cluster, names, queues, topics, System::nanoTime));
   }
 
-  private IntFunction<LaneState> laneStates(Handler handler, Map<String, StateTopic> states) {
-    if (handler instanceof Handler.Stateless stateless) {
-      return partition -> LaneState.of(stateless);
-    }
-    StateTopic topic = requireNonNull(states.get(handler.puzzle()));
+  private IntFunction<Home> homes(Handler.Stateful handler, Map<String, StateTopic> states) {
+    StateTopic topic = requireNonNull(states.get(handler.name()));
     WorkerSettings.Quotas quotas = settings.quotas();
     var limits =
-        new StateLimits(
+        new Home.Limits(
             requireNonNullElse(quotas.stateBytes(), heap.quota(topic.homes())),
             requireNonNullElse(quotas.receiptBytes(), heap.receiptQuota(topic.homes())),
             heap.receiptQuota(topic.homes()),
             quotas.idempotencyWindow());
     return partition ->
-        new StoredState(topic, limits, partition, InstantSource.system(), System::nanoTime);
+        new Home(handler, topic, limits, partition, InstantSource.system(), System::nanoTime);
   }
 
   public boolean isLive() {

@@ -4,12 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.puzzleq.runtime.cluster.CannotRun;
-import dev.puzzleq.runtime.state.Homes;
 import org.junit.jupiter.api.Test;
 
 class HeapBudgetTest {
   private static final long HEAP = 512L << 20;
-  private static final Homes HOMES = new Homes(6);
+  private static final int HOMES = 6;
 
   @Test
   void aHeapThatCannotWorkIsRefusedWithTheSizeThatCan() {

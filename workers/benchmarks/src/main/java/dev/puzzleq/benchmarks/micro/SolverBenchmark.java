@@ -50,6 +50,6 @@ public class SolverBenchmark {
   @Benchmark
   public byte[] jsonRequestToReply() {
     JsonIn json = JsonIn.read(request);
-    return Envelope.ok(json.id(), handler.puzzle(), handler.handle(json.root()));
+    return Envelope.ok(json.id(), handler.name(), handler.handle(json.root()));
   }
 }

@@ -80,7 +80,7 @@ record DeadLetter(ConsumerRecord<byte[], byte[]> record) {
     if (record.value() == null || bytes(HeaderNames.DEAD_CUT_FROM).length > 0) {
       return Optional.empty();
     }
-    byte[] request = JsonIn.unwrap(record.value());
+    byte[] request = JsonIn.unwrap(record.value(), Set.of());
     try {
       JsonIn.read(request).root();
     } catch (Rejection unreadable) {

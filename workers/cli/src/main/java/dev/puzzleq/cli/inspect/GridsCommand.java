@@ -14,10 +14,10 @@ import dev.puzzleq.cli.submit.ExportMarks;
 import dev.puzzleq.contest.picture.GridPicture;
 import dev.puzzleq.contracts.JsonOut;
 import dev.puzzleq.contracts.Message;
-import dev.puzzleq.contracts.Versions;
 import dev.puzzleq.contracts.Wallgrid;
 import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.runtime.cluster.TopicInfo;
+import dev.puzzleq.runtime.state.KeyJobs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -182,9 +182,15 @@ public final class GridsCommand extends Inspection {
 
   private void print(Stream<Grid> grids) {
     if (export) {
-      printJob(null, out -> out.put("op", Versions.IMPORT));
+
       grids.forEach(
-          grid -> grid.snapshot().requests().forEach(it -> printJob(grid.name().get(), it)));
+          grid ->
+              printJob(
+                  grid.name().get(),
+                  out ->
+                      out.put("op", KeyJobs.RESTORE)
+                          .put("version", grid.version())
+                          .put("state", grid.snapshot())));
       if (missing.isEmpty()) {
         Stdout.line(ExportMarks.last(jobsPrinted));
       }

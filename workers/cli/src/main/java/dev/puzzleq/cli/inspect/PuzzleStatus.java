@@ -14,7 +14,6 @@ import dev.puzzleq.runtime.cluster.ThreadIds;
 import dev.puzzleq.runtime.cluster.TopicInfo;
 import dev.puzzleq.runtime.cluster.TopicPlan;
 import dev.puzzleq.runtime.job.Handler;
-import dev.puzzleq.runtime.state.Homes;
 import dev.puzzleq.runtime.state.StateReader;
 import dev.puzzleq.runtime.state.StateTopic;
 import dev.puzzleq.runtime.watch.ProgressWatch;
@@ -31,6 +30,7 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 
 /**
@@ -98,7 +98,7 @@ record PuzzleStatus(
       Duration timeout) {
 
     PuzzleStatus of(Handler handler) {
-      String puzzle = handler.puzzle();
+      String puzzle = handler.name();
       Optional<TopicInfo> requests = cluster.find(topics.requests(puzzle));
       if (requests.isEmpty()) {
         return new PuzzleStatus(puzzle, false, Map.of(), List.of(), List.of(), false, false);
@@ -201,30 +201,25 @@ record PuzzleStatus(
      * those that it would record.
      */
     private boolean noteOnState(Handler.Stateful handler, TopicInfo requests, List<String> notes) {
-      Optional<StateReader> stored =
-          cluster
-              .find(topics.state(handler.puzzle()))
-              .map(topic -> new StateReader(topic, cluster, state));
+      var stored = new StateReader(topics, handler.name(), cluster, state);
       int possible =
-          Math.min(
-              requests.partitions(),
-              stored.map(it -> it.topic().partitions()).orElse(requests.partitions()));
+          cluster
+              .find(topics.state(handler.name()))
+              .map(topic -> Math.min(topic.partitions(), requests.partitions()))
+              .orElse(requests.partitions());
       try {
         stored
-            .flatMap(it -> it.homes(StateTopic.wayOut(topics, handler)))
-            .orElse(new Homes(possible))
-            .advice(handler, requests.partitions())
+            .find()
+            .orElse(new StateTopic(topics, handler.name(), Uuid.ZERO_UUID, possible))
+            .advice(requests.partitions())
             .ifPresent(notes::add);
-        Optional<SortedSet<Integer>> full =
-            stored
-                .map(it -> it.homesFullSince(Instant.now().minus(FULL_FOR)))
-                .filter(homes -> !homes.isEmpty());
-        full.ifPresent(
-            homes ->
-                notes.add(
-                    "%s has no room for more %s or receipts on partitions %s; the workers' log says which, and what to raise"
-                        .formatted(handler.puzzle(), handler.noun(), homes)));
-        return full.isPresent();
+        SortedSet<Integer> full = stored.homesFullSince(Instant.now().minus(FULL_FOR));
+        if (!full.isEmpty()) {
+          notes.add(
+              "%s has no room for more keys or receipts on partitions %s; the workers' log says which, and what to raise"
+                  .formatted(handler.name(), full));
+        }
+        return !full.isEmpty();
       } catch (CannotRun unreadable) {
         notes.add(String.valueOf(unreadable.getMessage()));
         return false;

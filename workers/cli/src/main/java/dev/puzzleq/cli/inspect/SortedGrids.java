@@ -10,6 +10,7 @@ import com.fasterxml.sort.IteratingSorter;
 import com.fasterxml.sort.SortConfig;
 import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.handlers.wallgrid.GridSnapshot;
+import dev.puzzleq.runtime.state.Store;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
@@ -101,7 +102,10 @@ final class SortedGrids implements AutoCloseable {
       }
       byte[] header = entries.remove(0);
       if (header != null) {
-        var snapshot = new GridSnapshot(header, entries);
+        var staged = new Store(unused -> 0, 0).stage(new byte[0]);
+        staged.put(0, header);
+        entries.forEach(staged::put);
+        var snapshot = GridSnapshot.of(staged);
         return Optional.of(
             new Grid(first.name(), partition, Instant.ofEpochMilli(changed), version, snapshot));
       }

@@ -66,7 +66,7 @@ public final class DevCommand implements Runnable {
   private GatewaySettings gateway(int httpPort) {
     return new GatewaySettings(
         Http.address(Http.LOOPBACK, "--gateway-port", httpPort),
-        options.handlers().stream().map(Handler::puzzle).toList(),
+        options.handlers().stream().map(Handler::name).toList(),
         List.of(),
         GatewaySettings.DEFAULT_TIMEOUT,
         GatewaySettings.DEFAULT_MAX_IN_FLIGHT);

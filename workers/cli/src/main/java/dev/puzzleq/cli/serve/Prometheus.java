@@ -1,5 +1,6 @@
 package dev.puzzleq.cli.serve;
 
+import dev.puzzleq.contracts.Wallgrid;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
@@ -20,6 +21,17 @@ final class Prometheus {
   /** The part of a consumer's client id that names the version and the worker. */
   private static final Pattern WORKER_IN_CLIENT_ID = Pattern.compile("puzzleq_.+_(?=puzzleq-)");
 
+  /** Wallgrid's keys are its grids, here as on the command line. */
+  private static final MeterFilter GRIDS =
+      new MeterFilter() {
+        @Override
+        public Meter.Id map(Meter.Id id) {
+          return id.getName().equals("puzzleq.keys") && Wallgrid.PUZZLE.equals(id.getTag("puzzle"))
+              ? id.withName("puzzleq.grids")
+              : id;
+        }
+      };
+
   private Prometheus() {}
 
   static PrometheusMeterRegistry registry() {
@@ -27,6 +39,7 @@ final class Prometheus {
     registry
         .config()
         .meterFilter(MeterFilter.deny(Prometheus::unwanted))
+        .meterFilter(GRIDS)
         .meterFilter(MeterFilter.replaceTagValues("client.id", Prometheus::withoutWorker));
     Stream.of(
             new JvmMemoryMetrics(),

@@ -110,7 +110,7 @@ final class WorkerOptions {
 
   List<Handler> handlers() {
     return Puzzles.all().stream()
-        .filter(handler -> puzzles.isEmpty() || puzzles.contains(handler.puzzle()))
+        .filter(handler -> puzzles.isEmpty() || puzzles.contains(handler.name()))
         .toList();
   }
 

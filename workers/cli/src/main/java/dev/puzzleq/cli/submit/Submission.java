@@ -8,8 +8,6 @@ import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.client.Reply;
 import dev.puzzleq.contracts.InvalidField;
-import dev.puzzleq.contracts.Versions;
-import dev.puzzleq.contracts.Wallgrid;
 import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.contracts.wire.Envelope;
 import dev.puzzleq.contracts.wire.JsonIn;
@@ -142,14 +140,9 @@ final class Submission {
     JsonIn json = JsonIn.readAsWritten(piece.text());
     try {
       InputJob job = InputJob.read(piece, json);
-      boolean isImport = job.puzzle().equals(Wallgrid.PUZZLE) && Versions.beginsImport(json.root());
-      CompletableFuture<Reply<byte[]>> reply =
-          client.sendJson(job.puzzle(), job.key(), job.request(), job.options());
-      if (isImport) {
-        // It goes from home to home, so the jobs behind it would overtake it.
-        reply.handle((answer, failure) -> true).join();
-      }
-      return reply.thenApply(Reply::value);
+      return client
+          .sendJson(job.puzzle(), job.key(), job.request(), job.options())
+          .thenApply(Reply::value);
     } catch (InvalidField | Rejection fault) {
       Rejection bad = fault instanceof InvalidField field ? Rejection.of(field) : (Rejection) fault;
       String message =

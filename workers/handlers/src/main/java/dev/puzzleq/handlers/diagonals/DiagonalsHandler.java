@@ -9,11 +9,19 @@ import dev.puzzleq.solvers.diagonals.DiagonalsText;
 import dev.puzzleq.solvers.diagonals.Polygons;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Set;
 
 public final class DiagonalsHandler implements Handler.Stateless {
+  private static final Set<String> FIELDS = Set.of("diagonals", "input", "check");
+
   @Override
-  public String puzzle() {
+  public String name() {
     return Diagonals.PUZZLE;
+  }
+
+  @Override
+  public Set<String> requestFields() {
+    return FIELDS;
   }
 
   @Override

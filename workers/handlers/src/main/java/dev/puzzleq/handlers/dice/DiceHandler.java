@@ -7,11 +7,19 @@ import dev.puzzleq.handlers.solving.Solving;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.solvers.dice.DiceText;
 import dev.puzzleq.solvers.dice.Route;
+import java.util.Set;
 
 public final class DiceHandler implements Handler.Stateless {
+  private static final Set<String> FIELDS = Set.of("route", "input", "check");
+
   @Override
-  public String puzzle() {
+  public String name() {
     return Dice.PUZZLE;
+  }
+
+  @Override
+  public Set<String> requestFields() {
+    return FIELDS;
   }
 
   @Override

@@ -16,9 +16,12 @@ import dev.puzzleq.solvers.ninja.Hall;
 import dev.puzzleq.solvers.ninja.NinjaText;
 import dev.puzzleq.solvers.ninja.RouteVerdict;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
 
 public final class NinjaHandler implements Handler.SometimesSlow {
+  private static final Set<String> FIELDS = Set.of("guards", "input", "check");
+
   /** The search takes time in proportion to the halls' area: about 2 ms for this much. */
   private static final long SLOW_AREA = 200 * 200;
 
@@ -45,8 +48,13 @@ public final class NinjaHandler implements Handler.SometimesSlow {
   }
 
   @Override
-  public String puzzle() {
+  public String name() {
     return Ninja.PUZZLE;
+  }
+
+  @Override
+  public Set<String> requestFields() {
+    return FIELDS;
   }
 
   @Override

@@ -13,11 +13,19 @@ import dev.puzzleq.solvers.saper.Player;
 import dev.puzzleq.solvers.saper.Referee;
 import dev.puzzleq.solvers.saper.Reveal;
 import dev.puzzleq.solvers.saper.Ruling;
+import java.util.Set;
 
 public final class SaperHandler implements Handler.Stateless {
+  private static final Set<String> FIELDS = Set.of("history", "bomb", "referee");
+
   @Override
-  public String puzzle() {
+  public String name() {
     return Saper.PUZZLE;
+  }
+
+  @Override
+  public Set<String> requestFields() {
+    return FIELDS;
   }
 
   @Override

@@ -1,32 +1,25 @@
 package dev.puzzleq.handlers.wallgrid;
 
+import dev.puzzleq.contracts.JsonOut;
 import dev.puzzleq.contracts.Message;
-import dev.puzzleq.contracts.Versions;
-import dev.puzzleq.contracts.Wallgrid;
-import java.util.ArrayList;
+import dev.puzzleq.runtime.job.Entries;
 import java.util.BitSet;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
-/** A whole grid at one moment, as its stored entries show it. */
-public final class GridSnapshot {
-  /** A cell takes at most 10 bytes of JSON, so a request stays far below the limit. */
-  private static final int CELLS_PER_REQUEST = 20_000;
-
+/** A whole grid at one moment. It writes itself as the state in an export. */
+public final class GridSnapshot implements Message {
   private final int n;
   private final BitSet floor;
 
-  /** The tiles are keyed by their entry's index, which starts at 1. */
-  public GridSnapshot(byte[] header, Map<Integer, byte[]> tiles) {
-    this(StoredGrid.size(header), StoredGrid.floor(StoredGrid.size(header), tiles::get));
-  }
-
-  GridSnapshot(int n, BitSet floor) {
+  /** Cell (x, y) is bit number (y - 1) * n + (x - 1). */
+  public GridSnapshot(int n, BitSet floor) {
     this.n = n;
     this.floor = floor;
+  }
+
+  public static GridSnapshot of(Entries entries) {
+    return StoredGrid.open(entries).snapshot();
   }
 
   public int n() {
@@ -46,26 +39,9 @@ public final class GridSnapshot {
     return IntStream.range(0, n).mapToObj(this::row).toList();
   }
 
-  /** The requests that build this grid, whatever its key holds before them. */
-  public List<Message> requests() {
-    var requests = new ArrayList<Message>();
-    requests.add(
-        out -> {
-          new Wallgrid.Create(n, true).write(out);
-          out.put(Versions.IMPORTED, true);
-        });
-    for (Iterator<Wallgrid.Cell> rest = cells().iterator(); rest.hasNext(); ) {
-      var some = new ArrayList<Wallgrid.Cell>();
-      while (rest.hasNext() && some.size() < CELLS_PER_REQUEST) {
-        some.add(rest.next());
-      }
-      requests.add(new Wallgrid.RemoveAll(some));
-    }
-    return requests;
-  }
-
-  private Stream<Wallgrid.Cell> cells() {
-    return floor.stream().mapToObj(cell -> new Wallgrid.Cell(cell % n + 1, cell / n + 1));
+  @Override
+  public void write(JsonOut out) {
+    StoredGrid.write(n, floor, out);
   }
 
   private String row(int y) {

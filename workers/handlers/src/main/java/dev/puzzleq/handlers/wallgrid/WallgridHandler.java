@@ -9,23 +9,30 @@ import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.solvers.wallgrid.WallGrid;
 import dev.puzzleq.solvers.wallgrid.WallgridText;
 import java.util.List;
-import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 public final class WallgridHandler implements Handler.Stateful {
+  private static final Set<String> FIELDS = Set.of("op", "input", "check");
+
   @Override
-  public String puzzle() {
+  public String name() {
     return Wallgrid.PUZZLE;
   }
 
   @Override
-  public String noun() {
-    return "grids";
+  public Set<String> requestFields() {
+    return FIELDS;
   }
 
   @Override
-  public Optional<String> exportCommand() {
-    return Optional.of("puzzleq grids --export");
+  public Message export(Entries entries) {
+    return GridSnapshot.of(entries);
+  }
+
+  @Override
+  public Message restore(Value state, Entries entries) {
+    return Solving.run("state.", () -> StoredGrid.restore(state, entries));
   }
 
   @Override

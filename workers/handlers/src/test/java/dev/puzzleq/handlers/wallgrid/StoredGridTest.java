@@ -1,14 +1,24 @@
 package dev.puzzleq.handlers.wallgrid;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.puzzleq.contracts.InvalidField;
+import dev.puzzleq.contracts.JsonOut;
+import dev.puzzleq.contracts.Message;
+import dev.puzzleq.contracts.Value;
+import dev.puzzleq.contracts.Wallgrid;
 import dev.puzzleq.contracts.Wallgrid.Cell;
+import dev.puzzleq.contracts.wire.JsonIn;
+import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.runtime.cluster.TopicInfo;
 import dev.puzzleq.runtime.state.Staged;
 import dev.puzzleq.runtime.state.StateFormat;
 import dev.puzzleq.runtime.state.Store;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
@@ -85,6 +95,41 @@ class StoredGridTest {
     grid.remove(inner(1000).filter(cell -> (cell.x() + cell.y()) % 2 == 0).toList());
     assertThat(grid.snapshot().rooms()).isEqualTo(998 * 998 / 2);
     grid.remove(inner(1000).toList());
+  }
+
+  @Property(seed = "4", tries = 30)
+  void anExportRestoresTheSameGrid(
+      @ForAll @IntRange(min = 3, max = 200) int n, @ForAll Random random) {
+    var grid = new Tracked(n);
+    grid.remove(grid.randomCells(random, random.nextInt(n * n)));
+    Staged copy = Tracked.emptyStore().stage(Tracked.KEY);
+
+    Message result =
+        new WallgridHandler().restore(JsonIn.read(JsonOut.bytes(grid.snapshot())).root(), copy);
+
+    assertThat(result).isEqualTo(new Wallgrid.Created(n, flood(n, grid.floor)));
+    assertThat(GridSnapshot.of(copy).rows()).isEqualTo(grid.snapshot().rows());
+  }
+
+  @Example
+  void aStateThatNoRemovesCouldMakeIsRefused() {
+    String tooLong = Base64.getEncoder().encodeToString(new byte[513]).replaceFirst("A$", "E");
+    for (String state :
+        List.of(
+            "{'n':0,'tiles':{}}",
+            "{'n':1001,'tiles':{}}",
+            "{'n':5}",
+            "{'n':5,'tiles':{'1':''}}",
+            "{'n':5,'tiles':{'-1':''}}",
+            "{'n':5,'tiles':{'0':'not base64'}}",
+            "{'n':5,'tiles':{'0':'AQ=='}}",
+            "{'n':5,'tiles':{'0':'AAAAAAE='}}",
+            "{'n':1000,'tiles':{'0':'" + tooLong + "'}}")) {
+      Value json = JsonIn.read(state.replace('\'', '"').getBytes(UTF_8)).root();
+      Staged entries = Tracked.emptyStore().stage(Tracked.KEY);
+      assertThatThrownBy(() -> new WallgridHandler().restore(json, entries), state)
+          .isInstanceOfAny(Rejection.class, InvalidField.class);
+    }
   }
 
   private static Stream<Cell> inner(int n) {

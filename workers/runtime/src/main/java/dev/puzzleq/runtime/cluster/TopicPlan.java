@@ -44,13 +44,13 @@ public record TopicPlan(String name, Role role) {
   public static List<TopicPlan> all(Topics topics, List<Handler> handlers) {
     var plans = new ArrayList<TopicPlan>();
     for (Handler handler : handlers) {
-      plans.add(new TopicPlan(topics.requests(handler.puzzle()), Role.REQUESTS));
-      plans.add(new TopicPlan(topics.responses(handler.puzzle()), Role.RESPONSES));
+      plans.add(new TopicPlan(topics.requests(handler.name()), Role.REQUESTS));
+      plans.add(new TopicPlan(topics.responses(handler.name()), Role.RESPONSES));
       if (handler instanceof Handler.SometimesSlow slow) {
         plans.add(new TopicPlan(topics.requests(slow.slowQueue()), Role.SLOW_JOBS));
       } else if (handler instanceof Handler.Stateful) {
-        plans.add(new TopicPlan(topics.state(handler.puzzle()), Role.STATE));
-        plans.add(new TopicPlan(topics.events(handler.puzzle()), Role.EVENTS));
+        plans.add(new TopicPlan(topics.state(handler.name()), Role.STATE));
+        plans.add(new TopicPlan(topics.events(handler.name()), Role.EVENTS));
       }
     }
     plans.add(new TopicPlan(topics.deadLetters(), Role.DEAD_LETTERS));

@@ -57,7 +57,12 @@ public final class Copies {
 
   /** The job for another partition, where it gets the reply that it would have got here. */
   public static ProducerRecord<byte[], byte[]> forward(
-      Job job, String topic, int partition, int maxBytes, OptionalLong waitedMillis) {
+      Job job,
+      Handler handler,
+      String topic,
+      int partition,
+      int maxBytes,
+      OptionalLong waitedMillis) {
     ConsumerRecord<byte[], byte[]> record = job.record;
     var headers = new RecordHeaders();
     if (job.hasHeaders) {
@@ -76,7 +81,7 @@ public final class Copies {
     int limit = Math.min(Limits.VALUE_BYTES, maxBytes - Output.size(record.key(), null, headers));
     if (Job.size(value) > limit) {
       headers.add(Job.TOO_LARGE, ByteBuffer.allocate(8).putInt(value.length).putInt(limit).array());
-      value = Envelope.stub(JsonIn.skim(value).id());
+      value = Envelope.stub(JsonIn.skim(value, handler.requestFields()).id());
     }
     if (job.hasHeaders) {
       addOthers(job, headers, maxBytes - Output.size(record.key(), value, headers));

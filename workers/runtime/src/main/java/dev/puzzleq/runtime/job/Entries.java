@@ -1,6 +1,5 @@
 package dev.puzzleq.runtime.job;
 
-import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,11 +40,11 @@ public interface Entries {
   void publish(Event event);
 
   /**
-   * A number that is costly to work out from the entries, if a job has noted it since they last
-   * changed. It is kept in memory only, so a restore or a failed batch loses it.
+   * Anything small that is costly to work out from the entries, if a job has noted it since they
+   * last changed. It is kept in memory only, so a restore or a failed batch loses it.
    */
-  OptionalInt memo();
+  @Nullable Object memo();
 
-  /** Notes the number for the entries as they are now. */
-  void memo(int value);
+  /** Notes a value, which must never change, for the entries as they are now. */
+  void memo(Object value);
 }

@@ -3,21 +3,25 @@ package dev.puzzleq.runtime.job;
 import dev.puzzleq.contracts.Message;
 import dev.puzzleq.contracts.Value;
 import java.util.List;
-import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
- * Turns a request into a result, or throws a {@code Rejection}. It does no I/O and has no fields
- * that change.
+ * A puzzle as the engine sees it. It turns a request into a result, or throws a {@code Rejection}.
+ * It does no I/O and has no fields that change.
  */
 public sealed interface Handler {
-  String puzzle();
+  String name();
+
+  /**
+   * The top-level fields that mark one of its requests. An object that has one is no serializer's
+   * envelope, and none of them is a misspelt condition.
+   */
+  Set<String> requestFields();
 
   /** The names of its request topics and their groups, as {@code Topics} takes them. */
   default List<String> queues() {
-    return this instanceof SometimesSlow slow
-        ? List.of(puzzle(), slow.slowQueue())
-        : List.of(puzzle());
+    return this instanceof SometimesSlow slow ? List.of(name(), slow.slowQueue()) : List.of(name());
   }
 
   non-sealed interface Stateless extends Handler {
@@ -31,7 +35,7 @@ public sealed interface Handler {
 
     /** The name that stands for the puzzle's in the topic and the group for its slow jobs. */
     default String slowQueue() {
-      return puzzle() + "-slow";
+      return name() + "-slow";
     }
   }
 
@@ -43,15 +47,18 @@ public sealed interface Handler {
      */
     Message handle(Value request, Function<Entries.Access, Entries> open);
 
-    /** The most heap that the entries under this header can ever take. The quota is charged it. */
-    long footprint(byte[] header);
-
-    /** What the keys name, in the plural, for logs and metrics. */
-    String noun();
-
-    /** The command that prints the state as jobs, for messages that tell how to save it. */
-    default Optional<String> exportCommand() {
-      return Optional.empty();
+    /** The heap to reserve in the quota for all that the entries under this header can grow to. */
+    default long footprint(byte[] header) {
+      return 0;
     }
+
+    /** A key's state, as the JSON object that {@link #restore} takes. */
+    Message export(Entries entries);
+
+    /**
+     * Checks an exported state like any request, puts it into entries that are empty, and returns
+     * the job's result. The event {@code restore} has been published already.
+     */
+    Message restore(Value state, Entries entries);
   }
 }

@@ -1,17 +1,26 @@
 package dev.puzzleq.runtime.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.HeaderNames;
+import dev.puzzleq.contracts.InvalidField;
 import dev.puzzleq.contracts.JobError;
 import dev.puzzleq.contracts.Limits;
+import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.contracts.wire.Rejection;
 import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -20,9 +29,13 @@ import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.record.TimestampType;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A request record, and what its key and headers say. */
 public final class Job {
+  private static final Logger LOG = LoggerFactory.getLogger(Job.class);
+
   /** On a forwarded job: the partition and offset where its producer put it. */
   static final String SOURCE = "puzzleq_source";
 
@@ -103,8 +116,10 @@ public final class Job {
   }
 
   /** The value, of which only the id is read if it is over the limit. */
-  public JsonIn read() {
-    return tooLargeToRead() ? JsonIn.skim(record.value()) : JsonIn.read(record.value());
+  public JsonIn read(Set<String> requestFields) {
+    return tooLargeToRead()
+        ? JsonIn.skim(record.value(), requestFields)
+        : JsonIn.read(record.value(), requestFields);
   }
 
   private boolean tooLargeToRead() {
@@ -131,6 +146,68 @@ public final class Job {
             "the header " + name + " has over " + Limits.HEADER_BYTES + " bytes; shorten it");
       }
     }
+    Header key = hasHeaders ? record.headers().lastHeader(HeaderNames.IDEMPOTENCY_KEY) : null;
+    int keyBytes = key == null ? 1 : size(key.value());
+    if (keyBytes == 0 || keyBytes > Limits.IDEMPOTENCY_KEY_BYTES) {
+      throw new Rejection(
+          ErrorCode.INVALID_REQUEST,
+          "the header %s %s; it must have 1 to %d bytes"
+              .formatted(
+                  HeaderNames.IDEMPOTENCY_KEY,
+                  keyBytes == 0 ? "is empty" : "is too long",
+                  Limits.IDEMPOTENCY_KEY_BYTES));
+    }
+  }
+
+  public void checkDeadline(InstantSource clock) {
+    Header header = hasHeaders ? record.headers().lastHeader(HeaderNames.DEADLINE) : null;
+    if (header != null && clock.millis() > deadlineMillis(header)) {
+      throw new Rejection(
+          ErrorCode.DEADLINE_EXCEEDED,
+          "the job was not run, because its deadline, %s, had passed; %s"
+              .formatted(
+                  Instant.ofEpochMilli(deadlineMillis(header)),
+                  header(HeaderNames.IDEMPOTENCY_KEY) == null
+                      ? "send it again with a later one"
+                      : "an earlier copy may have run, so unless the idempotency window still lasts, read the state before you send it again"));
+    }
+  }
+
+  private static long deadlineMillis(Header header) {
+    byte[] bytes = requireNonNullElse(header.value(), new byte[0]);
+    String text = new String(bytes, 0, Math.min(bytes.length, Limits.HEADER_BYTES), UTF_8).strip();
+    try {
+      return text.chars().allMatch(character -> character >= '0' && character <= '9')
+          ? Long.parseLong(text)
+          : OffsetDateTime.parse(text.replace(' ', 'T')).toInstant().toEpochMilli();
+    } catch (NumberFormatException | DateTimeParseException | ArithmeticException e) {
+      throw new Rejection(
+          ErrorCode.INVALID_REQUEST,
+          "the header %s is %s; it must be text: milliseconds since 1970, or a time such as 2030-01-31T12:00:00Z"
+              .formatted(header.key(), Printable.quote(text)));
+    }
+  }
+
+  /** Runs a handler's code. Whatever that throws fails this job, and not the worker. */
+  public <T> T guard(Supplier<T> handling) {
+    try {
+      return handling.get();
+    } catch (InvalidField fault) {
+      throw Rejection.of(fault);
+    } catch (Rejection | OutOfMemoryError notItsBug) {
+      throw notItsBug;
+    } catch (Throwable bug) {
+      LOG.error("the solver failed on the job at {}", place(), bug);
+      throw new Rejection(
+          ErrorCode.INTERNAL,
+          "the solver failed with %s; report it with the job, which `puzzleq dead-letters` shows"
+              .formatted(bug.getClass().getName()));
+    }
+  }
+
+  /** Where the record is, as {@code TOPIC-PARTITION@OFFSET}. */
+  public String place() {
+    return record.topic() + "-" + record.partition() + "@" + record.offset();
   }
 
   public byte @Nullable [] header(String name) {

@@ -16,18 +16,23 @@ import org.jspecify.annotations.Nullable;
  * @param version of the job's key, after the job; 0 if it failed or had no state
  */
 @SuppressWarnings("ArrayRecordComponent") // outcomes are never compared
-public record Outcome(byte[] json, boolean failed, long version, boolean changed) {
-  /** One with no version. */
-  public Outcome(byte[] json, boolean failed) {
-    this(json, failed, 0, false);
+public record Outcome(
+    byte[] json, boolean failed, long version, boolean changed, boolean replayed) {
+  public Outcome(byte[] json, boolean failed, long version, boolean changed) {
+    this(json, failed, version, changed, false);
+  }
+
+  /** The same, for a later copy of the job. */
+  public Outcome asReplay() {
+    return new Outcome(json, failed, version, changed, true);
   }
 
   public static Outcome of(Message result) {
-    return new Outcome(JsonOut.bytes(result), false);
+    return new Outcome(JsonOut.bytes(result), false, 0, false);
   }
 
   public static Outcome of(Rejection rejection) {
-    return new Outcome(JsonOut.bytes(rejection.toError(null)), true);
+    return new Outcome(JsonOut.bytes(rejection.toError(null)), true, 0, false);
   }
 
   /** The reply of an outcome that did not fail. */

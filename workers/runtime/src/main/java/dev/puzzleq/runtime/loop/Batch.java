@@ -3,7 +3,7 @@ package dev.puzzleq.runtime.loop;
 import dev.puzzleq.runtime.cluster.OffsetStamp;
 import dev.puzzleq.runtime.reply.FailedSend;
 import dev.puzzleq.runtime.reply.TopicFacts;
-import dev.puzzleq.runtime.state.StoredState;
+import dev.puzzleq.runtime.state.Home;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -124,22 +124,28 @@ final class Batch {
     }
     long start = wiring.clock().getAsLong();
     var offsets = new HashMap<TopicPartition, OffsetAndMetadata>();
+    // Homes that write their state again share half a batch.
+    long rewriting = members.stream().filter(Lane::isRewriting).count();
+    long part = Math.min(limit.bytes(), wiring.batchBytes()) / 2 / Math.max(1, rewriting);
+    bytes += part * rewriting;
     boolean small = members.size() == 1 && !transactions.hasBegun();
     for (Lane lane : members) {
-      String stateTopicId = lane.state().send(transactions::send, requests.id(), lane.nextOffset());
+      Optional<Home> home = lane.home();
+      home.ifPresent(it -> it.send(transactions::send, requests.id(), lane.nextOffset(), part));
+      String stateTopicId = home.map(it -> it.topic().id().toString()).orElse("");
       var stamp = new OffsetStamp(stateTopicId, wiring.clusterId(), requests.id().toString());
       offsets.put(lane.partition(), stamp.on(lane.nextOffset()));
       if (small) {
         transactions.flushIfSeveralLeaders();
       }
-      lane.state().sendEvents(this::send);
+      home.ifPresent(it -> it.sendEvents(this::send));
       if (small) {
         transactions.flushIfSeveralLeaders();
       }
       sendOutput(lane);
     }
     transactions.prepare(offsets, wiring.consumer().groupMetadata());
-    StoredState.checkSent(Lanes.storedIn(members), afterFailure, wiring.cluster());
+    Home.checkSent(Lanes.homesOf(members), afterFailure, wiring.cluster());
     outcome = Ending.UNKNOWN;
     transactions.commit();
     outcome = Ending.COMMITTED;

@@ -143,7 +143,7 @@ final class GroupOffsets {
       if (!isHanging()) {
         return;
       }
-      boolean exact = lane.stored().isPresent();
+      boolean exact = lane.home().isPresent();
       LOG.warn(
           "the broker has lost a transaction's marker, and withholds the group's offset for {}. {}: {}",
           lane.partition(),

@@ -2,8 +2,7 @@ package dev.puzzleq.runtime.loop;
 
 import dev.puzzleq.runtime.job.Job;
 import dev.puzzleq.runtime.job.Output;
-import dev.puzzleq.runtime.state.LaneState;
-import dev.puzzleq.runtime.state.StoredState;
+import dev.puzzleq.runtime.state.Home;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -47,7 +46,7 @@ final class Lane {
 
   private final TopicPartition partition;
   private final Consumer<byte[], byte[]> consumer;
-  private final LaneState state;
+  private final @Nullable Home home;
   private final Queue<Job> queue = new ArrayDeque<>();
   private Phase phase = Phase.WAITING_FOR_OFFSET;
   private Output output = new Output();
@@ -71,10 +70,10 @@ final class Lane {
   /** Differs from {@link #committed} only until a lane that started elsewhere has committed. */
   private long groupOffset;
 
-  Lane(TopicPartition partition, Consumer<byte[], byte[]> consumer, LaneState state) {
+  Lane(TopicPartition partition, Consumer<byte[], byte[]> consumer, @Nullable Home home) {
     this.partition = partition;
     this.consumer = consumer;
-    this.state = state;
+    this.home = home;
     setPaused(true);
     // A stand-in, or poll() would itself wait for the group's offset and hold up the other lanes.
     consumer.seek(partition, 0);
@@ -129,9 +128,9 @@ final class Lane {
     if (outcome == Batch.Ending.COMMITTED) {
       committed = nextOffset();
       groupOffset = committed;
-      state.commit();
+      home().ifPresent(Home::commit);
     } else {
-      state.rollBack();
+      home().ifPresent(Home::rollBack);
       clearQueue();
       seek(committed);
     }
@@ -207,7 +206,7 @@ final class Lane {
 
   /** Runs the first job in the queue. Returns false if the job has to wait. */
   boolean runNext(JobRunner runner) {
-    blocked = !runner.run(queue.element(), state, output);
+    blocked = !runner.run(queue.element(), home, output);
     if (!blocked) {
       queuedBytes -= queue.remove().bytes();
     }
@@ -235,8 +234,7 @@ final class Lane {
 
   /** Jobs count by themselves: those that are run again can end at the group's offset. */
   boolean hasUncommittedWork() {
-    return isRunning()
-        && (output.hasJobs() || nextOffset() != groupOffset || state.changedBytes() > 0);
+    return isRunning() && (output.hasJobs() || nextOffset() != groupOffset || isRewriting());
   }
 
   long lag() {
@@ -255,12 +253,17 @@ final class Lane {
     return output;
   }
 
-  LaneState state() {
-    return state;
+  /** About how much the jobs that have run leave to be sent. */
+  long unsentBytes() {
+    return output.bytes() + (home == null ? 0 : home.changedBytes());
+  }
+
+  boolean isRewriting() {
+    return isRunning() && home != null && home.isRewriting();
   }
 
   /** Empty for a stateless puzzle. */
-  Optional<StoredState> stored() {
-    return state instanceof StoredState stored ? Optional.of(stored) : Optional.empty();
+  Optional<Home> home() {
+    return Optional.ofNullable(home);
   }
 }

@@ -1,7 +1,6 @@
 package dev.puzzleq.runtime.loop;
 
-import dev.puzzleq.runtime.state.LaneState;
-import dev.puzzleq.runtime.state.StoredState;
+import dev.puzzleq.runtime.state.Home;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Lanes {
   private final Map<TopicPartition, Lane> lanes = new LinkedHashMap<>();
-  private final Map<TopicPartition, Lane> parked = new HashMap<>();
+  private final Map<TopicPartition, Home> parked = new HashMap<>();
   private final Wiring wiring;
 
   Lanes(Wiring wiring) {
@@ -41,8 +40,8 @@ final class Lanes {
     return all().stream().filter(lane -> lane.phase() == phase).toList();
   }
 
-  static List<StoredState> storedIn(Collection<Lane> some) {
-    return some.stream().flatMap(lane -> lane.stored().stream()).toList();
+  static List<Home> homesOf(Collection<Lane> some) {
+    return some.stream().flatMap(lane -> lane.home().stream()).toList();
   }
 
   boolean any(Predicate<Lane> test) {
@@ -57,10 +56,11 @@ final class Lanes {
   void add(Collection<TopicPartition> partitions) {
     all().forEach(Lane::renewPause);
     for (TopicPartition partition : partitions) {
-      Lane earlier = parked.remove(partition);
-      LaneState state =
-          earlier == null ? wiring.states().apply(partition.partition()) : earlier.state();
-      lanes.put(partition, new Lane(partition, wiring.consumer(), state));
+      Home home = parked.remove(partition);
+      if (home == null && wiring.homes() != null) {
+        home = wiring.homes().apply(partition.partition());
+      }
+      lanes.put(partition, new Lane(partition, wiring.consumer(), home));
     }
   }
 
@@ -70,7 +70,7 @@ final class Lanes {
 
   /** Ends every lane but keeps its state, since the group often gives the partition back. */
   void park() {
-    parked.putAll(lanes);
+    all().forEach(lane -> lane.home().ifPresent(home -> parked.put(lane.partition(), home)));
     lanes.clear();
   }
 

@@ -4,7 +4,7 @@ import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.runtime.cluster.Cluster;
 import dev.puzzleq.runtime.cluster.Question;
 import dev.puzzleq.runtime.cluster.TopicPlan;
-import dev.puzzleq.runtime.state.StoredState;
+import dev.puzzleq.runtime.state.Home;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -53,8 +53,7 @@ final class LastCopy {
   }
 
   private CompletableFuture<News> ask() {
-    List<TopicPartition> partitions =
-        states().stream().map(StoredState::partition).distinct().toList();
+    List<TopicPartition> partitions = states().stream().map(Home::partition).distinct().toList();
     var plan = new TopicPlan(partitions.get(0).topic(), TopicPlan.Role.STATE);
     Cluster cluster = wiring.cluster();
     return cluster
@@ -68,37 +67,12 @@ final class LastCopy {
 
   private void receive(News news) {
     question.waitFor(news.retentionIsOn() ? ASK_AT_RISK_EVERY : ASK_EVERY);
-    for (StoredState state : states()) {
+    for (Home state : states()) {
       state.keepWhole(news.retentionIsOn(), news.starts().getOrDefault(state.partition(), 0L));
     }
   }
 
-  boolean isWriting() {
-    return writing().isPresent();
-  }
-
-  /** Begins the batch, if that is empty, with the next part of a state that is written again. */
-  void begin(Batch batch, long limit) {
-    if (!batch.hasJobs()) {
-      long now = wiring.clock().getAsLong();
-      writing()
-          .ifPresent(
-              state ->
-                  batch.addJob(
-                      state.rewriteSome(Math.min(limit, wiring.batchBytes()) / 2), now, now));
-    }
-  }
-
-  private Optional<StoredState> writing() {
-    for (Lane lane : lanes.all()) {
-      if (lane.isRunning() && lane.state() instanceof StoredState state && state.isRewriting()) {
-        return Optional.of(state);
-      }
-    }
-    return Optional.empty();
-  }
-
-  private List<StoredState> states() {
-    return Lanes.storedIn(lanes.in(Lane.Phase.RUNNING));
+  private List<Home> states() {
+    return Lanes.homesOf(lanes.in(Lane.Phase.RUNNING));
   }
 }

@@ -8,7 +8,7 @@ import dev.puzzleq.runtime.reply.FailingTopics;
 import dev.puzzleq.runtime.reply.ReplyRules;
 import dev.puzzleq.runtime.reply.SendWatch;
 import dev.puzzleq.runtime.reply.TopicFacts;
-import dev.puzzleq.runtime.state.StoredState;
+import dev.puzzleq.runtime.state.Home;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -138,11 +138,11 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
     }
     facts.advance(intake.polls());
     if (requests.isConfirmed()) {
-      lastCopy.begin(batch, limit.bytes());
       turns.fill(batch);
       facts.advance(intake.polls());
     }
-    if (batch.isFull() || (batch.hasJobs() && !jobsCame && unsettledNanos() == 0)) {
+    boolean hasWork = batch.hasJobs() || lanes.any(Lane::isRewriting);
+    if (batch.isFull() || (hasWork && !jobsCame && unsettledNanos() == 0)) {
       commit();
     } else if (batch.hasJobs() && !backoff.isFailing()) {
       // Not after a failure, since a slow job may have outlasted the transaction.
@@ -167,7 +167,7 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
     if (batch.hasJobs()) {
       return Duration.ofMillis((unsettledNanos() + 999_999) / 1_000_000);
     }
-    if (lanes.any(lane -> lane.isBlocked() || !lane.isRunning()) || lastCopy.isWriting()) {
+    if (lanes.any(lane -> lane.isBlocked() || !lane.isRunning() || lane.isRewriting())) {
       return SHORT_POLL;
     }
     if (!membership.isAssignmentStable()) {
@@ -202,16 +202,17 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
       restore.reportLongWaits(now);
       wiring.meters().sample(lanes);
       if (canRunJobs()) {
-        for (StoredState state : Lanes.storedIn(lanes.in(Lane.Phase.RUNNING))) {
+        for (Home state : Lanes.homesOf(lanes.in(Lane.Phase.RUNNING))) {
           // A broker may make a deleted topic again by itself, with too few partitions.
-          for (String topic : List.of(wiring.requests(), state.topic().events())) {
+          String events = wiring.ids().topics().events(wiring.handler().name());
+          for (String topic : List.of(wiring.requests(), events)) {
             state.topic().checkHasHomes(topic, facts.partitionsOfOwn(topic));
           }
         }
         lastCopy.watch();
         commit();
-        Lanes.storedIn(lanes.all().stream().filter(Lane::hasCaughtUp).toList())
-            .forEach(StoredState::caughtUp);
+        Lanes.homesOf(lanes.all().stream().filter(Lane::hasCaughtUp).toList())
+            .forEach(home -> home.clock().caughtUp());
       }
     }
   }
@@ -251,8 +252,7 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
       if (canRunJobs()) {
         commit();
         lastCopy.lookOnceMore();
-        while (lastCopy.isWriting()) {
-          lastCopy.begin(batch, limit.bytes());
+        while (lanes.any(Lane::isRewriting)) {
           commit();
         }
       }

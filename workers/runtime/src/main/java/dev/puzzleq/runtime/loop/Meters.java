@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.runtime.cluster.ThreadIds;
 import dev.puzzleq.runtime.job.Handler;
+import dev.puzzleq.runtime.state.Home;
 import dev.puzzleq.runtime.state.Store;
-import dev.puzzleq.runtime.state.StoredState;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -50,8 +50,8 @@ public final class Meters {
 
   public Meters(MeterRegistry registry, Handler handler, ThreadIds ids) {
     this.registry = registry;
-    String thread = (ids.queue().equals(handler.puzzle()) ? "" : "slow-") + ids.thread();
-    this.tags = Tags.of("puzzle", handler.puzzle(), "thread", thread);
+    String thread = (ids.queue().equals(handler.name()) ? "" : "slow-") + ids.thread();
+    this.tags = Tags.of("puzzle", handler.name(), "thread", thread);
     successes = outcome("ok");
     for (ErrorCode code : ErrorCode.values()) {
       errors.put(code, outcome(code.name()));
@@ -73,7 +73,7 @@ public final class Meters {
     gauge("partitions", "Request partitions assigned", m -> m.partitions);
     waiting("offset", m -> m.waitingForOffset);
     waiting("state", m -> m.waitingForState);
-    if (handler instanceof Handler.Stateful stateful) {
+    if (handler instanceof Handler.Stateful) {
       gauge("receipts", "Receipts held, those past their window included", m -> m.receipts);
       gauge(
           "receipts.used.ratio",
@@ -83,7 +83,7 @@ public final class Meters {
           "restore.remaining",
           "Offsets left in the state partitions being restored",
           m -> m.restoreLeft);
-      gauge(stateful.noun(), "Keys that have state", m -> m.keys);
+      gauge("keys", "Keys that have state", m -> m.keys);
       gauge("capacity.used.bytes", "Bytes charged to the quotas", m -> m.usedBytes);
       gauge(
           "capacity.used.ratio",
@@ -127,7 +127,10 @@ public final class Meters {
   }
 
   void restoring(long offsetsLeft, Collection<Lane> lanes) {
-    heldBytes = Lanes.storedIn(lanes).stream().mapToLong(StoredState::heldBytes).sum();
+    heldBytes =
+        Lanes.homesOf(lanes).stream()
+            .mapToLong(it -> it.store().heldBytes() + it.receipts().usedBytes())
+            .sum();
     restoreLeft = Math.max(0, offsetsLeft);
   }
 
@@ -137,10 +140,14 @@ public final class Meters {
     partitions = lanes.all().size();
     waitingForOffset = lanes.in(Lane.Phase.WAITING_FOR_OFFSET).size();
     waitingForState = lanes.in(Lane.Phase.RESTORING).size();
-    List<StoredState> running = Lanes.storedIn(lanes.in(Lane.Phase.RUNNING));
-    receipts = running.stream().mapToLong(StoredState::receipts).sum();
-    fullestReceipts = running.stream().mapToDouble(StoredState::receiptShare).max().orElse(0);
-    List<Store> stores = Lanes.storedIn(lanes.all()).stream().map(StoredState::store).toList();
+    List<Home> running = Lanes.homesOf(lanes.in(Lane.Phase.RUNNING));
+    receipts = running.stream().mapToLong(it -> it.receipts().count()).sum();
+    fullestReceipts =
+        running.stream()
+            .mapToDouble(it -> it.receipts().usedShare(it.clock().present()))
+            .max()
+            .orElse(0);
+    List<Store> stores = Lanes.homesOf(lanes.all()).stream().map(Home::store).toList();
     keys = stores.stream().mapToLong(Store::keys).sum();
     usedBytes = stores.stream().mapToLong(Store::usedBytes).sum();
     fullest = stores.stream().mapToDouble(Store::usedShare).max().orElse(0);

@@ -7,7 +7,7 @@ import dev.puzzleq.runtime.cluster.CannotRun;
 import dev.puzzleq.runtime.cluster.Cluster;
 import dev.puzzleq.runtime.cluster.OffsetStamp;
 import dev.puzzleq.runtime.cluster.Question;
-import dev.puzzleq.runtime.state.StoredState;
+import dev.puzzleq.runtime.state.Home;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -32,9 +32,9 @@ import org.slf4j.LoggerFactory;
  * <ol>
  *   <li>{@link GroupOffsets} finds the group's offset, and so that the last owner's work is
  *       settled.
- *   <li>For a lane with a {@link StoredState}, it reads the state partition to its end. It reads
- *       for one lane at a time, the one with least left, and in short slices, so that the running
- *       lanes and the group are served meanwhile.
+ *   <li>For a lane with a {@link Home}, it reads the state partition to its end. It reads for one
+ *       lane at a time, the one with least left, and in short slices, so that the running lanes and
+ *       the group are served meanwhile.
  * </ol>
  */
 final class Restore {
@@ -104,7 +104,7 @@ final class Restore {
     boolean stale = stamp.isOfEarlierTopicThan(wiring.clusterId(), requests.id());
     lane.offsetFound(stale ? 0 : offset.offset());
     boolean byHand = stamp.isByHand() && lane.groupOffset() > 0;
-    Optional<StoredState> state = lane.stored();
+    Optional<Home> state = lane.home();
     if (state.isPresent()) {
       passes.put(lane, new Pass(lane, state.get(), byHand));
       return;
@@ -135,7 +135,7 @@ final class Restore {
     private record Range(long start, long end) {}
 
     private final Lane lane;
-    private final StoredState state;
+    private final Home state;
     private final boolean offsetIsByHand;
     private final Question<Range> question = new Question<>(clock);
     private final long beganAt = clock.getAsLong();
@@ -152,7 +152,7 @@ final class Restore {
     /** How often in a row this pass has had the reader and got nowhere. */
     private int setbacks;
 
-    Pass(Lane lane, StoredState state, boolean offsetIsByHand) {
+    Pass(Lane lane, Home state, boolean offsetIsByHand) {
       this.offsetIsByHand = offsetIsByHand;
       this.lane = lane;
       this.state = state;
@@ -173,10 +173,7 @@ final class Restore {
 
     private void aimAt(Range range) {
       end = range.end();
-      if (state.knownTo() > end) {
-        state.clear();
-      }
-      state.skipTo(range.start());
+      state.beginRestore(range.start(), end);
     }
 
     /**
@@ -276,9 +273,8 @@ final class Restore {
       start();
       if (fromStart && state.store().keys() > 0) {
         LOG.info(
-            "restored {} {} from {} in {} ms",
+            "restored {} keys from {} in {} ms",
             state.store().keys(),
-            state.topic().handler().noun(),
             state.partition(),
             Duration.ofNanos(clock.getAsLong() - beganAt).toMillis());
       }
@@ -300,7 +296,7 @@ final class Restore {
             recorded,
             group - 1,
             lane.partition());
-      } else if (group > recorded && state.isHome()) {
+      } else if (group > recorded && !state.onlyForwards()) {
         LOG.warn(
             "{} has lost its last records; to make up for them, offsets {} to {} of {} are run and answered again",
             state.partition(),
@@ -308,7 +304,7 @@ final class Restore {
             group - 1,
             lane.partition());
       }
-      lane.restored(skips || !state.isHome() ? Math.max(recorded, group) : recorded, skips);
+      lane.restored(skips || state.onlyForwards() ? Math.max(recorded, group) : recorded, skips);
     }
   }
 }

@@ -69,7 +69,7 @@ final class Turns {
   private void takeTurn(Lane lane, Batch batch) {
     long start = clock.getAsLong();
     long now = start;
-    long bytes = bytesOf(lane);
+    long bytes = lane.unsentBytes();
     long startMillis = wiring.calendar().millis();
     boolean ranAny = false;
     while (lane.queuedJobs() > 0 && now - start < TURN_NANOS && !batch.isFull()) {
@@ -81,7 +81,7 @@ final class Turns {
       long jobStart = now;
       long bytesBefore = bytes;
       now = clock.getAsLong();
-      bytes = bytesOf(lane);
+      bytes = lane.unsentBytes();
       batch.addJob(bytes - bytesBefore, jobStart, now);
       ranAny = true;
       if (lane.output().forwards() == forwards) {
@@ -98,8 +98,7 @@ final class Turns {
     meters.ran(waitedMillis, nanos);
     if (nanos > SLOW_NANOS && now - logAt >= 0) {
       logAt = now + LOG_EVERY_NANOS;
-      JobError.Source source =
-          job.source(wiring.ids().topics().requests(wiring.handler().puzzle()));
+      JobError.Source source = job.source(wiring.ids().topics().requests(wiring.handler().name()));
       LOG.warn(
           "the job at offset {} of {}-{} took {} ms, after waiting {} ms; trace id {}",
           source.offset(),
@@ -109,9 +108,5 @@ final class Turns {
           waitedMillis,
           job.traceId().orElse("none"));
     }
-  }
-
-  private static long bytesOf(Lane lane) {
-    return lane.output().bytes() + lane.state().changedBytes();
   }
 }

@@ -5,7 +5,7 @@ import dev.puzzleq.runtime.cluster.ThreadIds;
 import dev.puzzleq.runtime.cluster.TopicPlan;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.runtime.reply.ReplyTopics;
-import dev.puzzleq.runtime.state.LaneState;
+import dev.puzzleq.runtime.state.Home;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Set;
@@ -15,11 +15,12 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.producer.Producer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that a loop takes from outside: real clients in a worker, fakes in the simulation.
  *
- * @param states makes the state of a request partition, empty and not yet restored
+ * @param homes makes the home of a request partition, not yet restored; null for a stateless puzzle
  * @param metadataUpdates counts the times that the consumer has taken in new metadata
  * @param producers makes producers that all have the thread's transactional id
  * @param stateReaders makes a consumer in no group
@@ -30,7 +31,7 @@ import org.apache.kafka.clients.producer.Producer;
  */
 public record Wiring(
     Handler handler,
-    IntFunction<LaneState> states,
+    @Nullable IntFunction<Home> homes,
     ThreadIds ids,
     ReplyTopics replyTopics,
     Consumer<byte[], byte[]> consumer,
@@ -51,7 +52,7 @@ public record Wiring(
   }
 
   String responses() {
-    return ids.topics().responses(handler.puzzle());
+    return ids.topics().responses(handler.name());
   }
 
   /** The deployment's topics that this loop cannot do without. */

@@ -1,7 +1,9 @@
 package dev.puzzleq.runtime.state;
 
+import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.runtime.job.Job;
 import java.time.InstantSource;
+import java.util.OptionalLong;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * timestamp counts only if it lies between the last job's time and the present, which this class
  * keeps with the JVM's monotonic clock. After any other, the time goes on from where it was.
  */
-final class HomeClock {
+public final class HomeClock {
   /** A broker's clock may be this far from the worker's without that being a step. */
   private static final long SKEW_MILLIS = 60_000;
 
@@ -24,7 +26,7 @@ final class HomeClock {
    * @param correction turns a broker's timestamp into the home's time
    * @param lead turns a worker's time of day into the home's present
    */
-  record Saved(long time, long correction, long lead) {}
+  public record Saved(long time, long correction, long lead) {}
 
   /**
    * @param time of the last job
@@ -55,7 +57,7 @@ final class HomeClock {
   }
 
   /** Moves the time on to that at which this job reached the partition. */
-  void advanceTo(Job job) {
+  private void advanceTo(Job job) {
     long stamp = stampOf(job);
     long present = present();
     long told = stamp + last.correction();
@@ -74,13 +76,22 @@ final class HomeClock {
     return job.hasBrokersTimestamp() ? job.record.timestamp() : calendar.millis();
   }
 
+  /** For a job that is about to be forwarded: how long it has waited, if its home has to know. */
+  public OptionalLong waitOf(Job job) {
+    if (job.header(HeaderNames.IDEMPOTENCY_KEY) == null || !job.hasBrokersTimestamp()) {
+      return OptionalLong.empty();
+    }
+    advanceTo(job);
+    return OptionalLong.of(waitedMillis());
+  }
+
   /** The last job's. It never goes back. */
   long time() {
     return last.time();
   }
 
   /** How long the last job waited on this partition. */
-  long waitedMillis() {
+  private long waitedMillis() {
     return last.readAt() - last.time();
   }
 
@@ -96,6 +107,7 @@ final class HomeClock {
   record Arrival(long earliest, long likeliest, long latest) {}
 
   Arrival arrivalOf(Job job) {
+    advanceTo(job);
     long byStamps = stampOf(job) - job.timestamp();
     long told = job.waitBeforeForwarding().orElse(Math.max(0, byStamps));
     // Two timestamps that are far out of order say nothing of the wait.
@@ -111,7 +123,7 @@ final class HomeClock {
    * worker and yet looks old, the broker's clock may have gone back while the home was idle. The
    * present follows it, or the step forward that corrects the clock would pass for real time.
    */
-  void caughtUp() {
+  public void caughtUp() {
     hasCaughtUp = true;
     if (lastWasLive && backlogMillis() > 0) {
       last = new Reading(time(), last.correction(), time(), last.origin() - waitedMillis());
@@ -119,7 +131,7 @@ final class HomeClock {
     }
   }
 
-  long present() {
+  public long present() {
     return last.origin() + monotonicMillis();
   }
 

@@ -1,7 +1,14 @@
 package dev.puzzleq.runtime.state;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.puzzleq.contracts.ErrorCode;
+import dev.puzzleq.contracts.HeaderNames;
+import dev.puzzleq.contracts.wire.JsonIn;
+import dev.puzzleq.contracts.wire.Rejection;
+import dev.puzzleq.runtime.job.Job;
+import dev.puzzleq.runtime.job.Outcome;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -40,6 +47,18 @@ public final class Receipts {
 
   /** Bounds one job's tombstones, once the receipts are far over a quota that was lowered. */
   private static final int DROPPED_AT_ONCE = 1000;
+
+  /**
+   * What a job's idempotency key means.
+   *
+   * @param earlier the outcome of the job that this one is a copy of, if there is one
+   * @param inDoubt an earlier copy's receipt may have been dropped
+   */
+  record Claim(@Nullable Outcome earlier, boolean inDoubt, long id, int check, long timeMillis) {
+    Receipt of(Outcome outcome) {
+      return new Receipt(id, check, timeMillis, outcome);
+    }
+  }
 
   /** Bundles whose receipts count equally long, and the receipts that will make the next one. */
   private final class Shelf {
@@ -94,6 +113,32 @@ public final class Receipts {
     brief = new Shelf(windowMillis);
     lasting = new Shelf(Math.max(windowMillis, DAY_MILLIS));
     shelves = List.of(brief, lasting);
+  }
+
+  /** Null if the job lacks either key. Rejects it if another request has had both. */
+  @Nullable Claim claim(Job job, JsonIn json, HomeClock clock) {
+    byte[] key = job.stateKey();
+    byte[] idempotencyKey = job.header(HeaderNames.IDEMPOTENCY_KEY);
+    if (key == null || idempotencyKey == null) {
+      return null;
+    }
+    HomeClock.Arrival arrival = clock.arrivalOf(job);
+    var name = Receipt.Name.of(key, idempotencyKey);
+    int check = name.check(json);
+    Receipt receipt = find(name.id(), arrival.earliest());
+    if (receipt != null
+        && receipt.check() != check
+        && receipt.check()
+            != name.checkOfBytes(requireNonNullElse(job.record.value(), new byte[0]))) {
+      throw new Rejection(
+          ErrorCode.IDEMPOTENCY_KEY_REUSED,
+          "an earlier job with this key had the same "
+              + HeaderNames.IDEMPOTENCY_KEY
+              + " and another request, so this one was not run; to retry, send that request again, and give only a new change a new idempotency key");
+    }
+    boolean inDoubt = job.wasForwarded() && mayHaveDropped(arrival.likeliest());
+    return new Claim(
+        receipt == null ? null : receipt.outcome(), inDoubt, name.id(), check, arrival.latest());
   }
 
   /**
@@ -290,7 +335,7 @@ public final class Receipts {
   }
 
   /** The share of the quota that receipts take which could not give way to a job of this time. */
-  double usedShare(long nowMillis) {
+  public double usedShare(long nowMillis) {
     long inWindow = 0;
     for (Shelf shelf : shelves) {
       for (int number : shelf.oldestFirst.descendingSet()) {
@@ -314,7 +359,7 @@ public final class Receipts {
     return changedBytes;
   }
 
-  long usedBytes() {
+  public long usedBytes() {
     return brief.bundledBytes
         + brief.unbundledBytes
         + lasting.bundledBytes

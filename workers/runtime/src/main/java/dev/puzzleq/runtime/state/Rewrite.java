@@ -17,75 +17,45 @@ final class Rewrite {
   /** Later bundles need no writing again. */
   private final int bundleCount;
 
+  private final byte @Nullable [] layout;
+
   /**
-   * Places in the bundles and then the slots: the part in hand lies between the two. The slots go
-   * last, so that entries which add up to their checksum vouch for the receipts too.
+   * Places in the bundles and then the slots. The slots go last, so that entries which add up to
+   * their checksum vouch for the receipts too.
    */
   private int committed;
 
-  private int planned;
-  private long partBytes;
+  private int sent;
 
-  Rewrite(Home home) {
-    slots = home.store.slots();
-    bundles = home.receipts.bundles();
+  /** The layout is null for all homes but the first. */
+  Rewrite(List<Slot> slots, List<byte @Nullable []> bundles, byte @Nullable [] layout) {
+    this.slots = slots;
+    this.bundles = bundles;
+    this.layout = layout;
     bundleCount = bundles.size();
   }
 
-  /** Adds about so many bytes to the part in hand. */
-  void plan(long bytes) {
-    partBytes += BYTES_PER_RECORD; // the position, which is all that an empty home writes
-    for (long end = partBytes + bytes; partBytes < end && planned < size(); planned++) {
-      byte[] bundle = bundleAt(planned);
-      partBytes += BYTES_PER_RECORD + (bundle == null ? 0 : bundle.length);
-      partBytes += planned < bundleCount ? 0 : slots.get(planned - bundleCount).charge;
+  void writePart(long bytes, BiConsumer<byte[], byte @Nullable []> write) {
+    if (committed == 0 && layout != null) {
+      write.accept(StateFormat.layoutKey(), layout);
     }
-  }
-
-  long partBytes() {
-    return partBytes;
-  }
-
-  boolean beginsWithThisPart() {
-    return committed == 0 && partBytes > 0;
-  }
-
-  void writePart(BiConsumer<byte[], byte @Nullable []> write) {
-    for (int place = committed; place < planned; place++) {
-      byte[] bundle = bundleAt(place);
+    long left = bytes;
+    for (sent = committed; left >= 0 && sent < bundleCount + slots.size(); sent++) {
+      byte[] bundle = sent < bundleCount ? bundles.get(sent) : null;
       if (bundle != null) {
-        write.accept(StateFormat.bundleKey(place), bundle);
-      } else if (place >= bundleCount) {
-        Slot slot = slots.get(place - bundleCount);
-        for (int i = 0; i < slot.entries.length; i++) {
-          if (slot.entries[i] != null) {
-            write.accept(
-                StateFormat.entryKey(slot.name.get(), i),
-                StateFormat.entryValue(slot.version, slot.entries[i]));
-          }
-        }
+        write.accept(StateFormat.bundleKey(sent), bundle);
+        left -= BYTES_PER_RECORD + bundle.length;
+      } else if (sent >= bundleCount) {
+        Slot slot = slots.get(sent - bundleCount);
+        slot.writeWhatDiffersFrom(Slot.NONE, write);
+        left -= BYTES_PER_RECORD + slot.charge;
       }
     }
   }
 
   /** Returns whether that was the last part. */
   boolean commit() {
-    boolean done = partBytes > 0 && planned == size();
-    committed = planned;
-    partBytes = 0;
-    return done;
-  }
-
-  void rollBack() {
-    planned = committed;
-    partBytes = 0;
-  }
-
-  private int size() {
-    return bundleCount + slots.size();
-  }
-
-  private byte @Nullable [] bundleAt(int place) {
-    return place < bundleCount ? bundles.get(place) : null;
+    committed = sent;
+    return committed == bundleCount + slots.size();
   }
 }

@@ -1,6 +1,6 @@
 package dev.puzzleq.runtime.state;
 
-import java.util.OptionalInt;
+import java.util.function.BiConsumer;
 import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
 
@@ -28,10 +28,28 @@ final class Slot {
   long charge;
 
   /** See {@link Entries#memo()}. */
-  OptionalInt memo = OptionalInt.empty();
+  @Nullable Object memo;
 
   Slot(Bytes name) {
     this.name = name;
+  }
+
+  /**
+   * Hands over the record key and value of each entry that is not as it was before. Returns by how
+   * much they change the checksum.
+   */
+  long writeWhatDiffersFrom(byte[][] before, BiConsumer<byte[], byte @Nullable []> write) {
+    long change = 0;
+    for (int i = 0; i < Math.max(entries.length, before.length); i++) {
+      byte[] entry = at(entries, i);
+      if (entry != at(before, i)) {
+        write.accept(StateFormat.entryKey(name.get(), i), StateFormat.entryValue(version, entry));
+        change +=
+            StateFormat.checksum(name.get(), i, entry)
+                - StateFormat.checksum(name.get(), i, at(before, i));
+      }
+    }
+    return change;
   }
 
   static byte @Nullable [] at(byte[][] entries, int index) {

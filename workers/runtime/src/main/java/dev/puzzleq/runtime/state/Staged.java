@@ -1,10 +1,14 @@
 package dev.puzzleq.runtime.state;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.puzzleq.contracts.ErrorCode;
+import dev.puzzleq.contracts.internal.Printable;
+import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.runtime.job.Entries;
 import dev.puzzleq.runtime.job.Event;
 import java.util.Arrays;
 import java.util.Objects;
-import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** One job's view of its key's entries. It ends in {@link #keep} or in {@link #discard}. */
@@ -13,10 +17,15 @@ public final class Staged implements Entries {
   @SuppressWarnings("ArrayRecordComponent") // undos are never compared
   private record Undo(byte[] entry, int offset, byte was, @Nullable Undo earlier) {}
 
+  /** What the job means to do. Until its handler has opened the entries, it only reads. */
+  Access access = Access.READ;
+
+  private boolean opened;
+
   private final Store store;
   private final Slot slot;
   private byte[][] entries;
-  private OptionalInt memo;
+  private @Nullable Object memo;
   private int largestPut;
   private long leastVersion;
   private @Nullable Event event;
@@ -47,7 +56,7 @@ public final class Staged implements Entries {
       entries = Arrays.copyOf(entries, Math.max(entries.length, index + 1));
     }
     entries[index] = value;
-    memo = OptionalInt.empty();
+    memo = null;
     largestPut = Math.max(largestPut, value.length);
   }
 
@@ -67,13 +76,13 @@ public final class Staged implements Entries {
       undo = new Undo(entry, offset, entry[offset], undo);
     }
     entry[offset] = value;
-    memo = OptionalInt.empty();
+    memo = null;
   }
 
   @Override
   public void clear() {
     entries = Slot.NONE;
-    memo = OptionalInt.empty();
+    memo = null;
   }
 
   @Override
@@ -82,13 +91,13 @@ public final class Staged implements Entries {
   }
 
   @Override
-  public OptionalInt memo() {
+  public @Nullable Object memo() {
     return memo;
   }
 
   @Override
-  public void memo(int value) {
-    memo = OptionalInt.of(value);
+  public void memo(Object value) {
+    memo = value;
     if (!isChanged()) {
       slot.memo = memo; // true of the store's entries, whatever becomes of this job
     }
@@ -99,12 +108,36 @@ public final class Staged implements Entries {
   }
 
   /** The key's version as the job found it, or 0 if it had no entries. */
-  long versionBefore() {
+  public long versionBefore() {
     return slot.entries.length == 0 ? 0 : slot.version;
   }
 
-  /** The key's version once the job is kept. */
+  /** Rejects the job unless the key has the wanted version, which is 0 for any. */
+  void open(Access access, long wanted) {
+    opened = true;
+    boolean holds = wanted == 0 || wanted == versionBefore();
+    // Versions only rise, so each copy that wants an old one fails by itself, and needs no receipt.
+    this.access = holds || wanted >= nextVersion() ? access : Access.READ;
+    if (!holds) {
+      checkExists();
+      throw Rejection.versionConflict(wanted, versionBefore());
+    }
+  }
+
+  void checkExists() {
+    if (versionBefore() == 0) {
+      throw new Rejection(
+          ErrorCode.NOT_FOUND,
+          "nothing is stored under the key %s, so it has no version; nothing was changed"
+              .formatted(Printable.quote(new String(key(), UTF_8))));
+    }
+  }
+
+  /** The key's version once the job is kept; 0 if the job has not opened the entries. */
   long version() {
+    if (!opened) {
+      return 0;
+    }
     return isChanged() ? Math.max(leastVersion, nextVersion()) : versionBefore();
   }
 
@@ -113,9 +146,20 @@ public final class Staged implements Entries {
     return 1 + (versionBefore() > 0 ? slot.version : store.versionFloor());
   }
 
-  /** Has a change take at least this version, and new keys start above it. */
+  /** Has a change skip to this version or beyond, and new keys start above it. */
   void skipToVersion(long least) {
-    leastVersion = least;
+    leastVersion = Math.max(least, nextVersion() + 1);
+  }
+
+  /**
+   * The version that the job's event leads from, or 0 if it does not depend on what was there. A
+   * skipped version is one that no follower has, so each of them starts again.
+   */
+  long previousVersion() {
+    if (leastVersion > 0) {
+      return version() - 1;
+    }
+    return access == Access.REPLACE ? 0 : versionBefore();
   }
 
   /** Null unless the job has changed something and said what. */
@@ -134,7 +178,7 @@ public final class Staged implements Entries {
    * follow.
    */
   public boolean keep(int maxRecordBytes, long lentBytes) {
-    long version = version();
+    long version = Math.max(leastVersion, nextVersion());
     boolean changed = isChanged();
     if (entries != slot.entries) {
       StateFormat.checkFits(slot.name.get().length + largestPut, maxRecordBytes);
@@ -150,8 +194,10 @@ public final class Staged implements Entries {
     return true;
   }
 
-  /** Leaves the store as the job found it. */
+  /** Leaves the store, and these entries, as the job found them. */
   public void discard() {
+    entries = slot.entries;
+    memo = slot.memo;
     for (; undo != null; undo = undo.earlier()) {
       undo.entry()[undo.offset()] = undo.was();
     }

@@ -1,5 +1,6 @@
 package dev.puzzleq.runtime.state;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.puzzleq.contracts.ErrorCode;
@@ -11,9 +12,11 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.zip.CRC32C;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.header.Header;
-import org.apache.kafka.common.header.internals.RecordHeader;
+import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +41,9 @@ public final class StateFormat {
   /** On a home's position. A header, since version 4 has no room for it in the value. */
   private static final String CLOCK = "puzzleq_clock";
 
+  /** On each position since release 0.2: the id of the topic that it was written to. */
+  static final String TOPIC_ID = "puzzleq_state-topic-id";
+
   public sealed interface Stored {}
 
   /** A claim that keys are spread over so many partitions. The first in the log holds. */
@@ -49,7 +55,12 @@ public final class StateFormat {
    * @param topicId tells a request topic that was made anew from the old one
    * @param summary null unless the partition is a home and the record has version 4
    */
-  public record Position(int partition, Uuid topicId, long offset, @Nullable Summary summary)
+  public record Position(
+      int partition,
+      Uuid topicId,
+      long offset,
+      @Nullable Summary summary,
+      HomeClock.@Nullable Saved clock)
       implements Stored {}
 
   /**
@@ -107,11 +118,7 @@ public final class StateFormat {
     return ByteBuffer.allocate(5).put(FIRST_VERSION).putInt(homes).array();
   }
 
-  static byte[] positionKey(int partition) {
-    return ByteBuffer.allocate(5).put(POSITION).putInt(partition).array();
-  }
-
-  static byte[] positionValue(Position position) {
+  static ProducerRecord<byte[], byte[]> record(Position position, TopicPartition to, Uuid topicId) {
     Summary summary = position.summary();
     ByteBuffer value =
         ByteBuffer.allocate(summary == null ? 25 : 57)
@@ -126,26 +133,15 @@ public final class StateFormat {
           .putLong(summary.refusedAtMillis())
           .putLong(summary.versionFloor());
     }
-    return value.array();
-  }
-
-  static Header clockHeader(HomeClock.Saved clock) {
-    return new RecordHeader(
-        CLOCK,
-        ByteBuffer.allocate(24)
-            .putLong(clock.time())
-            .putLong(clock.correction())
-            .putLong(clock.lead())
-            .array());
-  }
-
-  static HomeClock.@Nullable Saved clockOf(ConsumerRecord<?, ?> position) {
-    Header header = position.headers().lastHeader(CLOCK);
-    if (header == null) {
-      return null;
+    byte[] key = ByteBuffer.allocate(5).put(POSITION).putInt(position.partition()).array();
+    var record = new ProducerRecord<>(to.topic(), to.partition(), key, value.array());
+    record.headers().add(TOPIC_ID, topicId.toString().getBytes(UTF_8));
+    HomeClock.Saved clock = position.clock();
+    if (clock != null) {
+      ByteBuffer time = ByteBuffer.allocate(24).putLong(clock.time());
+      record.headers().add(CLOCK, time.putLong(clock.correction()).putLong(clock.lead()).array());
     }
-    ByteBuffer value = ByteBuffer.wrap(header.value());
-    return new HomeClock.Saved(value.getLong(), value.getLong(), value.getLong());
+    return record;
   }
 
   /** What an entry adds to its home's checksum: the CRC-32C of its key and bytes, or 0 for none. */
@@ -198,7 +194,7 @@ public final class StateFormat {
               take(key, 16);
               yield new Layout(value.getInt());
             }
-            case POSITION -> position(key.getInt(), version, value);
+            case POSITION -> position(key.getInt(), version, value, record.headers());
             case ENTRY -> {
               require(version == FIRST_VERSION || version == VERSION);
               yield new Entry(
@@ -221,7 +217,9 @@ public final class StateFormat {
     }
   }
 
-  private static Position position(int partition, int version, ByteBuffer value) {
+  private static Position position(int partition, int version, ByteBuffer value, Headers headers) {
+    Header header = headers.lastHeader(CLOCK);
+    ByteBuffer clock = header == null ? null : ByteBuffer.wrap(header.value());
     require(version == FIRST_VERSION || version == VERSION);
     return new Position(
         partition,
@@ -229,7 +227,10 @@ public final class StateFormat {
         value.getLong(),
         version == VERSION && value.hasRemaining()
             ? new Summary(value.getLong(), value.getLong(), value.getLong(), value.getLong())
-            : null);
+            : null,
+        clock == null
+            ? null
+            : new HomeClock.Saved(clock.getLong(), clock.getLong(), clock.getLong()));
   }
 
   /** Versions 2 and 3 do not say which receipts are lasting, so all are taken to be. */
@@ -248,7 +249,8 @@ public final class StateFormat {
       long timeMillis = value.getLong();
       int length = version == SINGLE_RECEIPT_VERSION ? value.remaining() : value.getInt();
       receipts.add(
-          new Receipt(id, check, timeMillis, new Outcome(take(value, length).get(), false)));
+          new Receipt(
+              id, check, timeMillis, new Outcome(take(value, length).get(), false, 0, false)));
     } while (value.hasRemaining());
     return Bundles.of(receipts, true);
   }

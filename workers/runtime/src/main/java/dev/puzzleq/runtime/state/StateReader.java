@@ -1,14 +1,17 @@
 package dev.puzzleq.runtime.state;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.internal.Failures;
-import dev.puzzleq.runtime.cluster.CannotRun;
 import dev.puzzleq.runtime.cluster.Cluster;
+import dev.puzzleq.runtime.cluster.OffsetStamp;
 import dev.puzzleq.runtime.cluster.PartitionScan;
 import dev.puzzleq.runtime.cluster.TopicInfo;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -17,13 +20,20 @@ import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.utils.Bytes;
 
-/** Reads a state topic from outside the loops: at a worker's start and end, and for commands. */
-public record StateReader(TopicInfo topic, Cluster cluster, Consumer<byte[], byte[]> reader) {
+/**
+ * Reads a puzzle's state topic from outside the loops: at a worker's start and end, and for
+ * commands. Each method blocks.
+ */
+public record StateReader(
+    Topics topics, String puzzle, Cluster cluster, Consumer<byte[], byte[]> reader) {
   /** Longer than a dead worker's open transaction can hold a reader up. */
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
@@ -31,76 +41,114 @@ public record StateReader(TopicInfo topic, Cluster cluster, Consumer<byte[], byt
   private static final int BYTES_PER_RECORD = 120;
 
   /** Other partitions' positions can follow a home's own, but seldom this many. */
-  private static final long POSITION_WITHIN = 200;
-
-  /** Visits the last so many offsets of each partition, as far as they are committed. */
-  void scanTails(long offsets, java.util.function.Consumer<ConsumerRecord<byte[], byte[]>> visit) {
-    Map<TopicPartition, Long> starts = offsetsOf(Cluster.Mark.START);
-    offsetsOf(Cluster.Mark.LAST_STABLE)
-        .forEach(
-            (partition, end) -> {
-              long start = Math.max(requireNonNull(starts.get(partition)), end - offsets);
-              new PartitionScan(reader, partition, start, end, PATIENCE).forEach(visit);
-            });
-  }
-
-  Map<TopicPartition, Long> offsetsOf(Cluster.Mark mark) {
-    return Failures.await(cluster.offsetsOf(mark, topic.allPartitions()));
-  }
+  private static final long TAIL_OFFSETS = 1000;
 
   /**
-   * The count of homes, which is the topic's first record, or the first layout if the topic's start
-   * has been deleted and a worker has written it again. Empty if no worker has recorded it yet.
-   *
-   * @param wayOut ends the message if there should be a layout, and there is none
+   * The topic, with the count of homes from its first record. If its start has been deleted, that
+   * is the first layout that a worker has written again. Empty if there is none yet.
    */
-  public Optional<Homes> homes(String wayOut) {
+  public Optional<StateTopic> find() {
+    return cluster.find(topics.state(puzzle)).flatMap(this::withHomes);
+  }
+
+  private Optional<StateTopic> withHomes(TopicInfo topic) {
     var first = new TopicPartition(topic.name(), 0);
     long end = cluster.offsetOf(Cluster.Mark.HIGH_WATERMARK, first);
+    boolean cut = cluster.offsetOf(Cluster.Mark.START, first) > 0;
     var scan = new PartitionScan(reader, first, 0, end, PATIENCE);
-    ConsumerRecord<byte[], byte[]> record = scan.next();
-    boolean cut =
-        end > 0
-            && (record == null || record.offset() > 0)
-            && cluster.offsetOf(Cluster.Mark.START, first) > 0;
-    for (; record != null; record = scan.next()) {
+    for (var record = scan.next(); record != null; record = scan.next()) {
       if (StateFormat.read(record) instanceof StateFormat.Layout layout && layout.homes() > 0) {
-        return Optional.of(new Homes(layout.homes()));
+        return Optional.of(new StateTopic(topics, puzzle, topic.id(), layout.homes()));
       } else if (!cut) {
-        throw StateFormat.refusal(
-            record, "should be the layout, so the topic is a copy. " + wayOut);
+        throw unread().copied(record, "should be the layout");
       }
     }
     if (cut) {
-      throw new CannotRun(StateTopic.recordsDeleted(first, wayOut));
+      throw unread().recordsDeleted(first);
     }
     return Optional.empty();
+  }
+
+  /** Stands in for the topic in a refusal, before its layout is known. */
+  private StateTopic unread() {
+    return new StateTopic(topics, puzzle, Uuid.ZERO_UUID, 1);
+  }
+
+  /**
+   * Refuses a state topic that was lost or copied, before a worker writes anything. A copy has new
+   * offsets and topic ids, so its positions no longer say which jobs have run. Workers stamp the
+   * state topic's id on each group offset and position, which is how both faults show.
+   */
+  public void audit() {
+    // The group comes first: whatever it has committed is then in the state topic that is read.
+    Collection<OffsetAndMetadata> committed =
+        cluster
+            .find(topics.requests(puzzle))
+            .map(
+                it -> Failures.await(cluster.lastOffsets(topics.group(puzzle), it.allPartitions())))
+            .orElse(Map.of())
+            .values();
+    Optional<TopicInfo> topic = cluster.find(topics.state(puzzle));
+    // The ends precede the layout, in case another worker begins to write right now.
+    Map<TopicPartition, Long> ends = topic.map(this::ends).orElse(Map.of());
+    Optional<StateTopic> state = topic.flatMap(this::withHomes);
+    String id = topic.map(it -> it.id().toString()).orElse("");
+    scanTails(
+        ends,
+        record -> {
+          StateFormat.Stored stored =
+              state
+                  .orElseThrow(() -> unread().copied(record, "has no layout before it"))
+                  .read(record);
+          Header stamp = record.headers().lastHeader(StateFormat.TOPIC_ID);
+          // Only release 0.1 wrote no stamp, and it wrote no summary either.
+          if (stamp == null
+              ? stored instanceof StateFormat.Position position && position.summary() != null
+              : !new String(stamp.value(), UTF_8).equals(id)) {
+            throw unread().copied(record, "was written to another topic");
+          }
+        });
+    for (OffsetAndMetadata offset : committed) {
+      String stamp = OffsetStamp.of(offset).stateTopicId();
+      // With no stamp but a layout, an operator has set the offset.
+      if (stamp.isEmpty() ? offset.offset() > 0 && state.isEmpty() : !stamp.equals(id)) {
+        String sign =
+            stamp.isEmpty() ? "is empty" : "has been deleted and made again, or is a copy";
+        throw unread()
+            .beyondUse(
+                "the group %s has run jobs, but their state is missing: %s %s"
+                    .formatted(
+                        topics.group(puzzle),
+                        topics.state(puzzle),
+                        topic.isEmpty() ? "does not exist" : sign));
+      }
+    }
   }
 
   /**
    * Reads the count of homes. If there is none it appends a claim and reads again, so workers that
    * start together agree on whichever claim came first.
    */
-  public Homes settleHomes(
-      TopicInfo requests, Supplier<Producer<byte[], byte[]>> writers, String wayOut) {
-    int possible = Math.min(requests.partitions(), topic.partitions());
-    Optional<Homes> homes = homes(wayOut);
-    while (homes.isEmpty()) {
-      byte[] claim = StateFormat.layoutValue(possible);
+  public StateTopic settle(int requestPartitions, Supplier<Producer<byte[], byte[]>> writers) {
+    TopicInfo topic = cluster.describe(topics.state(puzzle));
+    byte[] claim = StateFormat.layoutValue(Math.min(requestPartitions, topic.partitions()));
+    Optional<StateTopic> state = withHomes(topic);
+    while (state.isEmpty()) {
       try (Producer<byte[], byte[]> writer = writers.get()) {
         Failures.await(
             writer.send(new ProducerRecord<>(topic.name(), 0, StateFormat.layoutKey(), claim)));
       }
-      homes = homes(wayOut);
+      state = withHomes(topic);
     }
-    return homes.get();
+    state.get().checkHasHomes(topic.name(), topic.partitions());
+    return state.get();
   }
 
   /** The homes on which a full quota has refused a job since this time. */
   public SortedSet<Integer> homesFullSince(Instant since) {
     var full = new TreeSet<Integer>();
     scanTails(
-        POSITION_WITHIN,
+        cluster.find(topics.state(puzzle)).map(this::ends).orElse(Map.of()),
         record -> {
           if (StateFormat.read(record) instanceof StateFormat.Position position
               && position.summary() != null
@@ -114,7 +162,7 @@ public record StateReader(TopicInfo topic, Cluster cluster, Consumer<byte[], byt
   /** About how much heap all that is stored takes. It holds the keys of one partition at a time. */
   public long heapBytes() {
     long total = 0;
-    for (Map.Entry<TopicPartition, Long> end : offsetsOf(Cluster.Mark.LAST_STABLE).entrySet()) {
+    for (var end : ends(cluster.describe(topics.state(puzzle))).entrySet()) {
       var live = new HashMap<Bytes, Integer>();
       new PartitionScan(reader, end.getKey(), 0, end.getValue(), PATIENCE)
           .forEach(
@@ -125,5 +173,21 @@ public record StateReader(TopicInfo topic, Cluster cluster, Consumer<byte[], byt
       total += live.values().stream().mapToLong(bytes -> BYTES_PER_RECORD + bytes).sum();
     }
     return total;
+  }
+
+  private Map<TopicPartition, Long> ends(TopicInfo topic) {
+    return Failures.await(cluster.offsetsOf(Cluster.Mark.LAST_STABLE, topic.allPartitions()));
+  }
+
+  private void scanTails(
+      Map<TopicPartition, Long> ends,
+      java.util.function.Consumer<ConsumerRecord<byte[], byte[]>> visit) {
+    Failures.await(cluster.offsetsOf(Cluster.Mark.START, ends.keySet()))
+        .forEach(
+            (partition, first) -> {
+              long end = requireNonNull(ends.get(partition));
+              long start = Math.max(first, end - TAIL_OFFSETS);
+              new PartitionScan(reader, partition, start, end, PATIENCE).forEach(visit);
+            });
   }
 }

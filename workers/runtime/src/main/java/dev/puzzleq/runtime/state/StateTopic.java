@@ -3,35 +3,50 @@ package dev.puzzleq.runtime.state;
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.runtime.cluster.CannotRun;
 import dev.puzzleq.runtime.cluster.TopicInfo;
-import dev.puzzleq.runtime.job.Handler;
+import java.util.Optional;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.utils.Utils;
 
 /**
- * A puzzle's state topic, as the worker found it at start.
+ * A puzzle's state topic, as it was found at the start.
  *
  * @param id changes if the topic is deleted and made again
- * @param events the name of the puzzle's events topic
- * @param wayOut what an operator can do once the state is beyond use
+ * @param homes how many partitions the keys are spread over. It is recorded once, so adding
+ *     partitions moves no state
  */
-public record StateTopic(
-    Handler.Stateful handler, String name, Uuid id, Homes homes, String events, String wayOut) {
-  /** Deleting the request topic deletes the group's offsets too, and no old job can run again. */
-  public static String wayOut(Topics topics, Handler.Stateful handler) {
-    return "To start afresh, %sstop the workers, delete the topics %s and %s, and with them %s, start the workers, and `puzzleq submit` an export if you have one"
-        .formatted(
-            handler
-                .exportCommand()
-                .map(command -> "save what is there with `" + command + "`, ")
-                .orElse(""),
-            topics.requests(handler.puzzle()),
-            topics.state(handler.puzzle()),
-            topics.events(handler.puzzle()));
+public record StateTopic(Topics topics, String puzzle, Uuid id, int homes) {
+  public String name() {
+    return topics.state(puzzle);
   }
 
-  static String recordsDeleted(TopicPartition partition, String wayOut) {
-    return "records have been deleted from %s, so its state is not whole; it needs cleanup.policy=compact alone. %s"
-        .formatted(partition, wayOut);
+  /** The partition that runs a key's jobs and holds its state, by the hash of Java's producer. */
+  public int homeOf(byte[] key) {
+    return Utils.toPositive(Utils.murmur2(key)) % homes;
+  }
+
+  /** What an operator should know and do if state is spread over fewer partitions than it could. */
+  public Optional<String> advice(int requestPartitions) {
+    if (homes > 1 && homes >= requestPartitions) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "%s has %s. Adding partitions adds no homes: stop writes, run `puzzleq keys %1$s --export`, make the request, state and events topics anew with more partitions, and `puzzleq submit` the export"
+            .formatted(
+                puzzle,
+                homes == 1
+                    ? "one home partition, so one thread runs all its commands"
+                    : homes + " home partitions, so its other request partitions only forward"));
+  }
+
+  /** Jobs are forwarded, and events written, to the partition with their home's number. */
+  public void checkHasHomes(String topic, int partitions) {
+    if (partitions < homes) {
+      throw new CannotRun(
+          "%s needs a partition for each of the %d homes; add partitions with `kafka-topics.sh --alter`"
+              .formatted(topic, homes));
+    }
   }
 
   public void checkIsStill(TopicInfo found) {
@@ -40,18 +55,49 @@ public record StateTopic(
     }
   }
 
-  /** Jobs are forwarded, and events written, to the partition with their home's number. */
-  public void checkHasHomes(String topic, int partitions) {
-    if (partitions < homes.count()) {
-      throw new CannotRun(
-          "%s needs a partition for each of the %d homes; add partitions with `kafka-topics.sh --alter`"
-              .formatted(topic, homes.count()));
-    }
+  public CannotRun deleted() {
+    return beyondUse(
+        "the state topic %s was deleted under this worker, and its state is lost"
+            .formatted(name()));
   }
 
-  public CannotRun deleted() {
+  /** Reads one of its records, and refuses one that no worker can have written there. */
+  StateFormat.Stored read(ConsumerRecord<byte[], byte[]> record) {
+    StateFormat.Stored stored = StateFormat.read(record);
+    int right = record.partition();
+    if (stored instanceof StateFormat.Entry entry) {
+      right = homeOf(entry.name().get());
+    } else if (stored instanceof StateFormat.Position position) {
+      right = position.partition() % homes;
+    }
+    if (right != record.partition()) {
+      throw copied(record, "belongs on partition " + right + " of " + homes);
+    }
+    return stored;
+  }
+
+  CannotRun copied(ConsumerRecord<?, ?> record, String sign) {
+    return beyondUse(
+        StateFormat.refusal(record, sign).getMessage()
+            + ": this state is a copy or a mirror, and running on it would give wrong answers. Export from the original if you can");
+  }
+
+  CannotRun doesNotAddUp(TopicPartition partition) {
+    return beyondUse(
+        partition
+            + " does not hold the state that was committed to it, as when its leader has been away for longer than delete.retention.ms and has missed deletions. If another replica was not away, make that the leader, rebuild this one, and start again. Otherwise what is there may hold keys that were deleted");
+  }
+
+  CannotRun recordsDeleted(TopicPartition partition) {
+    return beyondUse(
+        "records have been deleted from %s, so its state is not whole; it needs cleanup.policy=compact alone"
+            .formatted(partition));
+  }
+
+  /** Deleting the request topic deletes the group's offsets too, and no old job can run again. */
+  CannotRun beyondUse(String why) {
     return new CannotRun(
-        "the state topic %s was deleted under this worker, and its state is lost. %s"
-            .formatted(name, wayOut));
+        "%s. To start afresh, save what is there with `puzzleq keys %s --export`, stop the workers, delete the topics %s and %s, and with them %s, start the workers, and `puzzleq submit` an export if you have one"
+            .formatted(why, puzzle, topics.requests(puzzle), name(), topics.events(puzzle)));
   }
 }

@@ -6,7 +6,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.OptionalInt;
 import java.util.function.BiConsumer;
 import java.util.function.ToLongFunction;
 import org.apache.kafka.common.utils.Bytes;
@@ -32,7 +31,7 @@ public final class Store {
   private long changedBytes;
   private long heldBytes;
 
-  /** New keys start above this. A deletion or an import raises it, so dead names need no memory. */
+  /** New keys start above this. A deletion or a restore raises it, so dead names need no memory. */
   private long versionFloor;
 
   private long committedFloor;
@@ -86,16 +85,7 @@ public final class Store {
   public long writeChanges(BiConsumer<byte[], byte @Nullable []> write) {
     writtenChecksum = checksum;
     for (Slot slot : changed) {
-      byte[] name = slot.name.get();
-      for (int i = 0; i < Math.max(slot.entries.length, slot.committed.length); i++) {
-        byte[] entry = Slot.at(slot.entries, i);
-        byte[] before = Slot.at(slot.committed, i);
-        if (entry != before) {
-          write.accept(StateFormat.entryKey(name, i), StateFormat.entryValue(slot.version, entry));
-          writtenChecksum +=
-              StateFormat.checksum(name, i, entry) - StateFormat.checksum(name, i, before);
-        }
-      }
+      writtenChecksum += slot.writeWhatDiffersFrom(slot.committed, write);
     }
     return writtenChecksum;
   }
@@ -119,7 +109,7 @@ public final class Store {
       slot.version = slot.committedVersion;
       slot.entries = slot.committed;
       recharge(slot, charge(slot.name, slot.entries));
-      slot.memo = OptionalInt.empty();
+      slot.memo = null;
     }
     endBatch();
   }
@@ -141,7 +131,7 @@ public final class Store {
    */
   public void restore(StateFormat.Entry entry) {
     Slot slot = slots.computeIfAbsent(entry.name(), Slot::new);
-    slot.memo = OptionalInt.empty();
+    slot.memo = null;
     slot.version = Math.max(slot.version, entry.version());
     slot.committedVersion = slot.version;
     heldBytes -= heapBytes(slot.name, slot.entries);
@@ -154,16 +144,26 @@ public final class Store {
         StateFormat.checksum(slot.name.get(), entry.index(), value)
             - StateFormat.checksum(slot.name.get(), entry.index(), slot.entries[entry.index()]);
     slot.entries[entry.index()] = value;
+    heldBytes += heapBytes(slot.name, slot.entries);
     if (value == null && Arrays.stream(slot.entries).allMatch(Objects::isNull)) {
+      forget(slot.name);
+    }
+  }
+
+  /** Drops a restored key, as if the topic had a tombstone for each of its entries. */
+  public void forget(Bytes name) {
+    Slot slot = slots.remove(name);
+    if (slot != null) {
+      heldBytes -= heapBytes(name, slot.entries);
       recharge(slot, 0);
-      slots.remove(slot.name);
-    } else {
-      heldBytes += heapBytes(slot.name, slot.entries);
+      for (int i = 0; i < slot.entries.length; i++) {
+        checksum -= StateFormat.checksum(name.get(), i, slot.entries[i]);
+      }
     }
   }
 
   /** The heap that the committed entries take. It can be far below the charge, which reserves. */
-  long heldBytes() {
+  public long heldBytes() {
     return heldBytes;
   }
 
@@ -187,7 +187,7 @@ public final class Store {
     versionFloor = Math.max(versionFloor, version);
   }
 
-  long checksum() {
+  public long checksum() {
     return checksum;
   }
 

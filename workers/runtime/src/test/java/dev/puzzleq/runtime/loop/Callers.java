@@ -50,7 +50,7 @@ final class Callers {
   }
 
   static int homeOf(int key) {
-    return Simulation.HOMES.of(("k" + key).getBytes(UTF_8));
+    return Simulation.HOMES.homeOf(("k" + key).getBytes(UTF_8));
   }
 
   /** The first key that is sent to this partition and has its home there too. */

@@ -2,7 +2,6 @@ package dev.puzzleq.runtime.loop;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.puzzleq.runtime.state.Homes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,6 +18,7 @@ import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.common.utils.Utils;
 
 /**
  * A broker in memory: logs with transactions, one consumer group, and a clock that calls move on.
@@ -185,7 +185,8 @@ final class FakeKafka {
     int number =
         record.partition() != null
             ? record.partition()
-            : new Homes(PARTITIONS).of(requireNonNullElse(record.key(), new byte[0]));
+            : Utils.toPositive(Utils.murmur2(requireNonNullElse(record.key(), new byte[0])))
+                % PARTITIONS;
     var partition = new TopicPartition(record.topic(), number);
     log(partition)
         .add(

@@ -14,7 +14,6 @@ import dev.puzzleq.runtime.reply.FailingTopics;
 import dev.puzzleq.runtime.reply.ReplyRules;
 import dev.puzzleq.runtime.reply.ReplyTopics;
 import dev.puzzleq.runtime.reply.TopicFacts;
-import dev.puzzleq.runtime.state.LaneState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -40,8 +39,13 @@ class JobRunnerTest {
 
   private static final class Echo implements Handler.Stateless {
     @Override
-    public String puzzle() {
+    public String name() {
       return "echo";
+    }
+
+    @Override
+    public Set<String> requestFields() {
+      return Set.of("n");
     }
 
     @Override
@@ -86,7 +90,7 @@ class JobRunnerTest {
       facts.advance(1);
       kafka.pass(Duration.ofMillis(1));
       facts.advance(1);
-    } while (!runner.run(new Job(record, 1), LaneState.of(new Echo()), output));
+    } while (!runner.run(new Job(record, 1), null, output));
     var records = new ArrayList<ProducerRecord<byte[], byte[]>>();
     output.drain(records::add);
     return records;

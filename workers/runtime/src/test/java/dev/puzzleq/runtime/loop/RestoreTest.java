@@ -72,7 +72,9 @@ class RestoreTest {
       assertThatThrownBy(() -> sim.waitOf(job))
           .isInstanceOf(CannotRun.class)
           .hasMessageContainingAll(
-              Simulation.STATE + "-1 does not hold the state", "another replica", "The way out.");
+              Simulation.STATE + "-1 does not hold the state",
+              "another replica",
+              "To start afresh");
     }
   }
 
@@ -132,7 +134,7 @@ class RestoreTest {
     sim.restartAll();
     assertThatThrownBy(() -> sim.step(100))
         .isInstanceOf(CannotRun.class)
-        .hasMessageContaining("not on its key's home partition");
+        .hasMessageContaining("belongs on partition 1 of 2");
   }
 
   /** Tally keeps no entry 0, and here it also goes to the limits of what an entry can be. */

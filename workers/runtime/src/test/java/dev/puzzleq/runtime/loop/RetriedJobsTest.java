@@ -3,7 +3,7 @@ package dev.puzzleq.runtime.loop;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.puzzleq.contracts.HeaderNames;
-import dev.puzzleq.runtime.state.StateLimits;
+import dev.puzzleq.runtime.state.Home;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
@@ -75,7 +75,7 @@ class RetriedJobsTest {
 
   @Test
   void aStreamTenWindowsLongUsesTheSameRoomAgainInTheHeapAndInTheTopic() {
-    sim.limits = new StateLimits(1 << 20, 2000, Long.MAX_VALUE, Simulation.WINDOW);
+    sim.limits = new Home.Limits(1 << 20, 2000, Long.MAX_VALUE, Simulation.WINDOW);
     sim.start("a");
     for (int minute = 0; minute < 100; minute++) {
       callers.send(minute % 6, "add", KEY, "x" + minute);
@@ -90,7 +90,7 @@ class RetriedJobsTest {
 
   @Test
   void aStalledPartitionDoesNotStopReceiptsFromMakingRoom() {
-    sim.limits = new StateLimits(1 << 20, 3000, Long.MAX_VALUE, Duration.ofSeconds(10));
+    sim.limits = new Home.Limits(1 << 20, 3000, Long.MAX_VALUE, Duration.ofSeconds(10));
     var stalling = new FakeKafka.Transaction();
     kafka.append(new ProducerRecord<>(Simulation.REQUESTS, 2, new byte[1], new byte[1]), stalling);
     sim.start("a");
@@ -139,7 +139,7 @@ class RetriedJobsTest {
 
   @Test
   void aFullQuotaRefusesNoDeletionAndLendsItsReceiptFromTheEntriesQuota() {
-    sim.limits = new StateLimits(2000, 1, Long.MAX_VALUE, Simulation.WINDOW);
+    sim.limits = new Home.Limits(2000, 1, Long.MAX_VALUE, Simulation.WINDOW);
     sim.start("a");
     callers.sendExpecting("error", 0, "add", KEY, "refused");
     callers.send(0, "add");

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.Value;
-import dev.puzzleq.runtime.state.StateLimits;
+import dev.puzzleq.runtime.state.Home;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -50,7 +50,7 @@ class RetryRuleTest {
   private Simulation sim = new Simulation(0, true);
 
   private void restart(int receipts, Duration window) {
-    sim.limits = new StateLimits(1 << 20, (long) receipts * RECEIPT_BYTES, Long.MAX_VALUE, window);
+    sim.limits = new Home.Limits(1 << 20, (long) receipts * RECEIPT_BYTES, Long.MAX_VALUE, window);
     sim.restartAll();
   }
 

@@ -4,11 +4,8 @@ import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.runtime.cluster.ThreadIds;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.runtime.reply.ReplyTopics;
-import dev.puzzleq.runtime.state.Homes;
-import dev.puzzleq.runtime.state.LaneState;
-import dev.puzzleq.runtime.state.StateLimits;
+import dev.puzzleq.runtime.state.Home;
 import dev.puzzleq.runtime.state.StateTopic;
-import dev.puzzleq.runtime.state.StoredState;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -25,6 +22,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 
 /** Real loops over a fake broker, stepped in a seeded order on one thread, in simulated time. */
 final class Simulation {
@@ -38,7 +36,7 @@ final class Simulation {
   static final Duration WINDOW = Duration.ofMinutes(10);
 
   /** Two homes of three partitions: the third is as one added later. */
-  static final Homes HOMES = new Homes(2);
+  static final StateTopic HOMES = new StateTopic(TOPICS, Tally.PUZZLE, Uuid.ZERO_UUID, 2);
 
   /** Thrown through a loop in place of {@code kill -9}. */
   static final class Killed extends Error {
@@ -54,7 +52,7 @@ final class Simulation {
   final Callers callers;
   Member running;
   long batchBytes = BATCH_BYTES;
-  StateLimits limits = new StateLimits(8 << 20, 1 << 20, Long.MAX_VALUE, WINDOW);
+  Home.Limits limits = new Home.Limits(8 << 20, 1 << 20, Long.MAX_VALUE, WINDOW);
   private final boolean stateful;
   private final List<Meters> meters = new ArrayList<>();
 
@@ -76,8 +74,7 @@ final class Simulation {
     var tally = new Tally(kafka);
     Handler handler = stateful ? tally : tally.withoutState();
     InstantSource calendar = () -> Instant.ofEpochMilli(kafka.millis() + kafka.workersAheadMillis);
-    var topic =
-        new StateTopic(tally, STATE, kafka.topics.get(STATE), HOMES, EVENTS, "The way out.");
+    var topic = new StateTopic(TOPICS, Tally.PUZZLE, kafka.topics.get(STATE), HOMES.homes());
     var consumer = new FakeConsumer(kafka, name);
     var loop = new AtomicReference<Loop>();
     var ownMeters =
@@ -88,10 +85,10 @@ final class Simulation {
         new Loop(
             new Wiring(
                 handler,
-                partition ->
-                    stateful
-                        ? new StoredState(topic, limits, partition, calendar, () -> kafka.now)
-                        : LaneState.of(tally.withoutState()),
+                stateful
+                    ? partition ->
+                        new Home(tally, topic, limits, partition, calendar, () -> kafka.now)
+                    : null,
                 ids(name),
                 new ReplyTopics(TOPICS, List.of("replies.*", "sim.*")),
                 consumer,

@@ -11,6 +11,7 @@ import dev.puzzleq.runtime.job.Event;
 import dev.puzzleq.runtime.job.Handler;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
@@ -29,8 +30,13 @@ record Tally(FakeKafka kafka) implements Handler.Stateful {
       }
 
       @Override
-      public String puzzle() {
+      public String name() {
         return PUZZLE;
+      }
+
+      @Override
+      public Set<String> requestFields() {
+        return Set.of("op");
       }
 
       @Override
@@ -49,7 +55,7 @@ record Tally(FakeKafka kafka) implements Handler.Stateful {
     if (stored == 0 && op.equals("add to some")) {
       throw new Rejection(ErrorCode.NOT_FOUND, "there is no tally");
     }
-    int tally = entries.memo().orElse(stored) + 1;
+    int tally = (entries.memo() instanceof Integer noted ? noted : stored) + 1;
     if (stored == 0) {
       entries.put(1, new byte[4]);
     }
@@ -118,7 +124,7 @@ record Tally(FakeKafka kafka) implements Handler.Stateful {
   }
 
   @Override
-  public String puzzle() {
+  public String name() {
     return PUZZLE;
   }
 
@@ -128,7 +134,18 @@ record Tally(FakeKafka kafka) implements Handler.Stateful {
   }
 
   @Override
-  public String noun() {
-    return "tallies";
+  public Set<String> requestFields() {
+    return Set.of("op");
+  }
+
+  @Override
+  public Message export(Entries entries) {
+    return out -> out.put("tally", ByteBuffer.wrap(entries.get(1)).getInt());
+  }
+
+  @Override
+  public Message restore(Value state, Entries entries) {
+    entries.put(1, ByteBuffer.allocate(4).putInt(state.get("tally").asInt()).array());
+    return export(entries);
   }
 }

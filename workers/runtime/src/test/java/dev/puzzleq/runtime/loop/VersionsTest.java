@@ -1,6 +1,5 @@
 package dev.puzzleq.runtime.loop;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,9 +9,7 @@ import dev.puzzleq.contracts.Value;
 import dev.puzzleq.runtime.cluster.CannotRun;
 import java.time.Duration;
 import java.util.Map;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -117,26 +114,6 @@ class VersionsTest {
     sim.kafka.compact(Simulation.STATE);
     sim.restartAll();
     assertThat(replyTo(callers.send(0, "add")).get("version").asLong()).isEqualTo(4);
-  }
-
-  @ParameterizedTest
-  @ValueSource(ints = {0, 1, 2})
-  void anImportThatArrivesOnAnyPartitionLiftsEveryHomeForGood(int partition) {
-    long micros = sim.kafka.millis() * 1000;
-    byte[] start = "{\"op\":\"import\"}".getBytes(UTF_8);
-    sim.kafka.append(new ProducerRecord<>(Simulation.REQUESTS, partition, null, start), null);
-    sim.runUntilLagIsZero();
-    assertThat(callers.replies().filter(reply -> reply.record().key() == null))
-        .extracting(reply -> Callers.body(reply).has("result"))
-        .containsExactly(true);
-    sim.restartAll();
-
-    var made = IntStream.range(1, 20).mapToObj(key -> callers.send(key, "add")).toList();
-    sim.runUntilLagIsZero();
-
-    assertThat(callers.replies().skip(3))
-        .hasSameSizeAs(made)
-        .allMatch(reply -> Callers.body(reply).get("version").asLong() > micros);
   }
 
   @Test

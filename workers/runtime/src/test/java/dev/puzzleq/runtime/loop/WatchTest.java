@@ -34,12 +34,7 @@ class WatchTest {
           TopicPlan.all(Simulation.TOPICS, List.of(tally)),
           List.of(
               new StateTopic(
-                  tally,
-                  Simulation.STATE,
-                  kafka.topics.get(Simulation.STATE),
-                  Simulation.HOMES,
-                  Simulation.EVENTS,
-                  "")),
+                  Simulation.TOPICS, Tally.PUZZLE, kafka.topics.get(Simulation.STATE), 2)),
           () -> kafka.now);
   private final ProgressWatch progress =
       new ProgressWatch(kafka.cluster, Simulation.TOPICS, QUEUES, topics, () -> kafka.now);

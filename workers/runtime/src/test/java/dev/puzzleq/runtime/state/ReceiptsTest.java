@@ -19,7 +19,7 @@ class ReceiptsTest {
   private static final Duration WINDOW = Duration.ofSeconds(1);
   private static final int ANY_SIZE = TopicInfo.MAX_RECORD_BYTES;
   private static final long ROOM_FOR_THREE = 360;
-  private static final Outcome EMPTY = new Outcome("{}".getBytes(UTF_8), false);
+  private static final Outcome EMPTY = new Outcome("{}".getBytes(UTF_8), false, 0, false);
 
   private Receipts receipts = new Receipts(ROOM_FOR_THREE, Long.MAX_VALUE, WINDOW);
   private final List<StateFormat.Bundle> log = new ArrayList<>();
@@ -188,7 +188,8 @@ class ReceiptsTest {
   void aBundleFitsTheTopicsRecords() {
     receipts = new Receipts(1 << 20, Long.MAX_VALUE, WINDOW);
     for (int i = 0; i < 100; i++) {
-      receipts.add(new Receipt(id(i), 0, 0, new Outcome(new byte[64], false)), false, 1000);
+      receipts.add(
+          new Receipt(id(i), 0, 0, new Outcome(new byte[64], false, 0, false)), false, 1000);
     }
     commit();
     assertThat(log).hasSize(15).allMatch(record -> record.bytes().get().length <= 744);

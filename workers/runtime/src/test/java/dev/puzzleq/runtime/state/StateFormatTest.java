@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Bytes;
 import org.junit.jupiter.api.Test;
@@ -19,7 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class StateFormatTest {
   private static final Receipt RECEIPT =
-      new Receipt(1, 1, 4, new Outcome("{}".getBytes(UTF_8), false));
+      new Receipt(1, 1, 4, new Outcome("{}".getBytes(UTF_8), false, 0, false));
   private static final HexFormat HEX = HexFormat.of();
 
   private static StateFormat.Stored read(byte[] key, byte[] value) {
@@ -43,9 +44,9 @@ class StateFormatTest {
   @Test
   void positionsAndLayoutsReadBack() {
     for (var summary : Arrays.asList(null, new StateFormat.Summary(1, 2, 3, 4))) {
-      var position = new StateFormat.Position(7, Uuid.randomUuid(), 1L << 40, summary);
-      assertThat(read(StateFormat.positionKey(7), StateFormat.positionValue(position)))
-          .isEqualTo(position);
+      var position = new StateFormat.Position(7, Uuid.randomUuid(), 1L << 40, summary, null);
+      var record = StateFormat.record(position, new TopicPartition("state", 2), Uuid.ZERO_UUID);
+      assertThat(read(record.key(), record.value())).isEqualTo(position);
     }
     assertThat(read(StateFormat.layoutKey(), StateFormat.layoutValue(6)))
         .isEqualTo(new StateFormat.Layout(6));

@@ -74,7 +74,7 @@ class StoreTest {
     assertThat(failing.get(1)).containsExactly(1, 3);
     failing.discard();
     assertThat(get(store, "a", 1)).containsExactly(1, 0);
-    assertThat(store.stage(bytes('a')).memo()).hasValue(1);
+    assertThat(store.stage(bytes('a')).memo()).isEqualTo(1);
 
     store.rollBack();
     assertThat(get(store, "a", 1)).containsExactly(0, 0);
@@ -88,7 +88,7 @@ class StoreTest {
       change("a", entries -> entries.set(1, 0, value));
       change("a", entries -> entries.memo(7));
       change("a", entries -> entries.set(1, 1, value));
-      assertThat(store.stage(bytes('a')).memo()).isEmpty();
+      assertThat(store.stage(bytes('a')).memo()).isNull();
       assertThat(commit())
           .containsExactly(
               new StateFormat.Entry(
@@ -132,7 +132,7 @@ class StoreTest {
     assertThat(get(store, "cleared", 0)).containsExactly(3);
     assertThat(store.keys()).isEqualTo(2);
     assertThat(store.usedBytes()).isEqualTo(used);
-    assertThat(store.stage("kept".getBytes(UTF_8)).memo()).isEmpty();
+    assertThat(store.stage("kept".getBytes(UTF_8)).memo()).isNull();
     assertThat(commit()).isEmpty();
   }
 
@@ -144,12 +144,12 @@ class StoreTest {
     Staged failing = store.stage(key);
     failing.put(1, bytes(2));
     failing.memo(2);
-    assertThat(store.stage(key).memo()).hasValue(1);
+    assertThat(store.stage(key).memo()).isEqualTo(1);
     change("a", entries -> entries.put(1, bytes(3)));
-    assertThat(store.stage(key).memo()).isEmpty();
+    assertThat(store.stage(key).memo()).isNull();
     store.stage(key).memo(3);
     commit().forEach(store::restore);
-    assertThat(store.stage(key).memo()).isEmpty();
+    assertThat(store.stage(key).memo()).isNull();
   }
 
   @Test
