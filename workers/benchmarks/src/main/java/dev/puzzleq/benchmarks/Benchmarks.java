@@ -28,11 +28,8 @@ public final class Benchmarks {
     all.put("http", HttpCalls::run);
     all.put("isolation", Latency::besideNinja);
     all.put("replicated", unused -> Replicated.run());
-    all.put("large-grids", LargeGrids::run);
-    all.put("backlog", Backlog::run);
     all.put("restore", Restoring::run);
     all.put("recovery", Recovery::run);
-    all.put("checks", unused -> Checks.run());
     all.put("micro", unused -> Micro.run());
     List<String> names = List.of(arguments);
     if (!all.keySet().containsAll(names)) {

@@ -46,7 +46,7 @@ final class Child implements AutoCloseable {
    * -Dworker.options} adds JVM options, say for a profiler.
    */
   static Child puzzleq(@Nullable String jar, String heap, String... arguments) {
-    String options = heap + " -Xlog:gc " + System.getProperty("worker.options", "");
+    String options = heap + " " + System.getProperty("worker.options", "");
     Stream<String> launcher =
         jar == null
             ? Stream.of("./puzzleq")

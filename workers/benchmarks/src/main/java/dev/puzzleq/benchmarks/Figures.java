@@ -29,7 +29,7 @@ final class Figures {
     return middle(requireNonNull(rounds.get(name)));
   }
 
-  static double middle(List<Double> values) {
+  private static double middle(List<Double> values) {
     List<Double> sorted = values.stream().sorted().toList();
     return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
   }
