@@ -130,7 +130,7 @@ public final class JsonIn {
 
   private JsonIn parse(byte @Nullable [] bytes) {
     if (bytes == null || bytes.length == 0) {
-      malformed("the value is " + (bytes == null ? "null" : "empty"));
+      malformed(bytes == null ? "the record's value is null" : "the request is empty");
       return this;
     }
     int end = readableBytes(bytes);
@@ -166,7 +166,7 @@ public final class JsonIn {
         malformed("text follows the object");
       }
     } else {
-      malformed("the value is not an object");
+      malformed("the request is not an object");
       if (first == JsonToken.START_ARRAY && !idOnly) {
         readArray(parser, 1); // too much nesting outranks this fault
       }
@@ -176,7 +176,8 @@ public final class JsonIn {
   private @Nullable Object readValue(JsonParser parser, JsonToken token, int depth) {
     if (token.isStructStart() && depth > Limits.NESTING) {
       throw new Rejection(
-          ErrorCode.LIMIT_EXCEEDED, "the value nests over " + Limits.NESTING + " deep; flatten it");
+          ErrorCode.LIMIT_EXCEEDED,
+          "the request nests over " + Limits.NESTING + " deep; flatten it");
     }
     if (idOnly && token.isStructStart()) {
       parser.skipChildren();

@@ -9,7 +9,7 @@ import tools.jackson.core.JsonParser;
 
 /**
  * One thread's parser for small values, which it reads as if they were one long stream. Making a
- * parser for each value costs about a tenth of wallgrid's throughput.
+ * parser for each value costs about a tenth of a quick keyed puzzle's throughput.
  */
 final class RunningParser extends InputStream {
   /** A parser keeps the field names that it meets, so it is replaced now and then. */

@@ -17,23 +17,23 @@ final class SyntaxFault {
   /** Describes a value whose byte at this index is zero, or is not UTF-8. */
   static String describeUnreadable(byte[] value, int index) {
     if (value[index] != 0) {
-      return "the value is not UTF-8 at byte " + (index + 1);
+      return "the request is not UTF-8 at byte " + (index + 1);
     } else if (index == 0 && (value.length == 1 || value[1] != '{')) {
-      return "the value starts with a zero byte and no JSON follows, so it looks like Avro or Protobuf";
+      return "the request starts with a zero byte and no JSON follows, so it looks like Avro or Protobuf";
     }
-    return "the value has a zero at byte " + (index + 1) + ", as UTF-16 or binary data would";
+    return "the request has a zero at byte " + (index + 1) + ", as UTF-16 or binary data would";
   }
 
   static String describe(JacksonException fault) {
     String said = String.valueOf(fault.getOriginalMessage());
     if (fault instanceof UnexpectedEndOfInputException
         || said.startsWith("Unexpected end-of-input")) {
-      return "the value is cut short";
+      return "the request is cut short";
     }
     TokenStreamLocation at = fault.getLocation();
     String where =
         at == null || at.getByteOffset() < 0 ? "" : " near byte " + (at.getByteOffset() + 1);
-    return "the value is not JSON"
+    return "the request is not JSON"
         + where
         + ": "
         + Printable.of(Printable.cut(ADVICE.matcher(said).replaceFirst(""), 160));

@@ -2,7 +2,6 @@ package dev.puzzleq.gateway;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.JobError;
 import java.util.regex.Pattern;
 
@@ -34,16 +33,16 @@ final class HttpTerms {
   }
 
   JobError reword(JobError error) {
-    String said = error.message().replaceFirst("^the value ", "the body ");
     String message =
         switch (error.code()) {
-          case "MALFORMED_JSON" -> whyNotJson(said);
+          case "MALFORMED_JSON" -> whyNotJson(error.message());
           case "KEY_REQUIRED" ->
               "this command needs a name in the path; POST it to /v1/" + puzzle + "/NAME";
           case "IDEMPOTENCY_KEY_REUSED" ->
-              said.replace(HeaderNames.IDEMPOTENCY_KEY, "Idempotency-Key");
-          case "DEADLINE_EXCEEDED" -> said.split("; ", 2)[0] + "; " + adviceWhenLate();
-          default -> said;
+              "an earlier call to this path had the same Idempotency-Key and another request, so this one was not run; to retry, send that request again, and give only a new change a new Idempotency-Key";
+          case "DEADLINE_EXCEEDED" ->
+              "the job was not run, because it reached a worker too late; " + adviceWhenLate();
+          default -> error.message();
         };
     return new JobError(
         error.code(),

@@ -105,7 +105,6 @@ class RoutesTest {
     "VERSION_CONFLICT, 409",
     "LIMIT_EXCEEDED, 413",
     "INVALID_REQUEST, 422",
-    "IDEMPOTENCY_KEY_REUSED, 422",
     "INTERNAL, 500",
     "A_LATER_WORKERS_CODE, 500",
     "CAPACITY_EXCEEDED, 507"
@@ -135,8 +134,8 @@ class RoutesTest {
           op:create                             | a shell may have removed them
           {'route':'X'}                         | single quotes
           '{"route":"X"}'                       | single quotes
-          {"route":"a=b                         | the body is cut short
-          ``                                    | the body is empty
+          {"route":"a=b                         | the request is cut short
+          ``                                    | the request is empty
           """)
   void aBodyThatIsNotJsonIsExplainedInHttpsTerms(String body, String cause) throws Exception {
     Wire call = rig.post("/v1/dice", body);
@@ -154,8 +153,7 @@ class RoutesTest {
   @ParameterizedTest
   @CsvSource({
     "KEY_REQUIRED, send it as the record's key, 400, POST it to /v1/dice/NAME",
-    "IDEMPOTENCY_KEY_REUSED, the same puzzleq_idempotency-key, 422, the same Idempotency-Key",
-    "LIMIT_EXCEEDED, the value nests, 413, the body nests"
+    "IDEMPOTENCY_KEY_REUSED, the same puzzleq_idempotency-key, 422, the same Idempotency-Key"
   })
   void kafkasTermsBecomeHttps(String code, String said, int status, String told) throws Exception {
     Wire call = rig.post("/v1/dice", ROLL);
@@ -205,7 +203,7 @@ class RoutesTest {
 
     assertThat(answer.outcome()).isEqualTo(status + " DEADLINE_EXCEEDED");
     assertThat(answer.message())
-        .startsWith("late; ")
+        .startsWith("the job was not run, ")
         .contains(advice)
         .doesNotContain("safe", "later deadline");
     assertThat(answer.json().get("id").asInt()).isEqualTo(7);
