@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.puzzleq.contracts.Id;
 import dev.puzzleq.contracts.JobError;
 import dev.puzzleq.contracts.JsonOut;
-import dev.puzzleq.contracts.Message;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -23,10 +22,6 @@ public final class Envelope {
   private static final Map<String, byte[]> MIDDLES = new ConcurrentHashMap<>();
 
   private Envelope() {}
-
-  public static byte[] ok(@Nullable Id id, String puzzle, Message result) {
-    return ok(id, puzzle, 0, false, JsonOut.bytes(result));
-  }
 
   /** Around a result that is JSON already. A version of 0 is for a job that has no state. */
   public static byte[] ok(

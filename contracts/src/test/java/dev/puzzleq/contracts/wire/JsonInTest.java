@@ -203,7 +203,8 @@ class JsonInTest {
         "'\\uD800x'"
       })
   void echoesTheIdAsSent(String id) {
-    byte[] reply = Envelope.ok(read("{'id':" + id + "}").id(), "dice", out -> {});
+    byte[] reply =
+        Envelope.ok(read("{'id':" + id + "}").id(), "dice", 0, false, "{}".getBytes(UTF_8));
     assertThat(new String(reply, UTF_8)).startsWith("{\"id\":" + id.replace('\'', '"') + ",");
   }
 

@@ -57,7 +57,8 @@ class WrappingTest {
   private static String reply(String value) {
     JsonIn json = JsonIn.read(value.getBytes(UTF_8), Set.of("op", "route"));
     try {
-      return new String(Envelope.ok(json.id(), "dice", Dice.read(json.root())), UTF_8);
+      return new String(
+          Envelope.ok(json.id(), "dice", 0, false, JsonOut.bytes(Dice.read(json.root()))), UTF_8);
     } catch (InvalidField | Rejection fault) {
       Rejection bad = fault instanceof InvalidField field ? Rejection.of(field) : (Rejection) fault;
       return new String(Envelope.error(json.id(), "dice", bad.toError(null)), UTF_8);

@@ -2,6 +2,7 @@ package dev.puzzleq.benchmarks.micro;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.puzzleq.contracts.JsonOut;
 import dev.puzzleq.contracts.wire.Envelope;
 import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.handlers.diagonals.DiagonalsHandler;
@@ -50,6 +51,7 @@ public class SolverBenchmark {
   @Benchmark
   public byte[] jsonRequestToReply() {
     JsonIn json = JsonIn.read(request);
-    return Envelope.ok(json.id(), handler.name(), handler.handle(json.root()));
+    return Envelope.ok(
+        json.id(), handler.name(), 0, false, JsonOut.bytes(handler.handle(json.root())));
   }
 }

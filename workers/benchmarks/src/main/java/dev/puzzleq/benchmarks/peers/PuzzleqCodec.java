@@ -1,6 +1,7 @@
 package dev.puzzleq.benchmarks.peers;
 
 import dev.puzzleq.contracts.Diagonals;
+import dev.puzzleq.contracts.JsonOut;
 import dev.puzzleq.contracts.Message;
 import dev.puzzleq.contracts.Wallgrid;
 import dev.puzzleq.contracts.wire.Envelope;
@@ -14,13 +15,17 @@ final class PuzzleqCodec implements Codec {
   @Override
   public byte[] diagonals(byte[] request) {
     JsonIn json = JsonIn.read(request);
-    return Envelope.ok(json.id(), Diagonals.PUZZLE, diagonals.handle(json.root()));
+    return reply(json, Diagonals.PUZZLE, diagonals.handle(json.root()));
   }
 
   @Override
   public byte[] wallgrid(String name, byte[] request, Grids grids) {
     JsonIn json = JsonIn.read(request);
-    return Envelope.ok(json.id(), Wallgrid.PUZZLE, run(name, Wallgrid.read(json.root()), grids));
+    return reply(json, Wallgrid.PUZZLE, run(name, Wallgrid.read(json.root()), grids));
+  }
+
+  private static byte[] reply(JsonIn request, String puzzle, Message result) {
+    return Envelope.ok(request.id(), puzzle, 0, false, JsonOut.bytes(result));
   }
 
   private static Message run(String name, Wallgrid<?> command, Grids grids) {
