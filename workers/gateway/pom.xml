@@ -27,6 +27,11 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <version>${micrometer.version}</version>
+    </dependency>
+    <dependency>
       <groupId>io.swagger.parser.v3</groupId>
       <artifactId>swagger-parser-v3</artifactId>
       <version>2.1.49</version>
@@ -57,6 +62,7 @@
                 <include>dev.puzzleq:puzzleq-contracts</include>
                 <include>org.eclipse.jetty:jetty-server</include>
                 <include>tools.jackson.core:jackson-databind</include>
+                <include>io.micrometer:micrometer-registry-prometheus</include>
               </includes>
             </bannedDependencies>
           </rules>

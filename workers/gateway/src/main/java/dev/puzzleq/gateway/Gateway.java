@@ -5,6 +5,8 @@ import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.gateway.openapi.OpenApi;
 import dev.puzzleq.gateway.server.HealthRoutes;
 import dev.puzzleq.gateway.server.WebServer;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
@@ -24,7 +26,8 @@ public final class Gateway implements AutoCloseable {
   private final WebServer server;
 
   /** A quarter of the heap holds the requests in flight, and an eighth the unfinished transfers. */
-  Gateway(GatewaySettings settings, Jobs jobs, Metrics metrics, long heapBytes) throws IOException {
+  Gateway(GatewaySettings settings, Jobs jobs, PrometheusMeterRegistry metrics, long heapBytes)
+      throws IOException {
     this.settings = settings;
     this.jobs = jobs;
     var transfers = new Transfers(heapBytes / 8);
@@ -34,6 +37,12 @@ public final class Gateway implements AutoCloseable {
     jobRoutes =
         new JobRoutes(settings.puzzles(), access, transfers, admission, jobs, responder, metrics);
     healthRoutes = new HealthRoutes(() -> true, jobs::isReady, metrics::scrape);
+    Gauge.builder("puzzleq.gateway.in.flight", admission::calls)
+        .description("Calls that wait for their reply")
+        .register(metrics);
+    Gauge.builder("puzzleq.gateway.ready", () -> jobs.isReady() ? 1 : 0)
+        .description("1 while Kafka answers the gateway")
+        .register(metrics);
     openApi = OpenApi.document(settings.puzzles(), !settings.tokens().isEmpty());
     server = WebServer.listen(settings.address(), this::route, responder::explainJettyError);
   }
@@ -45,7 +54,8 @@ public final class Gateway implements AutoCloseable {
    * @throws IOException if the port cannot be opened
    */
   public static Gateway start(
-      GatewaySettings settings, PuzzleClient.Builder client, Metrics metrics) throws IOException {
+      GatewaySettings settings, PuzzleClient.Builder client, PrometheusMeterRegistry metrics)
+      throws IOException {
     var jobs = new KafkaJobs(client, settings.timeout());
     var gateway = new Gateway(settings, jobs, metrics, Runtime.getRuntime().maxMemory());
     try {
@@ -61,12 +71,8 @@ public final class Gateway implements AutoCloseable {
     return server.port();
   }
 
-  public int callsInFlight() {
+  int callsInFlight() {
     return admission.calls();
-  }
-
-  public boolean isReady() {
-    return jobs.isReady();
   }
 
   private boolean route(Request request, Response response, Callback done) {

@@ -1,6 +1,7 @@
 package dev.puzzleq.gateway;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.puzzleq.client.Reply;
 import dev.puzzleq.contracts.ErrorCode;
@@ -12,12 +13,15 @@ import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.contracts.wire.Envelope;
 import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.gateway.server.CallerEndPoint;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.LongStream;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
@@ -36,7 +40,11 @@ record JobRoutes(
     Admission admission,
     Jobs jobs,
     Responder responder,
-    Metrics metrics) {
+    MeterRegistry metrics) {
+  private static final Duration[] BUCKETS =
+      LongStream.of(5, 10, 25, 50, 100, 250, 1000, 2500, 10_000, 30_000)
+          .mapToObj(Duration::ofMillis)
+          .toArray(Duration[]::new);
 
   @SuppressWarnings("FutureReturnValueIgnored") // the last stage answers every failure
   void handle(Request request, Response response, Callback done) {
@@ -125,7 +133,12 @@ record JobRoutes(
     }
 
     private void respond(int status, byte[] json) {
-      metrics.answered(puzzle, status, Duration.ofNanos(System.nanoTime() - startedAt));
+      Timer.builder("puzzleq.gateway.call")
+          .description("Calls to /v1, from their headers to their response")
+          .tags("puzzle", requireNonNullElse(puzzle, "none"), "status", String.valueOf(status))
+          .serviceLevelObjectives(BUCKETS)
+          .register(metrics)
+          .record(Duration.ofNanos(System.nanoTime() - startedAt));
       responder.send(response, status, json, done);
     }
   }

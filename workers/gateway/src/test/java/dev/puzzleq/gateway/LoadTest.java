@@ -165,8 +165,8 @@ class LoadTest {
 
       gone.send(lastWords).close();
 
-      await(() -> !rig.counted.isEmpty());
-      assertThat(rig.counted).containsExactly("dice 499");
+      await(() -> !rig.counted().isEmpty());
+      assertThat(rig.counted()).containsExactly("dice 499");
       assertThat(job.reply).isCancelled();
       assertThat(rig.roll("/v1/dice").request).isEqualTo(ROLL);
     }
@@ -184,7 +184,7 @@ class LoadTest {
         Wire other = rig.post("/v1/dice", ROLL);
         rig.jobs.next();
         other.close();
-        await(() -> rig.counted.size() == expected);
+        await(() -> rig.counted().size() == expected);
       }
 
       job.answer(ROLLED);

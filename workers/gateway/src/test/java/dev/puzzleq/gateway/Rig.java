@@ -5,21 +5,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.puzzleq.gateway.Wire.Answer;
 import dev.puzzleq.gateway.openapi.Described;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import org.awaitility.Awaitility;
 
 /** A real gateway on loopback, with fake jobs behind it. */
-final class Rig implements AutoCloseable, Metrics {
+final class Rig implements AutoCloseable {
   static final String ROLL = "{\"route\":\"X\"}";
 
   final FakeJobs jobs = new FakeJobs();
-  final List<String> counted = new CopyOnWriteArrayList<>();
+  private final PrometheusMeterRegistry metrics =
+      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   final Gateway gateway;
   private final List<Wire> wires = new ArrayList<>();
 
@@ -35,7 +38,7 @@ final class Rig implements AutoCloseable, Metrics {
             List.of(tokens),
             Duration.ofMinutes(2),
             maxInFlight);
-    gateway = new Gateway(settings, jobs, this, (long) heapMegabytes << 20);
+    gateway = new Gateway(settings, jobs, metrics, (long) heapMegabytes << 20);
   }
 
   /** A request up to its body. The host is localhost unless a header names another. */
@@ -98,14 +101,16 @@ final class Rig implements AutoCloseable, Metrics {
     return answer;
   }
 
-  @Override
-  public void answered(String puzzle, int status, Duration took) {
-    counted.add(puzzle + " " + status);
-  }
-
-  @Override
-  public String scrape() {
-    return String.join("\n", counted);
+  /** The puzzle and the status of each call in the metrics. */
+  List<String> counted() {
+    return metrics.find("puzzleq.gateway.call").timers().stream()
+        .flatMap(
+            calls ->
+                Collections.nCopies(
+                    (int) calls.count(),
+                    calls.getId().getTag("puzzle") + " " + calls.getId().getTag("status"))
+                    .stream())
+        .toList();
   }
 
   @Override

@@ -51,7 +51,7 @@ class RoutesTest {
     assertThat(job.request).isEqualTo(ROLL);
     assertThat(job.key).isNull();
     assertThat(job.headers).isEmpty();
-    assertThat(rig.counted).containsExactly("dice 200");
+    assertThat(rig.counted()).containsExactly("dice 200");
   }
 
   @ParameterizedTest
@@ -415,7 +415,11 @@ class RoutesTest {
   void healthMetricsAndTheDocumentAreServed() throws Exception {
     rig.roll("/v1/dice");
 
-    assertThat(rig.get("/metrics").body()).isEqualTo("dice 200");
+    assertThat(rig.get("/metrics").body())
+        .contains(
+            "puzzleq_gateway_call_seconds_count{puzzle=\"dice\",status=\"200\"} 1",
+            "puzzleq_gateway_in_flight 0.0",
+            "puzzleq_gateway_ready 1.0");
     assertThat(rig.get("/openapi.json").json().get("openapi").asString()).startsWith("3.1");
     assertThat(rig.get("/health/ready").status()).isEqualTo(200);
     rig.jobs.ready = false;

@@ -128,10 +128,7 @@ public final class Connection {
 
   /** A builder with the command's options applied. */
   public PuzzleClient.Builder client() {
-    return PuzzleClient.builder(options.settings().bootstrapServers())
-        .properties(options.properties())
-        .topicPrefix(topics().prefix())
-        .timeout(options.timeout());
+    return options.client().timeout(options.timeout());
   }
 
   /** A consumer in no group, which polls so many records at a time. */

@@ -2,6 +2,7 @@ package dev.puzzleq.cli.common;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.internal.ClientSettings;
 import java.nio.file.Path;
@@ -44,6 +45,13 @@ public class KafkaOptions {
 
   public ClientSettings settings() {
     return checked(() -> new ClientSettings(properties()));
+  }
+
+  /** A builder with these options applied. */
+  public PuzzleClient.Builder client() {
+    return PuzzleClient.builder(settings().bootstrapServers())
+        .properties(properties())
+        .topicPrefix(topics().prefix());
   }
 
   public Map<String, String> properties() {

@@ -9,6 +9,8 @@ import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.KafkaOptions;
 import dev.puzzleq.cli.common.Parts;
 import dev.puzzleq.cli.log.Logging;
+import dev.puzzleq.client.PuzzleClient;
+import dev.puzzleq.gateway.Gateway;
 import dev.puzzleq.gateway.GatewaySettings;
 import dev.puzzleq.handlers.Puzzles;
 import dev.puzzleq.solvers.internal.TextFiles;
@@ -20,6 +22,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -74,10 +77,24 @@ public final class GatewayCommand implements Runnable {
     Logging.serve(logFormat == WorkerOptions.LogFormat.JSON);
     GatewaySettings settings = settings();
     try (var parts = new Parts(true)) {
-      GatewayService.start(settings, kafka, parts);
+      start(settings, kafka.client(), parts);
       new CompletableFuture<Void>().join(); // only a signal ends a gateway
     } catch (RuntimeException failure) {
       throw Connection.explain(failure);
+    }
+  }
+
+  static Gateway start(GatewaySettings settings, PuzzleClient.Builder client, Parts parts) {
+    try {
+      Gateway gateway = Gateway.start(settings, client, Prometheus.registry());
+      parts.add(gateway, settings.drainTime());
+      LoggerFactory.getLogger(GatewayCommand.class)
+          .info("gateway on {}", Http.url(settings.address(), gateway.port()));
+      return gateway;
+    } catch (IOException e) {
+      throw Http.cannotListen(settings.address(), e);
+    } catch (IllegalArgumentException e) {
+      throw new Exit(Exit.USAGE, String.valueOf(e.getMessage()), e);
     }
   }
 

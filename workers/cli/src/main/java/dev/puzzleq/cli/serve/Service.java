@@ -48,7 +48,7 @@ final class Service {
         health.reportOn(worker);
       }
       if (gateway != null) {
-        GatewayService.start(gateway, options.kafka, parts);
+        GatewayCommand.start(gateway, options.kafka.client(), parts);
       }
       awaitEnd(worker, settings);
     } catch (RuntimeException failure) {
