@@ -1,5 +1,6 @@
 package dev.puzzleq.gateway;
 
+import dev.puzzleq.gateway.openapi.ServedPuzzle;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
@@ -12,7 +13,7 @@ import java.util.List;
  */
 public record GatewaySettings(
     InetSocketAddress address,
-    List<String> puzzles,
+    List<ServedPuzzle> puzzles,
     List<String> tokens,
     Duration timeout,
     int maxInFlight) {

@@ -12,13 +12,13 @@ import dev.puzzleq.contracts.Value;
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.contracts.wire.Envelope;
 import dev.puzzleq.contracts.wire.JsonIn;
+import dev.puzzleq.gateway.openapi.ServedPuzzle;
 import dev.puzzleq.gateway.server.CallerEndPoint;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.LongStream;
@@ -34,7 +34,7 @@ import org.slf4j.LoggerFactory;
  * blocks, so a call that waits holds no thread.
  */
 record JobRoutes(
-    List<String> puzzles,
+    List<ServedPuzzle> puzzles,
     Access access,
     Transfers transfers,
     Admission admission,
@@ -77,7 +77,7 @@ record JobRoutes(
       access.refuseWebPages(request.getHeaders(), Request.getServerName(request));
       access.requireToken(request.getHeaders());
       Target target = Target.of(request.getHttpURI().getPath(), puzzles);
-      puzzle = target.puzzle();
+      puzzle = target.puzzle().name();
       if (!request.getMethod().equals("POST")) {
         response.getHeaders().put(HttpHeader.ALLOW, "POST");
         throw new Refusal(405, "METHOD_NOT_ALLOWED", "use POST, with the request as the body");
@@ -91,8 +91,9 @@ record JobRoutes(
 
     /** The place is given back before the response, since the caller may call again at once. */
     private CompletableFuture<Reply<byte[]>> send(
-        String to, byte @Nullable [] key, byte[] body, Map<String, byte[]> headers) {
-      id = JsonIn.skim(body, Set.of()).id();
+        ServedPuzzle served, byte @Nullable [] key, byte[] body, Map<String, byte[]> headers) {
+      String to = served.name();
+      id = JsonIn.skim(body, served.requestFields()).id();
       terms = new HttpTerms(to, body, headers.containsKey(HeaderNames.IDEMPOTENCY_KEY));
       int size = body.length;
       admission.enter(to, size);

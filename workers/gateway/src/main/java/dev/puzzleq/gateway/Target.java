@@ -2,16 +2,18 @@ package dev.puzzleq.gateway;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.internal.Printable;
+import dev.puzzleq.gateway.openapi.ServedPuzzle;
 import java.net.URLDecoder;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The puzzle and the record key that a path {@code /v1/PUZZLE/KEY} names. */
-record Target(String puzzle, String encodedKey) {
+record Target(ServedPuzzle puzzle, String encodedKey) {
   /** Jetty puts U+FFFD in place of unencoded bytes that are not UTF-8. */
   private static final Pattern BADLY_ENCODED = Pattern.compile("%(?!\\p{XDigit}{2})|\\x{FFFD}");
 
@@ -20,16 +22,18 @@ record Target(String puzzle, String encodedKey) {
   }
 
   /** Takes the path as it was sent: Jetty's decoded one drops what follows a semicolon. */
-  static Target of(String path, List<String> puzzles) {
+  static Target of(String path, List<ServedPuzzle> puzzles) {
     String[] parts = path.split("/", 4);
-    String puzzle = parts.length > 2 ? parts[2] : "";
-    if (!puzzles.contains(puzzle)) {
-      throw Refusal.of(
-          ErrorCode.NOT_FOUND,
-          "there is no puzzle %s; use one of %s"
-              .formatted(Printable.quote(puzzle), String.join(", ", puzzles)));
+    String name = parts.length > 2 ? parts[2] : "";
+    for (ServedPuzzle puzzle : puzzles) {
+      if (puzzle.name().equals(name)) {
+        return new Target(puzzle, parts.length > 3 ? parts[3] : "");
+      }
     }
-    return new Target(puzzle, parts.length > 3 ? parts[3] : "");
+    String names = puzzles.stream().map(ServedPuzzle::name).collect(joining(", "));
+    throw Refusal.of(
+        ErrorCode.NOT_FOUND,
+        "there is no puzzle %s; use one of %s".formatted(Printable.quote(name), names));
   }
 
   /** The key's bytes, which need not be UTF-8, or null if the path ends at the puzzle. */

@@ -209,6 +209,20 @@ class RoutesTest {
     assertThat(answer.json().get("id").asInt()).isEqualTo(7);
   }
 
+  @ParameterizedTest
+  @CsvSource({"route, 7", "unknown, 8"})
+  void aRefusalHasTheIdThatTheWorkerWouldRead(String field, int id) throws Exception {
+    Wire call =
+        rig.post(
+            "/v1/dice",
+            "{'id':7,'%s':'X','schema':null,'payload':{'id':8}}"
+                .formatted(field)
+                .replace('\'', '"'));
+    rig.jobs.next().reply.completeExceptionally(Refusal.noReply("no worker"));
+
+    assertThat(rig.read(call).json().get("id").asInt()).isEqualTo(id);
+  }
+
   @Test
   void noReplyKeepsTheIdAndAdvisesCallersWithAKeyAndWithout() throws Exception {
     Wire silent = rig.post("/v1/dice", "{\"id\":7}");

@@ -2,10 +2,7 @@ package dev.puzzleq.cli.serve;
 
 import dev.puzzleq.broker.EmbeddedBroker;
 import dev.puzzleq.cli.common.KafkaOptions;
-import dev.puzzleq.gateway.GatewaySettings;
-import dev.puzzleq.runtime.job.Handler;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -59,16 +56,6 @@ public final class DevCommand implements Runnable {
           options.kafka.useBroker(broker.bootstrapServers());
           parts.add(new ReplyRetention(options.settings()));
         },
-        gatewayPort == null ? null : gateway(gatewayPort));
-  }
-
-  /** Like the broker, the gateway stays on loopback whatever {@code --http-host} says. */
-  private GatewaySettings gateway(int httpPort) {
-    return new GatewaySettings(
-        Http.address(Http.LOOPBACK, "--gateway-port", httpPort),
-        options.handlers().stream().map(Handler::name).toList(),
-        List.of(),
-        GatewaySettings.DEFAULT_TIMEOUT,
-        GatewaySettings.DEFAULT_MAX_IN_FLIGHT);
+        gatewayPort == null ? null : GatewayCommand.local(gatewayPort, options.handlers()));
   }
 }

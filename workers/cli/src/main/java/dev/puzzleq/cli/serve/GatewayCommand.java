@@ -12,7 +12,9 @@ import dev.puzzleq.cli.log.Logging;
 import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.gateway.Gateway;
 import dev.puzzleq.gateway.GatewaySettings;
+import dev.puzzleq.gateway.openapi.ServedPuzzle;
 import dev.puzzleq.handlers.Puzzles;
+import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.solvers.internal.TextFiles;
 import java.io.IOException;
 import java.io.InputStream;
@@ -84,6 +86,20 @@ public final class GatewayCommand implements Runnable {
     }
   }
 
+  /** For a gateway beside these handlers in one process: it has no tokens, so it is on loopback. */
+  static GatewaySettings local(int port, List<Handler> handlers) {
+    return new GatewaySettings(
+        Http.address(Http.LOOPBACK, "--gateway-port", port),
+        served(handlers),
+        List.of(),
+        GatewaySettings.DEFAULT_TIMEOUT,
+        GatewaySettings.DEFAULT_MAX_IN_FLIGHT);
+  }
+
+  private static List<ServedPuzzle> served(List<Handler> handlers) {
+    return handlers.stream().map(it -> new ServedPuzzle(it.name(), it.requestFields())).toList();
+  }
+
   static Gateway start(GatewaySettings settings, PuzzleClient.Builder client, Parts parts) {
     try {
       Gateway gateway = Gateway.start(settings, client, Prometheus.registry());
@@ -106,7 +122,7 @@ public final class GatewayCommand implements Runnable {
     var settings =
         new GatewaySettings(
             address,
-            Puzzles.names(),
+            served(Puzzles.all()),
             tokenFile == null ? List.of() : readTokens(tokenFile),
             kafka.timeout(),
             KafkaOptions.within("--max-in-flight", maxInFlight, 1, 1_000_000));

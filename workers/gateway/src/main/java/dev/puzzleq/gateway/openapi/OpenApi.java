@@ -20,13 +20,14 @@ public final class OpenApi {
 
   private OpenApi() {}
 
-  public static byte[] document(List<String> puzzles, boolean needsToken) {
+  public static byte[] document(List<ServedPuzzle> puzzles, boolean needsToken) {
     ObjectNode document = parse(resource("document.json"));
     ObjectNode paths = document.withObjectProperty("paths");
     var files = new SchemaFiles(OpenApi::schemaFile);
     var models = new Models(document.withObject("/components/schemas"));
     models.addResponse("Failure", files.read(FAILURE));
-    for (String puzzle : puzzles) {
+    for (ServedPuzzle served : puzzles) {
+      String puzzle = served.name();
       String model = capitalized(puzzle);
       models.addRequest(model + "Request", files.read(puzzle + ".request.json"));
       models.addResponse(model + "Reply", files.read(puzzle + ".reply.json"));

@@ -3,14 +3,18 @@ package dev.puzzleq.gateway.openapi;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Validates JSON against the schemas in the OpenAPI document. */
 public final class Described {
-  public static final List<String> PUZZLES =
-      List.of("wallgrid", "saper", "diagonals", "dice", "ninja");
+  public static final List<ServedPuzzle> PUZZLES =
+      Stream.of("wallgrid", "saper", "diagonals", "dice", "ninja")
+          .map(name -> new ServedPuzzle(name, Set.of("route")))
+          .toList();
 
   static final JsonNode DOCUMENT = JsonMapper.shared().readTree(OpenApi.document(PUZZLES, false));
   static final SchemaRegistry SCHEMAS =
