@@ -6,6 +6,7 @@ import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.handlers.Puzzles;
+import dev.puzzleq.runtime.job.Handler;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.util.Arrays;
@@ -77,12 +78,17 @@ record DeadLetter(ConsumerRecord<byte[], byte[]> record) {
 
   /** The job as a line for {@code submit}, unless it was cut or is not a JSON object. */
   Optional<String> asJob(Topics topics) {
-    if (record.value() == null || bytes(HeaderNames.DEAD_CUT_FROM).length > 0) {
+    Handler puzzle =
+        Puzzles.all().stream()
+            .filter(it -> topics.requests(it.name()).equals(text(HeaderNames.DEAD_TOPIC)))
+            .findAny()
+            .orElse(null);
+    if (puzzle == null || record.value() == null || bytes(HeaderNames.DEAD_CUT_FROM).length > 0) {
       return Optional.empty();
     }
-    byte[] request = JsonIn.unwrap(record.value(), Set.of());
+    byte[] request = JsonIn.unwrap(record.value(), puzzle.requestFields());
     try {
-      JsonIn.read(request).root();
+      JsonIn.read(request, puzzle.requestFields()).root();
     } catch (Rejection unreadable) {
       return Optional.empty();
     }
@@ -92,10 +98,7 @@ record DeadLetter(ConsumerRecord<byte[], byte[]> record) {
         Report.utf8(header.value()).ifPresent(value -> headers.put(header.key(), value));
       }
     }
-    return Puzzles.names().stream()
-        .filter(puzzle -> topics.requests(puzzle).equals(text(HeaderNames.DEAD_TOPIC)))
-        .findAny()
-        .map(puzzle -> SubmitJob.of(puzzle, record.key(), headers, request));
+    return Optional.of(SubmitJob.of(puzzle.name(), record.key(), headers, request));
   }
 
   private byte[] bytes(String name) {
