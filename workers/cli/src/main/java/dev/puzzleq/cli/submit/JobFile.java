@@ -28,8 +28,8 @@ import tools.jackson.core.json.JsonFactory;
 
 /**
  * Reads JSON Lines, pretty-printed objects or an array, one job at a time in bounded memory.
- * Jackson finds where each job ends. It cannot go on after a syntax error, so each job gets a
- * parser of its own, and reading resumes on the line after a broken one.
+ * Jackson finds where each job ends. After a syntax error only JSON Lines go on, since only they
+ * show where the next job starts.
  */
 final class JobFile {
   private static final int END = -1;
@@ -39,9 +39,6 @@ final class JobFile {
    * the bytes of a byte-order mark, which is left in the middle when files are joined.
    */
   private static final String FILLER = " \t,\u001A\u00EF\u00BB\u00BF";
-
-  /** How far reading can go back, to the second line of a job that proves broken. */
-  private static final int REWIND_BYTES = 2 * Limits.VALUE_BYTES;
 
   private static final JsonFactory JSON =
       JsonFactory.builder()
@@ -60,10 +57,11 @@ final class JobFile {
   private InputStream in;
   private boolean begun;
   private long size;
-  private int arrayLine;
+  private boolean spansLines;
+
   private boolean inArray;
   private boolean afterObject;
-  private boolean lastWasBroken;
+  private @Nullable Exit stop;
   private int previous;
   private int line = 1;
   private int column = 1;
@@ -118,26 +116,38 @@ final class JobFile {
   }
 
   private @Nullable Piece read() throws IOException {
-    skip(FILLER + "\r\n");
-    while (inArray ? peek() == ']' : peek() == '[' && !afterObject) {
-      inArray = take() == '[';
-      arrayLine = line;
-      skip(FILLER + "\r\n");
+    if (stop != null) {
+      throw stop;
     }
-    afterObject |= !inArray && peek() == '{';
+    pass(FILLER + "\r\n");
+    while (inArray ? look() == ']' : look() == '[' && !afterObject) {
+      inArray = take() == '[';
+      pass(FILLER + "\r\n");
+    }
+    if (look() == END && inArray) {
+      throw new Exit(Exit.USAGE, name + " is cut short: its array is never closed");
+    } else if (look() == END) {
+      return null;
+    }
+    afterObject |= !inArray && look() == '{';
     size = 0;
+    spansLines = false;
     int startLine = line;
     int startColumn = column;
-    if (peek() == '{') {
-      lastWasBroken = !keepObject();
-    } else if (peek() != END) {
-      lastWasBroken = true;
-      keepStrayText();
-    } else if (inArray && !lastWasBroken) {
-      inArray = false;
-      keep('{'); // the array was never closed: report it as one job cut short
-    } else {
-      return null;
+    if (look() != '{' || !keepObject()) {
+      if (size == 0 || !isLineEnd(previous)) {
+        keepRestOfLine();
+      }
+      if (inArray || spansLines) {
+        String message =
+            "%s is cut short or is not JSON from line %d on, and was read no further; mend it, or use JSON Lines, which go on after a bad line";
+        stop = new Exit(Exit.USAGE, message.formatted(name, startLine));
+      }
+    } else if (!inArray) {
+      pass(FILLER);
+      if (look() != '{') {
+        keepRestOfLine(); // stray text makes the whole line suspect
+      }
     }
     return new Piece(
         Arrays.copyOf(text, (int) Math.min(size, text.length)), size, startLine, startColumn);
@@ -145,56 +155,21 @@ final class JobFile {
 
   /** Returns whether it was well-formed. */
   private boolean keepObject() throws IOException {
-    int indent = column;
-    var feed = new Feed();
     // This reader lets a bad byte pass. It stays in the text, and fails its own job and no other.
-    var chars = new InputStreamReader(feed, UTF_8);
+    var chars = new InputStreamReader(new Feed(), UTF_8);
     try (JsonParser parser = JSON.createParser(ObjectReadContext.empty(), chars)) {
       parser.nextToken();
       parser.skipChildren();
+      return true;
     } catch (JacksonIOException e) {
       throw e.getCause();
     } catch (JacksonException broken) {
-      if (inArray && line == arrayLine && previous == '}') {
-        return false; // an array on one line goes on after the brace
-      }
-      feed.endWithLine();
-      if (feed.sizeOfFirstLine == "{".length()) {
-        keepLinesIndentedPast(indent);
-      }
       return false;
-    }
-    if (!inArray) {
-      skip(FILLER);
-      if (peek() != '{') {
-        keepRestOfLine(); // stray text makes the whole line suspect
-      }
-    }
-    return true;
-  }
-
-  /** Keeps the rest of the line or, in an array on one line, what stands before the next object. */
-  private void keepStrayText() throws IOException {
-    boolean oneLine = inArray && line == arrayLine;
-    for (int c = peek(); c != END && !isLineEnd(c) && !(oneLine && c == '{'); c = peek()) {
-      keep(take());
-    }
-    inArray &= !(oneLine && previous == ']');
-  }
-
-  /** Keeps the body of a pretty-printed object, and its closing brace. */
-  private void keepLinesIndentedPast(int indent) throws IOException {
-    for (skip(" \t\r\n"); peek() != END && column > indent; skip(" \t\r\n")) {
-      keep('\n');
-      keepRestOfLine();
-    }
-    if (peek() == '}') {
-      keep(take());
     }
   }
 
   private void keepRestOfLine() throws IOException {
-    for (int c = peek(); c != END && !isLineEnd(c); c = peek()) {
+    while (look() != END && !isLineEnd(look())) {
       keep(take());
     }
   }
@@ -202,32 +177,22 @@ final class JobFile {
   /**
    * The parser's input, which is kept as the job's text. Each read stops after a closing brace or a
    * line, so the parser takes nothing of the next job and waits for no line that it does not need.
-   * Indentation is left out, so that pretty-printing does not push a job over the size limit.
+   * A space stands for a line end and its indentation, which could push a job over the size limit.
    */
   private final class Feed extends InputStream {
-    private final int firstLine = line;
-    private long sizeOfFirstLine = -1;
-    private int firstLineEnd;
-    private long pastFirstLine;
-    private boolean indenting;
-
     @Override
     public int read() throws IOException {
+      if (size > 0 && isLineEnd(previous)) {
+        pass("\r\n");
+        if (!inArray && !spansLines && look() == '{') {
+          return END; // the next of JSON Lines, after one that was cut short
+        }
+        pass(" \t\r\n");
+        spansLines |= look() != END;
+      }
       int c = take();
-      if (c == END) {
-        return END;
-      }
-      if (sizeOfFirstLine >= 0) {
-        pastFirstLine++;
-      } else if (isLineEnd(c)) {
-        sizeOfFirstLine = size;
-        in.mark(REWIND_BYTES);
-        firstLineEnd = c;
-      }
-      boolean blank = indenting && (c == ' ' || c == '\t' || isLineEnd(c));
-      indenting = blank || isLineEnd(c);
-      if (!blank) {
-        keep(c);
+      if (c != END) {
+        keep(isLineEnd(c) ? ' ' : c);
       }
       return c;
     }
@@ -244,25 +209,10 @@ final class JobFile {
       }
       return count;
     }
-
-    /** Ends a broken job with its first line or, if that is too far back, with the current one. */
-    void endWithLine() throws IOException {
-      if (sizeOfFirstLine < 0 || pastFirstLine >= REWIND_BYTES) {
-        if (!isLineEnd(previous)) {
-          keepRestOfLine();
-        }
-        return;
-      }
-      in.reset();
-      size = sizeOfFirstLine;
-      previous = firstLineEnd;
-      line = firstLine + 1;
-      column = 1;
-    }
   }
 
-  private void skip(String bytes) throws IOException {
-    while (bytes.indexOf(peek()) >= 0) {
+  private void pass(String bytes) throws IOException {
+    while (bytes.indexOf(look()) >= 0) {
       take();
     }
   }
@@ -274,7 +224,7 @@ final class JobFile {
     size++;
   }
 
-  private int peek() throws IOException {
+  private int look() throws IOException {
     in.mark(1);
     int c = in.read();
     in.reset();

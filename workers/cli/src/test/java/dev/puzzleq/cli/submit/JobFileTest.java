@@ -3,7 +3,11 @@ package dev.puzzleq.cli.submit;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.puzzleq.cli.common.Exit;
+import dev.puzzleq.contracts.wire.JsonIn;
+import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.testing.Json;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
@@ -66,22 +70,34 @@ class JobFileTest {
         .containsExactly("1:{}", "2:" + broken, "3:{'puzzle':'dice'}");
   }
 
-  @Test
-  void aBrokenPrettyPrintedJobIsOneFault() {
-    assertThat(pieces("{\n  'g':[\n    {'row':1}\n    {'row':3}\n  ]\n}\nhello\n{'b':1}", UTF_8))
-        .containsExactly("1:{'g':[{'row':1}{'row':3}]}", "7:hello", "8:{'b':1}");
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{}\n{\n  'g':[\n    {'row':1}\n    {'row':3}\n  ]\n}\n{'b':1}",
+        "{}\n{'a':1\n  2}\n{'b':1}",
+        "[{},\n{'a':1,},{'b':1}]",
+        "[{},\n1,{'b':1}]"
+      })
+  void onlyJsonLinesGoOnAfterASyntaxError(String input) {
+    var file = new JobFile("jobs", new ByteArrayInputStream(Json.quoted(input).getBytes(UTF_8)), 0);
+    assertThat(file.next().text()).asString().isEqualTo("{}");
+    Piece broken = file.next();
+    assertThat(broken.line()).isEqualTo(2);
+    assertThatThrownBy(JsonIn.readAsWritten(broken.text())::root).isInstanceOf(Rejection.class);
+    assertThatThrownBy(file::next).isInstanceOf(Exit.class).hasMessageContaining("from line 2 on");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\n", "\r\n", "\r"})
+  void aFirstLineThatIsCutShortLeavesTheOthers(String end) {
+    assertThat(pieces("{'a':\n\n{'b':1}\n{'c':\n{'d':\n".replace("\n", end), UTF_8))
+        .containsExactly("1:{'a':", "3:{'b':1}", "4:{'c':", "5:{'d':");
   }
 
   @Test
-  void aBrokenJobInAnArrayOnOneLineLeavesTheOthers() {
-    assertThat(pieces("[{'a':1,},{'id':1,'puzzle':'dice'},{oops}]", UTF_8))
-        .containsExactly("1:{'a':1,}", "1:{'id':1,'puzzle':'dice'}", "1:{oops}");
-  }
-
-  @Test
-  void aBrokenJobTakesNeitherAnIndentedJobNorAnotherBrokenOneWithIt() {
-    assertThat(pieces("{'a':\n  {'puzzle':'dice'}\n{'b':\n{'c':", UTF_8))
-        .containsExactly("1:{'a':", "2:{'puzzle':'dice'}", "3:{'b':", "4:{'c':");
+  void jobsOnOneLineAndOnSeveralMayBeMixed() {
+    assertThat(pieces("{'a':1}\n{'b':1,\n 'c':2}\n{oops\n[1]\n{'d':1}", UTF_8))
+        .containsExactly("1:{'a':1}", "2:{'b':1,'c':2}", "4:{oops", "5:[1]", "6:{'d':1}");
   }
 
   @Test
@@ -131,25 +147,14 @@ class JobFileTest {
   }
 
   @Test
-  void anArrayThatIsCutShortEndsInABrokenJob() {
-    assertThat(pieces("[{},", UTF_8)).containsExactly("1:{}", "1:{");
+  void anArrayMustBeClosed() {
+    assertThatThrownBy(() -> pieces("[{},", UTF_8)).hasMessageContaining("never closed");
   }
 
   @Test
   void aTitleAboveAnArrayIsOneFault() {
     assertThat(pieces("// jobs\n[{'a':1},{'b':1}]", UTF_8))
         .containsExactly("1://jobs", "2:{'a':1}", "2:{'b':1}");
-  }
-
-  @Test
-  void aLineThatIsAnArrayOfNoJobsIsOneFault() {
-    assertThat(pieces("[1,2]\n{'a':1}", UTF_8)).containsExactly("1:1,2]", "2:{'a':1}");
-  }
-
-  @Test
-  void aBrokenJobWithAnObjectInsideLeavesTheRestOfAnArrayOnOneLine() {
-    assertThat(pieces("[{'a':1,,'h':{'x':1},'b':2},{'puzzle':'dice'}]", UTF_8))
-        .endsWith("1:{'puzzle':'dice'}");
   }
 
   @Test
