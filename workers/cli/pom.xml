@@ -66,11 +66,6 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.util</groupId>
-      <artifactId>java-merge-sort</artifactId>
-      <version>1.1.0</version>
-    </dependency>
-    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <version>4.4.0</version>
@@ -119,7 +114,6 @@
                 <include>io.micrometer:micrometer-registry-prometheus</include>
                 <include>me.tongfei:progressbar</include>
                 <include>tools.jackson.core:jackson-databind</include>
-                <include>com.fasterxml.util:java-merge-sort</include>
               </includes>
             </bannedDependencies>
           </rules>

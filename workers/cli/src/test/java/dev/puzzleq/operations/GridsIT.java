@@ -17,7 +17,6 @@ import dev.puzzleq.testing.Program;
 import dev.puzzleq.testing.Wait;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -69,7 +68,7 @@ class GridsIT {
     String export = kafka.run("", "grids", "--export").out();
     castle.remove(4, 4).join();
 
-    String cut = export.substring(0, export.lastIndexOf('\n', export.indexOf("remove")) + 1);
+    String cut = export.substring(0, export.indexOf('\n', export.indexOf("castle")) + 1);
     Program.Result refused = kafka.run(cut, "submit");
 
     assertThat(refused.status()).isEqualTo(2);
@@ -99,22 +98,22 @@ class GridsIT {
                 .out()
                 .lines()
                 .map(Json::parse)
-                .filter(reply -> !reply.at("/result/imported").asBoolean(false))
+                .filter(reply -> !reply.at("/result/lifted").asBoolean(false))
                 .map(reply -> reply.required("version").asLong())
                 .toList();
         long first = versions.get(0);
         assertThat(first).isGreaterThan(last).isLessThan(1L << 53);
-        assertThat(versions).containsExactly(first, first + 1);
+        assertThat(versions).containsExactly(first);
         assertThat(
                 Json.parse(target.run("", "grids", "--json").out()).findValue("version").asLong())
-            .isEqualTo(first + 1);
+            .isEqualTo(first);
         assertThatThrownBy(moved.ifVersion(last).delete()::join)
             .hasCauseInstanceOf(JobFailedException.VersionConflict.class);
 
         export = target.run("", "grids", "--export").out();
-        moved.ifVersion(first + 1).delete().join();
+        moved.ifVersion(first).delete().join();
         last = moved.send(new Wallgrid.Create(5, false)).join().version();
-        assertThat(last).isGreaterThan(first + 2);
+        assertThat(last).isGreaterThan(first + 1);
       }
     }
   }
@@ -233,21 +232,11 @@ class GridsIT {
     stop.set(true);
     load.join();
 
-    List<JsonNode> lines = export.lines().map(Json::parse).toList();
-    List<JsonNode> jobs = lines.subList(2, lines.size() - 1);
-    var floors = new HashMap<String, List<Wallgrid.Cell>>();
-    for (JsonNode job : jobs) {
-      var floor = floors.computeIfAbsent(job.get("key").asString(), unused -> new ArrayList<>());
-      job.path("cells").forEach(xy -> floor.add(cell(xy.get(0).asInt(), xy.get(1).asInt())));
-    }
-    assertThat(floors).hasSameSizeAs(grids);
-    for (List<Wallgrid.Cell> floor : floors.values()) {
-      assertThat(floor)
-          .containsExactlyInAnyOrderElementsOf(
-              IntStream.rangeClosed(1, floor.size() / 2)
-                  .boxed()
-                  .flatMap(step -> pair(step).stream())
-                  .toList());
+    assertThat(export).hasLineCount(grids.size() + 3);
+    assertThat(kafka.run(export, "submit").status()).isZero();
+    for (Grid grid : grids) {
+      List<String> rows = grid.show().join().rows();
+      assertThat(rows.get(1)).matches("#\\.*#+").isEqualTo(rows.get(98));
     }
   }
 

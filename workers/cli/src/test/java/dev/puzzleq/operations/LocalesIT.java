@@ -40,8 +40,8 @@ class LocalesIT {
       assertThat(client.grid("żółw").count().join()).isEqualTo(2);
       assertThat(grids("ar", "EG", turkish, "castle")).containsPattern("castle +5 +[01] +3 +3 +20");
       assertThat(grids("tr", "TR", turkish, "--export"))
-          .hasLineCount(9)
-          .contains("[[2,2],[4,2],[3,4]]", "[[2,2],[99,99]]")
+          .hasLineCount(6)
+          .contains("{\"n\":5,\"tiles\":{\"0\":\"QAEC\"}}")
           .doesNotContain("gone");
     }
   }

@@ -38,9 +38,9 @@ class MillionGridsIT {
               .collect(Collectors.joining("' '", "'", "' > '" + export + "'"));
       Program.Result terminal = Program.run("", List.of("script", "-qec", command, "/dev/null"));
       assertThat(terminal.status()).as(terminal.out()).isZero();
-      assertThat(terminal.out()).containsPattern("(reading|printing) +\\d+%");
+      assertThat(terminal.out()).containsPattern("reading +\\d+%");
       try (var jobs = Files.lines(export)) {
-        assertThat(jobs.count()).isEqualTo(2 * GRIDS + 3);
+        assertThat(jobs.count()).isEqualTo(GRIDS + 3);
       }
     }
   }

@@ -69,7 +69,7 @@ class StateSafetyIT {
     copy(originalState, state, withHeaders, ConsumerRecord::partition);
     var ends = List.of(kafka.ends(requests), kafka.ends(state));
 
-    assertThat(refusal()).contains("a copy or a mirror", "grids --export", requests, state);
+    assertThat(refusal()).contains("a copy or a mirror", "keys wallgrid --export", requests, state);
 
     assertThat(List.of(kafka.ends(requests), kafka.ends(state))).isEqualTo(ends);
     assertThat(new AdminCluster(kafka.admin).find(kafka.topics.responses("wallgrid"))).isEmpty();
@@ -93,7 +93,7 @@ class StateSafetyIT {
         record -> record.key()[0] == 'L' ? 0 : Utils.toPositive(Utils.murmur2(record.key())) % 12);
     var ends = kafka.ends(state);
 
-    assertThat(refusal()).contains("copy", "grids --export");
+    assertThat(refusal()).contains("copy", "keys wallgrid --export");
 
     assertThat(kafka.ends(state)).isEqualTo(ends);
   }
@@ -111,7 +111,7 @@ class StateSafetyIT {
     copy(grids, state, false, ConsumerRecord::partition);
     var ends = kafka.ends(state);
 
-    assertThat(refusal()).contains("belongs on partition", "of 12", "grids --export");
+    assertThat(refusal()).contains("belongs on partition", "of 12", "keys wallgrid --export");
 
     assertThat(kafka.ends(state)).isEqualTo(ends);
   }
@@ -153,7 +153,7 @@ class StateSafetyIT {
     assertThat(kafka.run("", "grids").status()).isZero();
     copy(List.of(header), state, false, ConsumerRecord::partition);
 
-    assertThat(refusal()).contains("does not hold the state", "grids --export", requests);
+    assertThat(refusal()).contains("does not hold the state", "keys wallgrid --export", requests);
     Program.Result export = kafka.run("", "grids", "--export");
     assertThat(export.status()).isEqualTo(2);
     assertThat(export.out()).contains("gone", "exportedJobs");

@@ -58,14 +58,14 @@ class StatusIT {
   @Test
   void theLogGivesTheVersionAndBothItAndStatusWarnOfOneHome() throws IOException {
     String warning = "wallgrid has one home partition";
-    assertThat(worker.err()).contains("puzzleq " + version, warning, "grids --export");
+    assertThat(worker.err()).contains("puzzleq " + version, warning, "keys wallgrid --export");
     assertThat(metrics(worker)).contains("puzzleq_build_info{version=\"" + version + "\"} 1");
 
     Program.Result status = kafka.run("", "status", "--check", "--partitions");
 
     assertThat(status.status()).as(status.toString()).isZero();
     assertThat(status.out())
-        .contains(warning, "grids --export")
+        .contains(warning, "keys wallgrid --export")
         .containsPattern("wallgrid +0 +w_1 +0");
   }
 

@@ -3,7 +3,6 @@ package dev.puzzleq.operations;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.puzzleq.testing.Deployment;
-import dev.puzzleq.testing.Json;
 import dev.puzzleq.testing.ManyShows;
 import dev.puzzleq.testing.Program;
 import dev.puzzleq.testing.Samples;
@@ -18,6 +17,8 @@ import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -30,24 +31,20 @@ import tools.jackson.databind.JsonNode;
 class StoredDataIT {
   @TempDir Path directory;
 
-  @Test
-  void anExportOpensWhole() throws Exception {
-    restore("0.3.0");
-  }
-
-  @Test
-  @Tag("ci")
-  void soDoesAnExportWithoutMarks() throws Exception {
-    restore("0.2.0");
-  }
-
-  private static void restore(String release) throws Exception {
+  @ParameterizedTest
+  @CsvSource({"0.2.0, 8", "0.3.0, 9", "0.4.0, 6"})
+  void anExportOpensWhole(String release, int jobs) throws Exception {
     try (var kafka = new Deployment()) {
       kafka.startWorkers();
       Program.Result restore =
           kafka.run("", "submit", Samples.file("export-" + release + ".jsonl").toString());
+
       assertThat(restore.status()).as(restore.toString()).isZero();
+      assertThat(restore.out()).hasLineCount(jobs);
       hasTheGridsOfTheSample(kafka);
+      assertThat(kafka.tail(kafka.topics.events("wallgrid")).all())
+          .as("followers see each grid once, and whole")
+          .hasSize(5);
     }
   }
 
@@ -108,11 +105,13 @@ class StoredDataIT {
         .hasToString("2");
     assertThat(kafka.ask("wallgrid", "gone", "{'op':'count'}").at("/error/code").asString())
         .isEqualTo("NOT_FOUND");
-    assertThat(kafka.run("", "grids", "--export").out().lines().map(Json::parse))
-        .isEqualTo(
-            Files.readAllLines(Samples.file("export-0.3.0.jsonl")).stream()
-                .map(Json::parse)
-                .toList());
+    assertThat(withoutVersions(kafka.run("", "grids", "--export").out()))
+        .containsExactlyInAnyOrderElementsOf(
+            withoutVersions(Files.readString(Samples.file("export-0.4.0.jsonl"))));
+  }
+
+  private static List<String> withoutVersions(String export) {
+    return export.replaceAll("\"version\":\\d+", "").lines().toList();
   }
 
   private static List<String> rows(Deployment kafka, String grid) {

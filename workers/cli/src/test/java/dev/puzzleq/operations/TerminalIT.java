@@ -45,9 +45,9 @@ class TerminalIT {
     stranger.abortTransaction();
     castle.delete().join();
 
-    assertThat(listing).contains("reading", "a transaction is open");
+    assertThat(listing).contains("castle", "a transaction is open");
     assertThat(export.status()).isZero();
-    assertThat(export.out()).matches("(\\{.*}\r\n){5}");
+    assertThat(export.out()).matches("(\\{.*}\r\n){4}");
     assertThat(kafka.run(export.out(), "submit").status()).isZero();
     assertThat(castle.count().join()).isEqualTo(1);
   }

@@ -1,8 +1,10 @@
 package dev.puzzleq.cli.inspect;
 
 import dev.puzzleq.cli.common.Connection;
+import dev.puzzleq.cli.submit.JobLines;
 import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.Topics;
+import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.handlers.Puzzles;
@@ -98,7 +100,7 @@ record DeadLetter(ConsumerRecord<byte[], byte[]> record) {
         Report.utf8(header.value()).ifPresent(value -> headers.put(header.key(), value));
       }
     }
-    return Optional.of(SubmitJob.of(puzzle.name(), record.key(), headers, request));
+    return Optional.of(Printable.of(JobLines.job(puzzle.name(), record.key(), headers, request)));
   }
 
   private byte[] bytes(String name) {

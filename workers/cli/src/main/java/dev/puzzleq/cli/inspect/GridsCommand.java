@@ -9,14 +9,17 @@ import dev.puzzleq.cli.common.Progress;
 import dev.puzzleq.cli.common.Stderr;
 import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.cli.common.TimeSpan;
-import dev.puzzleq.cli.inspect.SortedGrids.Grid;
-import dev.puzzleq.cli.submit.ExportMarks;
+import dev.puzzleq.cli.inspect.KeyScan.Key;
+import dev.puzzleq.cli.submit.JobLines;
 import dev.puzzleq.contest.picture.GridPicture;
 import dev.puzzleq.contracts.JsonOut;
 import dev.puzzleq.contracts.Message;
-import dev.puzzleq.contracts.Wallgrid;
 import dev.puzzleq.contracts.internal.Printable;
+import dev.puzzleq.handlers.wallgrid.GridSnapshot;
+import dev.puzzleq.handlers.wallgrid.WallgridHandler;
+import dev.puzzleq.runtime.cluster.Cluster;
 import dev.puzzleq.runtime.cluster.TopicInfo;
+import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.runtime.state.KeyJobs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,15 +27,17 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -47,6 +52,9 @@ import picocli.CommandLine.Parameters;
       "  puzzleq grids --export > backup.jsonl"
     })
 public final class GridsCommand extends Inspection {
+  /** Each can be 256 KB or more, and the size of a fetch bounds only their compressed bytes. */
+  private static final int RECORDS_AT_ONCE = 100;
+
   @Parameters(
       paramLabel = "NAME",
       description = "These grids alone, as the listing names them, with rooms and floor cells.")
@@ -72,10 +80,9 @@ public final class GridsCommand extends Inspection {
       description = "Only grids that have not changed for this long, such as 30d.")
   @Nullable Duration idleFor;
 
-  private final Set<String> wanted = new LinkedHashSet<>();
+  private final Set<String> wanted = new HashSet<>();
   private final Set<String> missing = new LinkedHashSet<>();
-  private long changesRead;
-  private Map<Integer, Long> committedChecksums = Map.of();
+  private final Handler.Stateful handler = new WallgridHandler();
   private long jobsPrinted;
 
   @Override
@@ -90,23 +97,17 @@ public final class GridsCommand extends Inspection {
     }
     if (export) {
       // First, so that a run that stops early leaves a file that submit refuses, not an empty one.
-      Stdout.line(ExportMarks.FIRST);
+      Stdout.line(JobLines.firstOfExport(handler.name()));
       Stdout.flush();
     }
-    Instant changedBy = idleFor == null ? Instant.MAX : Instant.now().minus(idleFor);
-    try (var sorted = new SortedGrids(Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 8))) {
-      Stream<Grid> grids = Connection.use(kafka, connection -> read(connection, sorted));
-      try (var progress = new Progress("printing", true)) {
-        print(
-            grids
-                .peek(grid -> progress.update(sorted.folded(), changesRead))
-                .filter(grid -> wanted.isEmpty() || isNamed(grid.name()))
-                .peek(this::found)
-                .filter(grid -> !grid.changed().isAfter(changedBy)));
-      }
-      checkAddsUp(sorted);
-    }
-    if (!missing.isEmpty()) {
+    Set<Integer> damaged = Connection.use(kafka, this::scan);
+    // This comes after the output, since what is there may be all that can be saved.
+    if (!damaged.isEmpty()) {
+      throw new Exit(
+          Exit.USAGE,
+          "the state topic does not hold the state that was committed to partitions %s. All that it holds was printed, but that may have deleted keys or old state; if another replica is right, make that the leader and run this again"
+              .formatted(damaged));
+    } else if (!missing.isEmpty()) {
       throw new Exit(
           Exit.FAILED,
           "there is no grid "
@@ -114,115 +115,99 @@ public final class GridsCommand extends Inspection {
     }
   }
 
-  /** It comes after the output, since what is there may be all that can be saved. */
-  private void checkAddsUp(SortedGrids sorted) {
-    committedChecksums.forEach(
-        (partition, checksum) -> {
-          if (sorted.checksum(partition) != checksum) {
-            throw new Exit(
-                Exit.USAGE,
-                "partition "
-                    + partition
-                    + " of the state topic does not hold the state that was committed to it. All that it holds was printed, but that may have deleted grids or old floor; if another replica is right, make that the leader and run this again");
-          }
-        });
-  }
-
-  private Stream<Grid> read(Connection connection, SortedGrids sorted) {
-    String topic = connection.topics().state(Wallgrid.PUZZLE);
-    Optional<List<TopicPartition>> partitions =
-        connection.patiently(() -> connection.cluster().find(topic)).map(TopicInfo::allPartitions);
+  /** Returns the partitions that are damaged. */
+  private Set<Integer> scan(Connection connection) {
+    String topic = connection.topics().state(handler.name());
+    Cluster cluster = connection.cluster();
+    List<TopicPartition> partitions =
+        connection
+            .patiently(() -> cluster.find(topic))
+            .map(TopicInfo::allPartitions)
+            .orElse(List.of());
     if (partitions.isEmpty() && export) {
-      // An export of no grids would pass for a backup.
+      // An export of no keys would pass for a backup.
       throw new Exit(Exit.USAGE, "the topic " + topic + " does not exist; check --topic-prefix");
     }
-    try (var reader = connection.reader("read_committed", 2000);
-        var progress = new Progress("reading", false)) {
-
-      var scan =
-          connection.patiently(
-              () ->
-                  new StateScan(
-                      partitions.orElse(List.of()),
-                      reader,
-                      connection.cluster(),
-                      kafka.timeout(),
-                      progress));
-      committedChecksums = scan.checksums();
-      return sorted.of(() -> next(scan));
+    Instant changedBy = idleFor == null ? Instant.MAX : Instant.now().minus(idleFor);
+    long heapBytes = Runtime.getRuntime().maxMemory() / 3;
+    try (var reader = connection.reader("read_committed", RECORDS_AT_ONCE);
+        var progress = new Progress("reading", true)) {
+      ToLongFunction<TopicPartition> ends =
+          it -> connection.patiently(() -> cluster.offsetOf(Cluster.Mark.HIGH_WATERMARK, it));
+      var scan = new KeyScan(partitions, reader, ends, kafka.timeout(), heapBytes, progress);
+      Stream<Key> keys =
+          Stream.generate(scan::next)
+              .takeWhile(Objects::nonNull)
+              .filter(this::isWanted)
+              .filter(key -> !key.changed().isAfter(changedBy));
+      if (export) {
+        export(keys, scan);
+      } else {
+        list(keys);
+      }
+      Stdout.flush();
+      return scan.damaged;
     }
   }
 
-  /** Every change counts towards the checksum, but only some grids need their floor. */
-  private @Nullable EntryChange next(StateScan scan) {
-    EntryChange change = scan.next();
-    if (change == null) {
-      return null;
+  private boolean isWanted(Key key) {
+    String name = Report.text(key.name());
+    if (!(wanted.isEmpty() || wanted.contains(name)) || key.entries().get(0) == null) {
+      return false;
     }
-    changesRead++;
-    return (wanted.isEmpty() ? export : isNamed(change.name())) ? change : change.withoutTile();
-  }
-
-  private boolean isNamed(Bytes name) {
-    return wanted.contains(Report.text(name.get()));
-  }
-
-  private void found(Grid grid) {
-    if (!missing.isEmpty()) {
-      missing.remove(Report.text(grid.name().get()));
-    }
+    missing.remove(name);
     if (picture != null) {
       try {
-        Files.writeString(picture, GridPicture.of(grid.snapshot().rows()), UTF_8);
+        Files.writeString(picture, GridPicture.of(GridSnapshot.of(key.entries()).rows()), UTF_8);
       } catch (IOException e) {
         throw Exit.cannot("write", picture, e);
       }
     }
+    return true;
   }
 
-  private void print(Stream<Grid> grids) {
-    if (export) {
-
-      grids.forEach(
-          grid ->
-              printJob(
-                  grid.name().get(),
-                  out ->
-                      out.put("op", KeyJobs.RESTORE)
-                          .put("version", grid.version())
-                          .put("state", grid.snapshot())));
-      if (missing.isEmpty()) {
-        Stdout.line(ExportMarks.last(jobsPrinted));
-      }
-    } else {
-      var report =
-          new Report(
-              "name", "n", "partition", "rooms", "floorCells", "changed", "version", "keyBase64");
-      report.addLazily(grids.map(this::row));
-      if (json) {
-        report.printJson("grids");
-      } else {
-        report.printTable("No grids.");
-      }
+  private void export(Stream<Key> keys, KeyScan scan) {
+    keys.forEach(
+        key ->
+            printRestore(
+                key.name(), key.version(), out -> out.put("state", handler.export(key.entries()))));
+    printRestore(null, scan.versionFloor, out -> {});
+    if (missing.isEmpty()) {
+      Stdout.line(JobLines.lastOfExport(jobsPrinted));
     }
-    Stdout.flush();
   }
 
-  private List<Object> row(Grid grid) {
-    byte[] name = grid.name().get();
+  private void list(Stream<Key> keys) {
+    var report =
+        new Report(
+            "name", "n", "partition", "rooms", "floorCells", "changed", "version", "keyBase64");
+    report.addLazily(keys.map(this::row));
+    if (json) {
+      report.printJson("grids");
+    } else {
+      report.printTable("No grids.");
+    }
+  }
+
+  private List<Object> row(Key key) {
+    GridSnapshot grid = GridSnapshot.of(key.entries());
     return List.of(
-        Report.text(name),
-        grid.snapshot().n(),
-        grid.partition(),
-        wanted.isEmpty() ? Report.ABSENT : grid.snapshot().rooms(),
-        wanted.isEmpty() ? Report.ABSENT : grid.snapshot().floorCells(),
-        grid.changed(),
-        grid.version(),
-        json && Report.utf8(name).isEmpty() ? SubmitJob.base64(name) : Report.ABSENT);
+        Report.text(key.name()),
+        grid.n(),
+        key.partition(),
+        wanted.isEmpty() ? Report.ABSENT : grid.rooms(),
+        wanted.isEmpty() ? Report.ABSENT : grid.floorCells(),
+        key.changed(),
+        key.version(),
+        json && Report.utf8(key.name()).isEmpty()
+            ? Base64.getEncoder().encodeToString(key.name())
+            : Report.ABSENT);
   }
 
-  private void printJob(byte @Nullable [] key, Message request) {
-    Stdout.line(SubmitJob.of(Wallgrid.PUZZLE, key, Map.of(), JsonOut.bytes(request)));
+  private void printRestore(byte @Nullable [] key, long version, Message state) {
+    byte[] request =
+        JsonOut.bytes(out -> state.write(out.put("op", KeyJobs.RESTORE).put("version", version)));
+    Stdout.line(JobLines.ascii(JobLines.job(handler.name(), key, Map.of(), request)));
     jobsPrinted++;
   }
 }

@@ -1,165 +1,192 @@
 package dev.puzzleq.cli.submit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNull;
 
 import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.Progress;
 import dev.puzzleq.contracts.InvalidField;
-import dev.puzzleq.contracts.wire.JsonIn;
+import dev.puzzleq.contracts.Value;
 import dev.puzzleq.contracts.wire.Rejection;
-import java.io.BufferedInputStream;
+import dev.puzzleq.runtime.state.KeyJobs;
 import java.io.BufferedOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.util.Optional;
+import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The jobs to send. Plain jobs pass as they are read. An export's jobs replace live grids, so from
- * an export's first line on, the input is checked to its end and waits in a temporary file.
+ * The jobs to send. Plain jobs pass as they are read. An export's jobs replace live state, so they
+ * are checked to their end first, and then read again from a temporary copy.
  */
-final class CheckedJobs implements AutoCloseable {
-  private final JobFile file;
-  private volatile @Nullable DataInputStream checked;
-  private @Nullable Piece ahead;
+final class CheckedJobs {
+  final JobFile file;
+  private JobFile source;
+  private boolean inExport;
+  private int copiedLine;
   private long given;
-  private long total;
 
   CheckedJobs(JobFile file) {
     this.file = file;
-  }
-
-  String name() {
-    return file.name();
+    source = file;
   }
 
   /** How many jobs there seem to be in all, or -1 if that is unknown. */
   long expected() {
-    if (checked != null) {
-      return total;
-    }
-    return file.share() > 0 ? Math.round(given / file.share()) : -1;
+    return source.share() > 0 ? Math.round(given / source.share()) : -1;
   }
 
   /** Returns null at the end. Throws {@link Exit} in place of the first job of a damaged export. */
   @Nullable Piece next() {
-    try {
-      DataInputStream held = checked;
-      Piece piece = held == null ? nextPlain() : given < total ? load(held) : null;
-      if (held == null && piece != null && beginsExport(piece)) {
-        holdTheRest(piece);
-        return next();
+    while (source.peek() != null || !source.equals(file)) {
+      Piece piece = source.next();
+      OldGrid grid = piece == null ? null : OldGrid.begunBy(piece);
+      if (piece == null) {
+        source = file;
+        inExport = false;
+      } else if (grid != null && (inExport || grid.imported)) {
+        return counted(fold(grid));
+      } else if (source.equals(file)
+          && (isMark(piece, "export") || (grid != null && grid.exact && given == 0))) {
+        source = copyFrom(piece, grid);
+      } else if (!isMark(piece, "exportedJobs") && !isJvmNotice(piece)) {
+        return counted(OldGrid.withoutImport(piece));
       }
-      given++;
-      return piece;
+    }
+    return null;
+  }
+
+  private Piece counted(Piece piece) {
+    given += piece.replies();
+    return piece;
+  }
+
+  private Piece fold(OldGrid grid) {
+    for (Piece piece = source.peek();
+        piece != null && !isMark(piece, "exportedJobs") && !isMark(piece, "export");
+        piece = source.peek()) {
+      try {
+        if (!grid.add(piece)) {
+          break;
+        }
+      } catch (InvalidField | Rejection bad) {
+        String message =
+            "%s line %d: %s. So the grid that begins at line %d was left as it was, and the rest was not sent";
+        throw new Exit(
+            Exit.USAGE,
+            message.formatted(file.name, piece.line(), bad.getMessage(), grid.create.line()));
+      }
+      source.next();
+    }
+    return grid.asOneJob();
+  }
+
+  /** The first line is an export's mark, unless it begins a grid. */
+  private JobFile copyFrom(Piece first, @Nullable OldGrid grid) {
+    try (var progress = new Progress("checking", false)) {
+      var channel =
+          FileChannel.open(Files.createTempFile("puzzleq-", null), READ, WRITE, DELETE_ON_CLOSE);
+      var out = new BufferedOutputStream(Channels.newOutputStream(channel));
+      copiedLine = 0;
+      IOConsumer<Piece> keep =
+          piece -> {
+            while (++copiedLine < piece.line()) {
+              out.write('\n'); // each job stays on its line, for the messages that name it
+            }
+            out.write(piece.text());
+            out.write('\n');
+            progress.update(copiedLine, file.share() > 0 ? (long) (copiedLine / file.share()) : -1);
+          };
+      inExport = grid == null ? copyMarked(first, keep) : copyUnmarked(grid, keep);
+      out.flush();
+      return new JobFile(file.name, Channels.newInputStream(channel.position(0)), channel.size());
     } catch (IOException e) {
       throw Exit.cannot("use", "a temporary file", e);
     }
   }
 
-  /** Lines taken from the end of an export are plain jobs, and its count is none of them. */
-  private @Nullable Piece nextPlain() {
-    Piece piece = read();
-    while (piece != null
-        && (ExportMarks.count(piece).isPresent() || ExportMarks.isJvmNotice(piece))) {
-      piece = read();
+  private boolean copyMarked(Piece mark, IOConsumer<Piece> keep) throws IOException {
+    if (mark.field("format", Value::asInt).orElse(0) > JobLines.FORMAT) {
+      throw refusal(mark, "has a newer format, which only a later release reads");
     }
-    return piece;
-  }
-
-  private @Nullable Piece read() {
-    Piece piece = ahead == null ? file.next() : ahead;
-    ahead = null;
-    return piece;
-  }
-
-  /** An input that is nothing but a part of the first line is an export too, cut very short. */
-  private boolean beginsExport(Piece piece) {
-    if (ExportMarks.isFirst(piece)) {
-      return true;
-    }
-    if (given > 0 || !ExportMarks.isStartOfFirst(piece)) {
-      return false;
-    }
-    ahead = file.next();
-    return ahead == null;
-  }
-
-  private void holdTheRest(Piece first) throws IOException {
-    var spool =
-        FileChannel.open(Files.createTempFile("puzzleq-", null), READ, WRITE, DELETE_ON_CLOSE);
-    checked = new DataInputStream(new BufferedInputStream(Channels.newInputStream(spool)));
-    var out = new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(spool)));
-    total = given;
-    try (var progress = new Progress("checking", false)) {
-      for (Piece piece = first; piece != null; piece = nextPlain()) {
-        if (ExportMarks.isStartOfFirst(piece)) {
-          holdExport(piece.line(), out, progress);
-        } else {
-          store(piece, out);
-        }
-      }
-    }
-    out.flush();
-    spool.position(0);
-  }
-
-  private void holdExport(int firstLine, DataOutputStream out, Progress progress)
-      throws IOException {
+    OldGrid grid = null;
     long jobs = 0;
-    for (Piece piece = read(); piece != null && !ExportMarks.isFirst(piece); piece = read()) {
-      Optional<Long> count = ExportMarks.count(piece);
-      if (count.isPresent()) {
-        if (count.get() == jobs) {
-          return;
+    for (Piece piece = file.next();
+        piece != null && !isMark(piece, "export");
+        piece = file.next()) {
+      if (isMark(piece, "exportedJobs")) {
+        long count = piece.field("exportedJobs", Value::asLong).orElse(-1L);
+        if (count != jobs) {
+          throw refusal(mark, "has " + jobs + " jobs, but its last line counts " + count);
         }
-        throw refusal(firstLine, "has " + jobs + " jobs, but its last line counts " + count.get());
+        return true;
       }
       try {
-        InputJob.read(piece, JsonIn.readAsWritten(piece.text()));
+        grid = gridOf(piece, grid);
+        if (grid == null && !OldGrid.withoutImport(piece).has("op", KeyJobs.RESTORE)) {
+          throw piece.json().root().get("op").invalid("is not that of an export's next job");
+        }
       } catch (InvalidField | Rejection bad) {
-        throw refusal(
-            firstLine,
-            "is cut short or damaged at line " + piece.line() + " (" + bad.getMessage() + ")");
+        throw refusal(mark, "fails at line " + piece.line() + " (" + bad.getMessage() + ")");
       }
-      store(piece, out);
+      keep.accept(piece);
       jobs++;
-      progress.update(total, file.share() > 0 ? Math.round(total / file.share()) : -1);
     }
-    throw refusal(firstLine, "is cut short: its last line, which counts its jobs, is missing");
+    throw refusal(mark, "is cut short: its last line, which counts its jobs, is missing");
   }
 
-  private Exit refusal(int firstLine, String fault) {
-    return new Exit(
-        Exit.USAGE,
-        "the export that begins at line %s of %s %s. None of it was sent. Use a whole export or, to send these jobs as they are, remove %s"
-            .formatted(firstLine, name(), fault, ExportMarks.FIRST));
-  }
-
-  private void store(Piece piece, DataOutputStream out) throws IOException {
-    out.writeInt(piece.text().length);
-    out.write(piece.text());
-    out.writeLong(piece.size());
-    out.writeInt(piece.line());
-    out.writeInt(piece.column());
-    total++;
-  }
-
-  private static Piece load(DataInputStream in) throws IOException {
-    return new Piece(in.readNBytes(in.readInt()), in.readLong(), in.readInt(), in.readInt());
-  }
-
-  @Override
-  public void close() throws IOException {
-    DataInputStream held = checked;
-    if (held != null) {
-      held.close();
+  /**
+   * Returns whether the input is an export by 0.2. That is plain jobs, so all of them must have its
+   * form. A broken line tells nothing, and may have been the create of the removes after it.
+   */
+  private boolean copyUnmarked(OldGrid first, IOConsumer<Piece> keep) throws IOException {
+    keep.accept(first.create);
+    OldGrid grid = first;
+    boolean broken = false;
+    while (file.goesOnInLines()) {
+      Piece piece = file.peek();
+      if (piece == null) {
+        return true;
+      }
+      try {
+        grid = gridOf(piece, grid);
+        if (!(grid != null && grid.exact) && !(broken && OldGrid.is(piece, "remove"))) {
+          return false;
+        }
+      } catch (InvalidField | Rejection bad) {
+        grid = null;
+        broken = true;
+      }
+      keep.accept(requireNonNull(file.next()));
     }
+    return false;
+  }
+
+  /** The grid that the job goes on with or begins, if any. Throws if the job cannot be sent. */
+  private static @Nullable OldGrid gridOf(Piece piece, @Nullable OldGrid last) {
+    InputJob.read(piece);
+    return last != null && last.add(piece) ? last : OldGrid.begunBy(piece);
+  }
+
+  private Exit refusal(Piece mark, String fault) {
+    String message =
+        "the export that begins at line %d of %s %s. None of it was sent. Use a whole export, or pipe in the lines of the keys that are whole";
+    return new Exit(Exit.USAGE, message.formatted(mark.line(), file.name, fault));
+  }
+
+  /** A mark is JSON, so that tools such as jq keep it. Unlike a job, it names no puzzle. */
+  private static boolean isMark(Piece piece, String field) {
+    return piece.field(field, it -> it).isPresent() && piece.field("puzzle", it -> it).isEmpty();
+  }
+
+  /** The JVM names the options that it took from the environment. A terminal puts that first. */
+  private static boolean isJvmNotice(Piece piece) {
+    return piece.text()[0] != '{'
+        && new String(piece.text(), UTF_8).matches("(NOTE: )?Picked up \\w+: .*");
   }
 }

@@ -7,27 +7,25 @@ import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.Limits;
 import dev.puzzleq.contracts.Value;
 import dev.puzzleq.contracts.wire.Fields;
-import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.handlers.Puzzles;
 import java.util.Base64;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A job of the input, taken apart into the record's topic, key, value and headers. */
 @SuppressWarnings("ArrayRecordComponent") // jobs are never compared
 record InputJob(String puzzle, byte @Nullable [] key, byte[] request, CallOptions options) {
   private static final List<String> PUZZLES = Puzzles.names();
-  private static final Set<String> OWN_FIELDS = Set.of("puzzle", "key", "keyBase64", "headers");
+
   private static final int MOST_HEADERS = 1000;
 
   /** Throws {@code Rejection} or {@code InvalidField} for a job that cannot be sent. */
-  static InputJob read(Piece piece, JsonIn json) {
+  static InputJob read(Piece piece) {
     if (piece.size() > Limits.VALUE_BYTES) {
       throw Rejection.tooLarge(piece.size(), Limits.VALUE_BYTES);
     }
-    Value job = json.root();
+    Value job = piece.json().root();
     String written = job.get("puzzle").asString();
     String puzzle = job.get("puzzle").asWord();
     if (!PUZZLES.contains(puzzle)) {
@@ -37,7 +35,7 @@ record InputJob(String puzzle, byte @Nullable [] key, byte[] request, CallOption
       return new InputJob(puzzle, key(job), piece.text(), CallOptions.NONE);
     }
     // A retry must be the same request as the first try, although its deadline or trace differs.
-    byte[] request = Fields.without(OWN_FIELDS, piece.text());
+    byte[] request = Fields.without(JobLines.ROUTING, piece.text());
     return new InputJob(puzzle, key(job), request, options(job.get("headers")));
   }
 

@@ -1,18 +1,23 @@
 package dev.puzzleq.cli.submit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import dev.puzzleq.cli.common.Connection;
 import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.Progress;
 import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.client.Reply;
 import dev.puzzleq.contracts.InvalidField;
+import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.contracts.wire.Envelope;
 import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.contracts.wire.Rejection;
+import dev.puzzleq.runtime.state.KeyJobs;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -35,22 +40,29 @@ final class Submission {
 
   private static final int WINDOW = 8192;
 
-  private record Sent(int line, CompletableFuture<DeferredFileOutputStream> reply) {}
+  private record Sent(int line, int replies, CompletableFuture<DeferredFileOutputStream> reply) {}
 
-  private static final Sent LAST = new Sent(0, new CompletableFuture<>());
+  private static final Sent LAST = new Sent(0, 0, new CompletableFuture<>());
 
   private final BlockingQueue<Sent> window = new ArrayBlockingQueue<>(WINDOW);
   private final HeldReplies held;
   private final Progress progress = new Progress("jobs", true);
   private final CheckedJobs jobs;
+  private final Connection connection;
   private final PuzzleClient client;
   private final Duration timeout;
   private volatile long lastReplyAt;
   private volatile long expectedJobs = -1;
 
-  Submission(CheckedJobs jobs, PuzzleClient client, HeldReplies held, Duration timeout) {
+  Submission(
+      CheckedJobs jobs,
+      Connection connection,
+      PuzzleClient client,
+      HeldReplies held,
+      Duration timeout) {
     this.held = held;
     this.jobs = jobs;
+    this.connection = connection;
     this.client = client;
     this.timeout = timeout;
   }
@@ -65,9 +77,11 @@ final class Submission {
     try (progress) {
       for (Sent job = next(); !job.equals(LAST); job = next()) {
         byte[] reply = held.take(replyTo(job));
-        failed |= JsonIn.read(reply).root().has("error");
-        Stdout.line(Printable.of(new String(reply, UTF_8)));
-        progress.update(++answered, expectedJobs);
+        failed |= isError(reply);
+        for (int i = 0; i < job.replies(); i++) {
+          Stdout.line(Printable.of(new String(reply, UTF_8)));
+          progress.update(++answered, expectedJobs);
+        }
       }
       Stdout.flush();
     } catch (InterruptedException e) {
@@ -97,7 +111,7 @@ final class Submission {
           throw new Exit(
               Exit.UNREACHABLE,
               "no reply to line %d of %s within --timeout; `puzzleq status` shows whether its puzzle has a worker. Jobs that were sent will still run"
-                  .formatted(job.line(), jobs.name()),
+                  .formatted(job.line(), jobs.file.name),
               e);
         }
       }
@@ -110,7 +124,7 @@ final class Submission {
       try {
         for (Piece piece = jobs.next(); piece != null; piece = jobs.next()) {
           // Queued before it is sent, so that the time a send blocks counts as no progress too.
-          var job = new Sent(piece.line(), new CompletableFuture<>());
+          var job = new Sent(piece.line(), piece.replies(), new CompletableFuture<>());
           window.put(job);
           expectedJobs = jobs.expected();
           send(piece)
@@ -118,8 +132,8 @@ final class Submission {
               .whenComplete((reply, failure) -> settle(job, reply, failure));
         }
         window.put(LAST);
-      } catch (Exit unreadable) {
-        window.put(new Sent(0, CompletableFuture.failedFuture(unreadable)));
+      } catch (RuntimeException unreadable) {
+        window.put(new Sent(0, 0, CompletableFuture.failedFuture(unreadable)));
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -137,21 +151,49 @@ final class Submission {
 
   /** A job that cannot be sent is answered here, with its place in the input. */
   private CompletableFuture<byte[]> send(Piece piece) {
-    JsonIn json = JsonIn.readAsWritten(piece.text());
     try {
-      InputJob job = InputJob.read(piece, json);
-      return client
-          .sendJson(job.puzzle(), job.key(), job.request(), job.options())
-          .thenApply(Reply::value);
+      InputJob job = InputJob.read(piece);
+      return job.key() == null && piece.has("op", KeyJobs.RESTORE)
+          ? sendToEachPartition(job)
+          : send(job);
     } catch (InvalidField | Rejection fault) {
       Rejection bad = fault instanceof InvalidField field ? Rejection.of(field) : (Rejection) fault;
       String message =
-          Printable.cut(jobs.name(), 200) + " line " + piece.line() + ": " + bad.getMessage();
+          Printable.cut(jobs.file.name, 200) + " line " + piece.line() + ": " + bad.getMessage();
       var located =
           new Rejection(
               bad.code(), bad.toError(null).field(), message, piece.line(), piece.column());
       return CompletableFuture.completedFuture(
-          Envelope.error(json.id(), null, located.toError(null)));
+          Envelope.error(piece.json().id(), null, located.toError(null)));
     }
+  }
+
+  private CompletableFuture<byte[]> send(InputJob job) {
+    return client
+        .sendJson(job.puzzle(), job.key(), job.request(), job.options())
+        .thenApply(Reply::value);
+  }
+
+  /**
+   * A restore with no key lifts the versions of new keys on its own partition alone. The client's
+   * keyless jobs take the partitions in turn, and the jobs behind these must not overtake them.
+   */
+  private CompletableFuture<byte[]> sendToEachPartition(InputJob job) {
+    byte[] reply = send(job).join(); // first, since the client waits for a topic that is being made
+    String topic = connection.topics().requests(job.puzzle());
+    var topics =
+        connection.patiently(
+            () ->
+                Failures.await(connection.admin().describeTopics(List.of(topic)).allTopicNames()));
+    for (int left = requireNonNull(topics.get(topic)).partitions().size() - 1;
+        left > 0 && !isError(reply);
+        left--) {
+      reply = send(job).join();
+    }
+    return CompletableFuture.completedFuture(reply);
+  }
+
+  private static boolean isError(byte[] reply) {
+    return JsonIn.read(reply).root().has("error");
   }
 }

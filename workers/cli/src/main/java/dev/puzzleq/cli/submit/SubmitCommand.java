@@ -52,7 +52,7 @@ public final class SubmitCommand implements Callable<Integer> {
     Duration timeout = kafka.timeout();
     try (var parts = new Parts(false)) {
       Path path = file == null || file.toString().equals("-") ? null : file;
-      CheckedJobs jobs = parts.add(new CheckedJobs(JobFile.open(path)));
+      CheckedJobs jobs = new CheckedJobs(JobFile.open(path));
       if (embedded) {
         startEmbedded(parts);
       }
@@ -65,6 +65,7 @@ public final class SubmitCommand implements Callable<Integer> {
     var submission =
         new Submission(
             jobs,
+            connection,
             parts.add(connection.client().timeout(Submission.PATIENT).build()),
             parts.add(new HeldReplies(32 << 20)),
             timeout);

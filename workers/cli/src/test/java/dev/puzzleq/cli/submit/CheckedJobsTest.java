@@ -1,18 +1,21 @@
 package dev.puzzleq.cli.submit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.testing.Json;
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
+import java.io.PipedInputStream;
+import java.io.PipedOutputStream;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,13 +24,19 @@ import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class CheckedJobsTest {
-  private static final String CREATE =
-      Json.quoted("{'puzzle':'wallgrid','key':'ż','op':'create','n':5,'replace':true}\n");
-  private static final String REMOVE =
-      Json.quoted("{'puzzle':'wallgrid','key':'ż','op':'remove','cells':[[2,2]]}\n");
+  private static final String CREATE = job("'op':'create','n':5,'replace':true");
+  private static final String IMPORTED = job("'op':'create','n':5,'replace':true,'imported':true");
+  private static final String REMOVE = job("'op':'remove','cells':[[2,2],[4,2]]");
+  private static final String STATE = "'state':{'n':5,'tiles':{'0':'QAE='}}";
+  private static final String RESTORE = job("'op':'puzzleq.restore','version':1," + STATE);
   private static final String FIRST = Json.quoted("{'export':'grids'}\n");
   private static final String LAST = Json.quoted("{'exportedJobs':2}\n");
-  private static final String EXPORT = FIRST + CREATE + REMOVE + LAST;
+  private static final String EXPORT = FIRST + IMPORTED + REMOVE + LAST;
+  private static final String ROLL = Json.quoted("{'puzzle':'dice','route':'X'}\n");
+
+  private static String job(String fields) {
+    return Json.quoted("{'puzzle':'wallgrid','key':'ż'," + fields + "}\n");
+  }
 
   /** An export as somebody saved it. */
   record Saved(String mark, String text, String charset) {
@@ -37,96 +46,190 @@ class CheckedJobsTest {
   }
 
   static Stream<Saved> savedExports() {
-    String windows = EXPORT.replace("\n", "\r\n");
     return Stream.of(
-        new Saved("", EXPORT, "UTF-8"),
-        new Saved("\uFEFF", windows, "UTF-8"),
-        new Saved("\uFEFF", windows, "UTF-16LE"),
-        new Saved("", pretty(EXPORT, "\n"), "UTF-8"),
-        new Saved("", "[\n" + pretty(EXPORT, ",\n") + "\n]", "UTF-8"));
+            EXPORT,
+            JobLines.firstOfExport("wallgrid") + "\n" + RESTORE + JobLines.lastOfExport(1) + "\n")
+        .flatMap(
+            export ->
+                Stream.of(
+                    new Saved("", export, "UTF-8"),
+                    new Saved("\uFEFF", export.replace("\n", "\r\n"), "UTF-8"),
+                    new Saved("\uFEFF", export.replace("\n", "\r\n"), "UTF-16LE"),
+                    new Saved("", pretty(export, "\n"), "UTF-8"),
+                    new Saved("", "[\n" + pretty(export, ",\n") + "\n]", "UTF-8"),
+                    new Saved("", "[" + export.strip().replace('\n', ',') + "]", "UTF-8")));
   }
 
   @ParameterizedTest
   @MethodSource("savedExports")
-  void aWholeExportGivesItsJobsAlone(Saved saved) throws IOException {
-    byte[] once = saved.bytes(saved.text());
-    assertThat(jobs(once)).isEqualTo(parsed(CREATE + REMOVE));
+  void aWholeExportGivesOneJobAKey(Saved saved) {
+    assertThat(jobs(saved.bytes(saved.text()))).isEqualTo(parsed(RESTORE));
     byte[] twice = saved.bytes(saved.text() + saved.mark() + saved.text());
-    assertThat(jobs(twice)).isEqualTo(parsed(CREATE + REMOVE + CREATE + REMOVE));
+    assertThat(jobs(twice)).isEqualTo(parsed(RESTORE + RESTORE));
   }
 
   @ParameterizedTest
   @ValueSource(
       strings = {"Picked up JAVA_TOOL_OPTIONS: -Xmx1g", "NOTE: Picked up JDK_JAVA_OPTIONS: -Xmx1g"})
-  void whatTheJvmPrintsOnATerminalBeforeAnExportIsNoJob(String notice) throws IOException {
-    byte[] saved = (notice + "\r\n" + EXPORT).getBytes(UTF_8);
-    assertThat(jobs(saved)).isEqualTo(parsed(CREATE + REMOVE));
+  void whatTheJvmPrintsOnATerminalBeforeAnExportIsNoJob(String notice) {
+    assertThat(jobs(notice + "\r\n" + EXPORT)).isEqualTo(parsed(RESTORE));
   }
 
   @ParameterizedTest
   @MethodSource("savedExports")
   void anExportThatIsCutAtAnyByteGivesNoJob(Saved saved) {
-    for (String before : List.of("", saved.text())) {
-      byte[] whole = saved.bytes(before + saved.text().strip());
-      for (int cut = saved.bytes(before).length + 1; cut < whole.length; cut++) {
-        refused(Arrays.copyOf(whole, cut));
-      }
+    String text = saved.text();
+    byte[] whole = saved.bytes(text.substring(0, text.lastIndexOf('}') + 1));
+    int afterMark = saved.bytes(text.substring(0, text.indexOf('}') + 1)).length;
+    for (int cut = afterMark; cut < whole.length; cut++) {
+      refused(open(Arrays.copyOf(whole, cut)));
     }
   }
 
   @Test
   void aCutExportIsRefusedAlthoughAWholeOneFollows() {
     for (int cut = FIRST.length(); cut < EXPORT.strip().length(); cut++) {
-      refused((EXPORT.substring(0, cut) + EXPORT).getBytes(UTF_8));
+      refused(open(EXPORT.substring(0, cut) + EXPORT));
     }
   }
 
   @Test
   void anExportThatLostOrSpoiledALineIsRefused() {
-    assertThat(refused((FIRST + CREATE + LAST).getBytes(UTF_8)))
+    assertThat(refused(open(FIRST + IMPORTED + LAST)))
         .hasMessageContaining("has 1 jobs, but its last line counts 2");
-    assertThat(refused((FIRST + CREATE + "{oops\n" + LAST).getBytes(UTF_8)))
-        .hasMessageContaining("damaged at line 3");
+    for (String bad :
+        List.of("{oops\n", ROLL, REMOVE.replace("ż", "z"), REMOVE.replace("4", "6"))) {
+      assertThat(refused(open(FIRST + IMPORTED + bad + LAST)))
+          .hasMessageContaining("fails at line 3");
+    }
   }
 
   @Test
-  void linesTakenFromAnExportArePlainJobs() throws IOException {
-    assertThat(jobs(CREATE.getBytes(UTF_8))).isEqualTo(parsed(CREATE));
-    assertThat(jobs((REMOVE + LAST).getBytes(UTF_8))).isEqualTo(parsed(REMOVE));
+  void anExportOfALaterFormatIsRefused() {
+    assertThat(refused(open(EXPORT.replace("\"grids\"", "\"wallgrid\",\"format\":4"))))
+        .hasMessageContaining("newer format");
+  }
+
+  @Test
+  void linesTakenFromAnExportStillRestoreTheirKey() {
+    assertThat(jobs(ROLL + IMPORTED + REMOVE + ROLL)).isEqualTo(parsed(ROLL + RESTORE + ROLL));
+    assertThat(jobs(IMPORTED + REMOVE + LAST)).isEqualTo(parsed(RESTORE));
+    assertThat(jobs(RESTORE + LAST)).isEqualTo(parsed(RESTORE));
+    assertThat(jobs(IMPORTED).get(0).get("op").asString()).isEqualTo("puzzleq.restore");
+    assertThat(open(IMPORTED + REMOVE).next().replies()).isEqualTo(2);
+  }
+
+  @Test
+  void anImportLineBecomesARestoreWithNoKey() {
+    assertThat(jobs(Json.quoted("{'puzzle':'wallgrid','op':'import'}")))
+        .isEqualTo(parsed(Json.quoted("{'puzzle':'wallgrid','op':'puzzleq.restore','version':1}")));
+  }
+
+  @Test
+  void anExportWithoutMarksIsFoldedAndGetsNoVersion() {
+    String empty = CREATE.replace("ż", "a");
+    assertThat(jobs(empty + CREATE + REMOVE))
+        .isEqualTo(parsed(empty + job("'op':'puzzleq.restore'," + STATE)));
+  }
+
+  static Stream<String> ordinaryFiles() {
+    return Stream.of(
+        CREATE + REMOVE + ROLL,
+        ROLL + CREATE + REMOVE,
+        CREATE + REMOVE + job("'op':'count'"),
+        CREATE + REMOVE + job("'op':'remove','cells':[[4,4]]"),
+        CREATE + job("'op':'remove','cells':[[4,2],[2,2]]"),
+        CREATE + job("'op':'remove','x':2,'y':2"),
+        CREATE + job("'id':'a','op':'remove','cells':[[2,2]]"),
+        CREATE + REMOVE.replace("ż", "other"),
+        CREATE.replace(":", ": ") + REMOVE,
+        job("'op':'create','n':5") + REMOVE,
+        CREATE + REMOVE.replace("4", "6") + ROLL);
+  }
+
+  @ParameterizedTest
+  @MethodSource("ordinaryFiles")
+  void jobsThatOnlyResembleAnExportPassAsTheyAre(String lines) {
+    assertThat(jobs(lines)).isEqualTo(parsed(lines));
+  }
+
+  @Test
+  void jobsKeepTheirLinesThroughTheCopy() {
+    CheckedJobs jobs = open("\n" + CREATE + "\n{oops\n" + ROLL);
+    assertThat(Stream.generate(jobs::next).takeWhile(Objects::nonNull))
+        .extracting(Piece::line)
+        .containsExactly(2, 4, 5);
+  }
+
+  @Test
+  void aWriterThatWaitsForAReplyGetsItsJobsSent() throws Exception {
+    var keyboard = new PipedOutputStream();
+    var jobs = new CheckedJobs(new JobFile("typed", new PipedInputStream(keyboard), 0));
+    keyboard.write(CREATE.getBytes(UTF_8));
+    assertThat(jobs.next().text()).asString(UTF_8).isEqualTo(CREATE.strip());
+    keyboard.write(REMOVE.getBytes(UTF_8));
+    keyboard.flush();
+    assertThat(jobs.next().text()).asString(UTF_8).isEqualTo(REMOVE.strip());
+    keyboard.close();
+    assertThat(jobs.next()).isNull();
+  }
+
+  @Test
+  void aBrokenLineAmongAGridsLinesLeavesThatGridUnsent() {
+    for (String create : List.of(CREATE, IMPORTED)) {
+      for (String bad :
+          List.of("{oops\n", REMOVE.substring(0, 50) + "\n", REMOVE.replace("4", "6"))) {
+        CheckedJobs jobs = open((create + REMOVE).replace("ż", "a") + create + bad + REMOVE);
+        assertThat(jobs.next().replies()).isEqualTo(2);
+        assertThat(refused(jobs)).hasMessageContainingAll("line 4", "begins at line 3");
+      }
+    }
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"2.0", "\"2\"", "2,\"key\":\"added\""})
-  void theMarksMayComeBackFromAToolThatRewritesEveryLine(String count) throws IOException {
+  void theMarksMayComeBackFromAToolThatRewritesEveryLine(String count) {
     String first = Json.quoted("{'key':'added','export':'grids'}\n");
-    String whole = first + CREATE + REMOVE + LAST.replace("2", count);
-    assertThat(jobs(whole.getBytes(UTF_8))).isEqualTo(parsed(CREATE + REMOVE));
-    refused((first + CREATE).getBytes(UTF_8));
+    assertThat(jobs(first + IMPORTED + REMOVE + LAST.replace("2", count)))
+        .isEqualTo(parsed(RESTORE));
+    refused(open(first + IMPORTED));
   }
 
   @Test
-  void aJobWithTheFieldsOfTheMarksIsStillAJob() throws IOException {
+  void aJobWithTheFieldsOfTheMarksIsStillAJob() {
     String job = Json.quoted("{'puzzle':'dice','export':'grids','exportedJobs':1}");
-    assertThat(jobs(job.getBytes(UTF_8))).isEqualTo(parsed(job));
+    assertThat(jobs(job)).isEqualTo(parsed(job));
   }
 
   @Test
-  void plainJobsMayStandAroundAnExport() throws IOException {
-    assertThat(jobs((REMOVE + EXPORT + CREATE).getBytes(UTF_8)))
-        .isEqualTo(parsed(REMOVE + CREATE + REMOVE + CREATE));
+  void plainJobsMayStandAroundAnExport() {
+    assertThat(jobs(REMOVE + EXPORT + CREATE + REMOVE))
+        .isEqualTo(parsed(REMOVE + RESTORE + CREATE + REMOVE));
   }
 
   @Test
-  void anExportOfNoGridsIsWhole() throws IOException {
-    assertThat(jobs((FIRST + ExportMarks.last(0)).getBytes(UTF_8))).isEmpty();
+  void anExportOfNoGridsIsWhole() {
+    assertThat(jobs(FIRST + JobLines.lastOfExport(0))).isEmpty();
   }
 
   @Test
-  void indentationDoesNotPushTheLargestJobOverTheLimit() throws IOException {
-    String large = REMOVE.replace("[2,2]", "[999,999],".repeat(19_999) + "[2,2]");
-    String indented =
-        (FIRST + CREATE + large + LAST).replaceAll("[\\[,]", "$0\r\n" + " ".repeat(16));
-    assertThat(jobs(indented.getBytes(UTF_8))).isEqualTo(parsed(CREATE + large));
+  void theLargestGridFoldsIntoOneJobHoweverItIsSaved() {
+    var lines = new StringBuilder(CREATE.replace("5", "1000"));
+    int inside = 998 * 998;
+    for (int from = 0; from < inside; from += 20_000) {
+      String cells =
+          IntStream.range(from, Math.min(from + 20_000, inside))
+              .mapToObj(i -> "[" + (2 + i % 998) + "," + (2 + i / 998) + "]")
+              .collect(Collectors.joining(","));
+      lines.append(job("'op':'remove','cells':[" + cells + "]"));
+    }
+    Piece folded = open(lines.toString()).next();
+    assertThat(folded.replies()).isEqualTo(51);
+    assertThat(folded.size()).isBetween(160_000L, 180_000L);
+
+    String start = lines.toString().lines().limit(2).collect(Collectors.joining("\n", "", "\n"));
+    String indented = (FIRST + start + LAST).replaceAll("[\\[,]", "$0\r\n" + " ".repeat(16));
+    assertThat(jobs(indented)).hasSize(1).isEqualTo(jobs(start));
   }
 
   private static String pretty(String lines, String between) {
@@ -139,29 +242,28 @@ class CheckedJobsTest {
     return lines.lines().map(Json::parse).toList();
   }
 
+  private static CheckedJobs open(String text) {
+    return open(text.getBytes(UTF_8));
+  }
+
   private static CheckedJobs open(byte[] bytes) {
     return new CheckedJobs(new JobFile("backup", new ByteArrayInputStream(bytes), 0));
   }
 
-  private static List<JsonNode> jobs(byte[] bytes) throws IOException {
-    try (CheckedJobs jobs = open(bytes)) {
-      return Stream.generate(jobs::next)
-          .takeWhile(Objects::nonNull)
-          .map(piece -> Json.parse(piece.text()))
-          .toList();
-    }
+  private static List<JsonNode> jobs(String text) {
+    return jobs(text.getBytes(UTF_8));
   }
 
-  private static Exit refused(byte[] bytes) {
-    Exit exit =
-        catchThrowableOfType(
-            Exit.class,
-            () -> {
-              try (CheckedJobs jobs = open(bytes)) {
-                jobs.next();
-              }
-            });
-    assertThat(exit).as(new String(bytes, UTF_8)).hasFieldOrPropertyWithValue("status", Exit.USAGE);
+  private static List<JsonNode> jobs(byte[] bytes) {
+    return Stream.generate(open(bytes)::next)
+        .takeWhile(Objects::nonNull)
+        .map(piece -> Json.parse(piece.text()))
+        .toList();
+  }
+
+  private static Exit refused(CheckedJobs jobs) {
+    Exit exit = catchThrowableOfType(Exit.class, jobs::next);
+    assertThat(exit).hasFieldOrPropertyWithValue("status", Exit.USAGE);
     return exit;
   }
 }

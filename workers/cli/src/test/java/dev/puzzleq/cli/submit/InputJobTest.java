@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.testing.Json;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -13,7 +12,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class InputJobTest {
   private static InputJob read(String singleQuoted) {
     byte[] text = Json.quoted(singleQuoted).getBytes(UTF_8);
-    return InputJob.read(new Piece(text, text.length, 1, 1), JsonIn.readAsWritten(text));
+    return InputJob.read(new Piece(text, text.length, 1, 1));
   }
 
   @Test

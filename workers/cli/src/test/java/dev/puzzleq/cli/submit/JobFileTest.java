@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.puzzleq.cli.common.Exit;
-import dev.puzzleq.contracts.wire.JsonIn;
-import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.testing.Json;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
@@ -57,7 +55,7 @@ class JobFileTest {
       strings = {
         "{'a':1",
         "{'a':",
-        "{'a':[1,",
+        "{'a':[1",
         "{'a':'x",
         "{'a':'x\\",
         "hello",
@@ -73,18 +71,15 @@ class JobFileTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "{}\n{\n  'g':[\n    {'row':1}\n    {'row':3}\n  ]\n}\n{'b':1}",
-        "{}\n{'a':1\n  2}\n{'b':1}",
-        "[{},\n{'a':1,},{'b':1}]",
-        "[{},\n1,{'b':1}]"
+        "{}\n{\n  'g':[{'row':1} {'row':3}]\n}\n{'b':1}",
+        "{}\r\n{'a':1\r\n  2}\r\n{'b':1}",
+        "[{},\n\n{'a':1,},{'b':1}]",
+        "\n[{},\n"
       })
   void onlyJsonLinesGoOnAfterASyntaxError(String input) {
     var file = new JobFile("jobs", new ByteArrayInputStream(Json.quoted(input).getBytes(UTF_8)), 0);
     assertThat(file.next().text()).asString().isEqualTo("{}");
-    Piece broken = file.next();
-    assertThat(broken.line()).isEqualTo(2);
-    assertThatThrownBy(JsonIn.readAsWritten(broken.text())::root).isInstanceOf(Rejection.class);
-    assertThatThrownBy(file::next).isInstanceOf(Exit.class).hasMessageContaining("from line 2 on");
+    assertThatThrownBy(file::next).isInstanceOf(Exit.class).hasMessageStartingWith("jobs line 3: ");
   }
 
   @ParameterizedTest
@@ -95,9 +90,17 @@ class JobFileTest {
   }
 
   @Test
-  void jobsOnOneLineAndOnSeveralMayBeMixed() {
-    assertThat(pieces("{'a':1}\n{'b':1,\n 'c':2}\n{oops\n[1]\n{'d':1}", UTF_8))
-        .containsExactly("1:{'a':1}", "2:{'b':1,'c':2}", "4:{oops", "5:[1]", "6:{'d':1}");
+  void jobsOnSeveralLinesMayFollowJobsOnOne() {
+    assertThat(pieces("{'a':1}\n{oops\n[1]\n{'b':1.50,\n 'c':2}\n{'d':1}", UTF_8))
+        .containsExactly("1:{'a':1}", "2:{oops", "3:[1]", "4:{'b':1.50,'c':2}", "6:{'d':1}");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"xx", "','"})
+  void aHugeJobInAnArrayIsNotHeld(String part) {
+    assertThatThrownBy(() -> pieces("[{'a':['" + part.repeat(500_000) + "']}]", UTF_8))
+        .isInstanceOf(Exit.class)
+        .hasMessageContaining("900000");
   }
 
   @Test
@@ -106,7 +109,7 @@ class JobFileTest {
         IntStream.of(0, 3991, 3992, 3993, 70_000, 899_992, 5, 899_992, 899_992)
             .mapToObj(length -> "{'a':'" + "x".repeat(length) + "'}")
             .toList();
-    assertThat(pieces(String.join("", jobs), UTF_8))
+    assertThat(pieces("[" + String.join(",", jobs) + "]", UTF_8))
         .isEqualTo(jobs.stream().map(job -> "1:" + job).toList());
   }
 
@@ -134,7 +137,7 @@ class JobFileTest {
   void asksForTheEndOfTheInputOnce() {
     var ends = new AtomicInteger();
     var keyboard =
-        new ByteArrayInputStream("{}\n{".getBytes(UTF_8)) {
+        new ByteArrayInputStream("{}\n{a".getBytes(UTF_8)) {
           @Override
           public synchronized int read(byte[] bytes, int offset, int length) {
             ends.addAndGet(available() == 0 ? 1 : 0);
@@ -144,11 +147,6 @@ class JobFileTest {
     assertThat(Stream.generate(new JobFile("typed", keyboard, 0)::next).takeWhile(Objects::nonNull))
         .hasSize(2);
     assertThat(ends).hasValue(1);
-  }
-
-  @Test
-  void anArrayMustBeClosed() {
-    assertThatThrownBy(() -> pieces("[{},", UTF_8)).hasMessageContaining("never closed");
   }
 
   @Test
@@ -166,8 +164,8 @@ class JobFileTest {
 
   @Test
   void aByteThatIsNotUtf8StaysInItsOwnJob() {
-    assertThat(pieces("[{'a':'\u00E9'},{'b':1}]", ISO_8859_1))
-        .containsExactly("1:{'a':'\uFFFD'}", "1:{'b':1}");
+    assertThat(pieces("{'a':'\u00E9'}\n{'b':1}", ISO_8859_1))
+        .containsExactly("1:{'a':'\uFFFD'}", "2:{'b':1}");
   }
 
   @Test

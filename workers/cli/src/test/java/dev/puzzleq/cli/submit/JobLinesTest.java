@@ -1,4 +1,4 @@
-package dev.puzzleq.cli.inspect;
+package dev.puzzleq.cli.submit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,9 +7,9 @@ import dev.puzzleq.testing.Json;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class SubmitJobTest {
+class JobLinesTest {
   private static String line(String key, String request) {
-    return SubmitJob.of("dice", key.getBytes(UTF_8), Map.of(), Json.quoted(request).getBytes(UTF_8))
+    return JobLines.job("dice", key.getBytes(UTF_8), Map.of(), Json.quoted(request).getBytes(UTF_8))
         .replace('"', '\'');
   }
 
