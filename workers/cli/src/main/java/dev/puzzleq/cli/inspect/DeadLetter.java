@@ -18,7 +18,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 
@@ -38,15 +37,20 @@ record DeadLetter(ConsumerRecord<byte[], byte[]> record) {
           HeaderNames.FASTSTREAM_REPLY_TOPIC,
           HeaderNames.DEADLINE);
 
-  static void forEach(Connection connection, Consumer<DeadLetter> visit) {
+  static void forEach(Connection connection, Instant from, Consumer<DeadLetter> visit) {
     connection.scan(
-        connection.topics().deadLetters(), AT_ONCE, record -> visit.accept(new DeadLetter(record)));
+        connection.topics().deadLetters(),
+        AT_ONCE,
+        record ->
+            Optional.of(new DeadLetter(record))
+                .filter(it -> !it.time().isBefore(from))
+                .ifPresent(visit));
   }
 
   /** Reads them all, since offsets would count each transaction's marker as well. */
-  static long count(Connection connection, Predicate<DeadLetter> which) {
+  static long count(Connection connection, Instant from) {
     var count = new AtomicLong();
-    forEach(connection, letter -> count.addAndGet(which.test(letter) ? 1 : 0));
+    forEach(connection, from, letter -> count.incrementAndGet());
     return count.get();
   }
 

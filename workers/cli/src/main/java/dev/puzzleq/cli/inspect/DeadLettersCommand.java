@@ -12,9 +12,6 @@ import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.internal.Printable;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -51,6 +48,9 @@ public final class DeadLettersCommand extends Inspection {
       description = "Print the letters that are whole JSON objects as jobs for `submit`.")
   boolean asJobs;
 
+  private final Report report =
+      new Report(
+          "time", "topic", "partition", "offset", "key", "bytes", "value", "error", "headers");
   private long seen;
   private long unreadable;
 
@@ -59,46 +59,44 @@ public final class DeadLettersCommand extends Inspection {
     if (asJobs || json) {
       Stderr.keepOutOfData();
     }
-    int count = KafkaOptions.within("--last", requireNonNullElse(last, DEFAULT_LAST), 1, 1_000_000);
+    int most =
+        last == null && asJobs
+            ? Integer.MAX_VALUE
+            : KafkaOptions.within("--last", requireNonNullElse(last, DEFAULT_LAST), 1, 1_000_000);
     Instant from = since == null ? Instant.MIN : Instant.now().minus(since);
-    Predicate<DeadLetter> recent = letter -> !letter.time().isBefore(from);
+    long total = Connection.use(kafka, connection -> takeLast(most, from, connection));
     if (asJobs) {
-      Connection.use(kafka, connection -> printJobs(connection, recent));
       Stdout.flush();
       if (unreadable > 0) {
         Exit.say("left out " + unreadable + " that were cut or are not JSON objects");
       }
-    } else {
-      list(Connection.use(kafka, connection -> lastRows(connection, recent, count)));
+      return;
     }
+    print(
+        out -> report.write(out.put("total", total), "deadLetters"),
+        () -> {
+          report.printTable("No dead letters.");
+          if (total > most) {
+            Stdout.line("\nThe last " + most + " of " + total + "; --last lists more.");
+          }
+        });
   }
 
-  /** Jobs can be large, so the last few are found by counting first rather than by holding them. */
-  private long printJobs(Connection connection, Predicate<DeadLetter> recent) {
-    long skipped = last == null ? 0 : DeadLetter.count(connection, recent) - last;
+  /** Letters can be large, so the last few are found by counting first. Returns the count. */
+  private long takeLast(int most, Instant from, Connection connection) {
+    long total = DeadLetter.count(connection, from);
     DeadLetter.forEach(
         connection,
+        from,
         letter -> {
-          if (recent.test(letter) && ++seen > skipped) {
+          boolean wanted = ++seen > total - most && seen <= total;
+          if (wanted && asJobs) {
             letter.asJob(connection.topics()).ifPresentOrElse(Stdout::line, () -> unreadable++);
+          } else if (wanted) {
+            report.add(row(letter));
           }
         });
-    return seen;
-  }
-
-  private Deque<Object[]> lastRows(Connection connection, Predicate<DeadLetter> recent, int count) {
-    var rows = new ArrayDeque<Object[]>();
-    DeadLetter.forEach(
-        connection,
-        letter -> {
-          if (recent.test(letter)) {
-            rows.addLast(row(letter));
-            if (++seen > count) {
-              rows.removeFirst();
-            }
-          }
-        });
-    return rows;
+    return total;
   }
 
   private Object[] row(DeadLetter letter) {
@@ -126,20 +124,5 @@ public final class DeadLettersCommand extends Inspection {
 
   private String start(byte @Nullable [] bytes) {
     return Printable.cut(Report.text(bytes), json ? JSON_CHARACTERS : TABLE_CHARACTERS);
-  }
-
-  private void list(Deque<Object[]> rows) {
-    var report =
-        new Report(
-            "time", "topic", "partition", "offset", "key", "bytes", "value", "error", "headers");
-    rows.forEach(report::add);
-    print(
-        out -> report.write(out.put("total", seen), "deadLetters"),
-        () -> {
-          report.printTable("No dead letters.");
-          if (seen > rows.size()) {
-            Stdout.line("\nThe last " + rows.size() + " of " + seen + "; --last lists more.");
-          }
-        });
   }
 }

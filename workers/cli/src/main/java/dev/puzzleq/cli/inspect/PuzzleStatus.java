@@ -2,9 +2,9 @@ package dev.puzzleq.cli.inspect;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.puzzleq.cli.common.Connection;
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.internal.Failures;
-import dev.puzzleq.runtime.cluster.AdminCluster;
 import dev.puzzleq.runtime.cluster.CannotRun;
 import dev.puzzleq.runtime.cluster.Cluster;
 import dev.puzzleq.runtime.cluster.Group;
@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,23 +34,8 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 
-/**
- * One puzzle as the cluster sees it. Lag is in offsets, which transaction markers use up too.
- *
- * @param hasGroup a worker has run the puzzle; Kafka forgets a group some days after its last one
- * @param threads the workers' threads in the puzzle's group, each as its member
- * @param notes what an operator should know of the puzzle's topics
- * @param full a quota has lately refused a job
- * @param unsafe a setting of one of its topics would lose data
- */
-record PuzzleStatus(
-    String puzzle,
-    boolean hasGroup,
-    Map<ThreadIds, Group.Member> threads,
-    List<Partition> partitions,
-    List<String> notes,
-    boolean full,
-    boolean unsafe) {
+/** One puzzle as the cluster sees it. Lag is in offsets, which transaction markers use up too. */
+final class PuzzleStatus {
   private static final Duration FULL_FOR = Duration.ofMinutes(5);
   private static final Duration LOOK_EVERY = Duration.ofMillis(200);
 
@@ -84,147 +70,139 @@ record PuzzleStatus(
     }
   }
 
-  /**
-   * Asks the cluster about puzzles.
-   *
-   * @param jobs sees the records of open transactions too
-   * @param state sees committed records
-   */
-  record Reader(
-      AdminCluster cluster,
-      Topics topics,
-      Consumer<byte[], byte[]> jobs,
-      Consumer<byte[], byte[]> state,
-      Duration timeout) {
+  final String puzzle;
+  final List<Partition> partitions = new ArrayList<>();
 
-    PuzzleStatus of(Handler handler) {
-      String puzzle = handler.name();
-      Optional<TopicInfo> requests = cluster.find(topics.requests(puzzle));
-      if (requests.isEmpty()) {
-        return new PuzzleStatus(puzzle, false, Map.of(), List.of(), List.of(), false, false);
-      }
-      var notes = new ArrayList<String>();
-      for (TopicPlan plan : TopicPlan.all(topics, List.of(handler))) {
-        cluster.find(plan.name()).flatMap(plan::danger).ifPresent(notes::add);
-      }
-      boolean unsafe = !notes.isEmpty();
-      boolean full =
-          handler instanceof Handler.Stateful stateful
-              && noteOnState(stateful, requests.get(), notes);
-      var groups = new ArrayList<Group>();
-      var partitions = new ArrayList<Partition>();
-      for (String queue : handler.queues()) {
-        group(queue).ifPresent(groups::add);
+  /** What an operator should know of the puzzle's topics. */
+  final List<String> notes = new ArrayList<>();
+
+  private final Cluster cluster;
+  private final Topics topics;
+  private final Duration timeout;
+  private final Consumer<byte[], byte[]> jobs;
+
+  /** The workers' threads, each as its member of a group. Other members are left out. */
+  private final Map<ThreadIds, Group.Member> threads = new HashMap<>();
+
+  /** A worker has run the puzzle. Kafka forgets a group some days after its last one. */
+  private boolean hasGroup;
+
+  private boolean unsafe;
+  private boolean full;
+
+  /** The reader of jobs must see the records of open transactions too. */
+  PuzzleStatus(
+      Handler handler, Connection connection, Consumer<byte[], byte[]> jobs, Duration timeout) {
+    this.jobs = jobs;
+    this.timeout = timeout;
+    puzzle = handler.name();
+    cluster = connection.cluster();
+    topics = connection.topics();
+    TopicInfo requests = cluster.find(topics.requests(puzzle)).orElse(null);
+    if (requests == null) {
+      return;
+    }
+    for (TopicPlan plan : TopicPlan.all(topics, List.of(handler))) {
+      cluster.find(plan.name()).flatMap(plan::danger).ifPresent(notes::add);
+    }
+    unsafe = !notes.isEmpty();
+    if (handler instanceof Handler.Stateful) {
+      readState(connection, requests);
+    }
+    for (String queue : handler.queues()) {
+      readGroup(queue);
+      cluster
+          .find(topics.requests(queue))
+          .ifPresent(it -> readPartitions(queue, it.allPartitions()));
+    }
+  }
+
+  /** Before the first worker has recorded the homes, this speaks of those that it would record. */
+  private void readState(Connection connection, TopicInfo requests) {
+    int possible =
         cluster
-            .find(topics.requests(queue))
-            .ifPresent(it -> partitions.addAll(partitions(queue, it)));
+            .find(topics.state(puzzle))
+            .map(topic -> Math.min(topic.partitions(), requests.partitions()))
+            .orElse(requests.partitions());
+    try (var reader = connection.reader("read_committed", 200)) {
+      var stored = new StateReader(topics, puzzle, cluster, reader);
+      stored
+          .find()
+          .orElse(new StateTopic(topics, puzzle, Uuid.ZERO_UUID, possible))
+          .advice(requests.partitions())
+          .ifPresent(notes::add);
+      SortedSet<Integer> homes = stored.homesFullSince(Instant.now().minus(FULL_FOR));
+      full = !homes.isEmpty();
+      if (full) {
+        notes.add(
+            "%s has no room for more keys or receipts on partitions %s; the workers' log says which, and what to raise"
+                .formatted(puzzle, homes));
       }
-      return new PuzzleStatus(
-          puzzle, !groups.isEmpty(), threads(groups), partitions, notes, full, unsafe);
+    } catch (CannotRun unreadable) {
+      notes.add(String.valueOf(unreadable.getMessage()));
     }
+  }
 
-    /** Watches the partitions that have jobs and workers, and returns those that never move. */
-    List<TopicPartition> stuckAmong(List<PuzzleStatus> puzzles) {
-      var still = new ArrayList<Partition>();
-      puzzles.stream()
-          .filter(puzzle -> puzzle.workers() > 0 && puzzle.blockers().isEmpty())
-          .forEach(puzzle -> still.addAll(puzzle.partitions()));
-      long end = System.nanoTime() + ProgressWatch.STUCK_AFTER.toNanos();
-      still.removeIf(partition -> partition.lag() == 0);
-      while (!still.isEmpty() && end - System.nanoTime() > 0) {
-        LockSupport.parkNanos(LOOK_EVERY.toNanos());
-        still.removeIf(this::hasMoved);
+  private void readGroup(String queue) {
+    try {
+      for (Group.Member member : Failures.await(cluster.group(topics.group(queue))).members()) {
+        ThreadIds.of(topics, member).ifPresent(ids -> threads.put(ids, member));
       }
-      return still.stream().map(Partition::id).toList();
+      hasGroup = true;
+    } catch (GroupIdNotFoundException e) {
+      // No worker has run this queue.
     }
+  }
 
-    private boolean hasMoved(Partition partition) {
-      var offsets = cluster.lastOffsets(topics.group(partition.queue()), List.of(partition.id()));
-      return requireNonNull(Failures.await(offsets).get(partition.id())).offset()
-          > partition.next();
-    }
+  private void readPartitions(String queue, List<TopicPartition> ids) {
+    var committed = Failures.await(cluster.lastOffsets(topics.group(queue), ids));
+    var starts = Failures.await(cluster.offsetsOf(Cluster.Mark.START, ids));
+    var ends = Failures.await(cluster.offsetsOf(Cluster.Mark.HIGH_WATERMARK, ids));
+    var stableEnds = Failures.await(cluster.offsetsOf(Cluster.Mark.LAST_STABLE, ids));
 
-    private Optional<Group> group(String queue) {
-      try {
-        return Optional.of(Failures.await(cluster.group(topics.group(queue))));
-      } catch (GroupIdNotFoundException e) {
-        return Optional.empty();
-      }
+    for (TopicPartition id : ids) {
+      OffsetAndMetadata done = committed.get(id);
+      long next = Math.max(requireNonNull(starts.get(id)), done == null ? 0 : done.offset());
+      long end = requireNonNull(ends.get(id));
+      long stable = requireNonNull(stableEnds.get(id));
+      Optional<OpenTransaction> blocker =
+          ageOfFirst(id, stable, end)
+              .filter(waited -> waited.compareTo(OpenTransaction.BLOCKS_AFTER) >= 0)
+              .flatMap(unused -> Failures.await(cluster.transactionAt(id, stable)));
+      partitions.add(new Partition(queue, id, next, end, blocker));
     }
+  }
 
-    /** Members that are not workers are left out. */
-    private Map<ThreadIds, Group.Member> threads(List<Group> groups) {
-      var threads = new HashMap<ThreadIds, Group.Member>();
-      for (Group group : groups) {
-        for (Group.Member member : group.members()) {
-          ThreadIds.of(topics, member).ifPresent(ids -> threads.put(ids, member));
-        }
-      }
-      return threads;
+  /** The age of the first job in a range of offsets, which may hold only markers. */
+  Optional<Duration> ageOfFirst(TopicPartition partition, long start, long end) {
+    try {
+      return Optional.ofNullable(
+              start < end ? new PartitionScan(jobs, partition, start, end, timeout).next() : null)
+          .map(job -> Math.max(0, System.currentTimeMillis() - job.timestamp()))
+          .map(Duration::ofMillis);
+    } catch (OffsetOutOfRangeException e) {
+      return Optional.empty(); // retention has just deleted it
     }
+  }
 
-    private List<Partition> partitions(String queue, TopicInfo requests) {
-      List<TopicPartition> ids = requests.allPartitions();
-      var committed = Failures.await(cluster.lastOffsets(topics.group(queue), ids));
-      var starts = Failures.await(cluster.offsetsOf(Cluster.Mark.START, ids));
-      var ends = Failures.await(cluster.offsetsOf(Cluster.Mark.HIGH_WATERMARK, ids));
-      var stableEnds = Failures.await(cluster.offsetsOf(Cluster.Mark.LAST_STABLE, ids));
-      var partitions = new ArrayList<Partition>();
-      for (TopicPartition id : ids) {
-        OffsetAndMetadata done = committed.get(id);
-        long next = Math.max(requireNonNull(starts.get(id)), done == null ? 0 : done.offset());
-        long end = requireNonNull(ends.get(id));
-        long stable = requireNonNull(stableEnds.get(id));
-        Optional<OpenTransaction> blocker =
-            ageOfFirst(id, stable, end)
-                .filter(waited -> waited.compareTo(OpenTransaction.BLOCKS_AFTER) >= 0)
-                .flatMap(unused -> Failures.await(cluster.transactionAt(id, stable)));
-        partitions.add(new Partition(queue, id, next, end, blocker));
-      }
-      return partitions;
+  /** Watches the partitions that have jobs and workers, and returns those that never move. */
+  static List<TopicPartition> stuckAmong(List<PuzzleStatus> puzzles) {
+    var still = new LinkedHashMap<Partition, PuzzleStatus>();
+    puzzles.stream()
+        .filter(puzzle -> puzzle.workers() > 0 && puzzle.blockers().isEmpty())
+        .forEach(puzzle -> puzzle.partitions.forEach(partition -> still.put(partition, puzzle)));
+    long end = System.nanoTime() + ProgressWatch.STUCK_AFTER.toNanos();
+    still.keySet().removeIf(partition -> partition.lag() == 0);
+    while (!still.isEmpty() && end - System.nanoTime() > 0) {
+      LockSupport.parkNanos(LOOK_EVERY.toNanos());
+      still.entrySet().removeIf(each -> each.getValue().hasMoved(each.getKey()));
     }
+    return still.keySet().stream().map(Partition::id).toList();
+  }
 
-    /** The age of the first job in a range of offsets, which may hold only markers. */
-    Optional<Duration> ageOfFirst(TopicPartition partition, long start, long end) {
-      try {
-        return Optional.ofNullable(
-                start < end ? new PartitionScan(jobs, partition, start, end, timeout).next() : null)
-            .map(job -> Math.max(0, System.currentTimeMillis() - job.timestamp()))
-            .map(Duration::ofMillis);
-      } catch (OffsetOutOfRangeException e) {
-        return Optional.empty(); // retention has just deleted it
-      }
-    }
-
-    /**
-     * Returns whether a quota is full. Before the first worker has recorded the homes, it speaks of
-     * those that it would record.
-     */
-    private boolean noteOnState(Handler.Stateful handler, TopicInfo requests, List<String> notes) {
-      var stored = new StateReader(topics, handler.name(), cluster, state);
-      int possible =
-          cluster
-              .find(topics.state(handler.name()))
-              .map(topic -> Math.min(topic.partitions(), requests.partitions()))
-              .orElse(requests.partitions());
-      try {
-        stored
-            .find()
-            .orElse(new StateTopic(topics, handler.name(), Uuid.ZERO_UUID, possible))
-            .advice(requests.partitions())
-            .ifPresent(notes::add);
-        SortedSet<Integer> full = stored.homesFullSince(Instant.now().minus(FULL_FOR));
-        if (!full.isEmpty()) {
-          notes.add(
-              "%s has no room for more keys or receipts on partitions %s; the workers' log says which, and what to raise"
-                  .formatted(handler.name(), full));
-        }
-        return !full.isEmpty();
-      } catch (CannotRun unreadable) {
-        notes.add(String.valueOf(unreadable.getMessage()));
-        return false;
-      }
-    }
+  private boolean hasMoved(Partition partition) {
+    var offsets = cluster.lastOffsets(topics.group(partition.queue()), List.of(partition.id()));
+    return requireNonNull(Failures.await(offsets).get(partition.id())).offset() > partition.next();
   }
 
   State state(List<TopicPartition> stuck) {

@@ -11,6 +11,7 @@ import dev.puzzleq.runtime.cluster.OpenTransaction;
 import dev.puzzleq.runtime.cluster.TopicPlan;
 import dev.puzzleq.runtime.watch.ProgressWatch;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -72,17 +73,17 @@ public final class StatusCommand extends Inspection {
   /** Returns the number of dead letters. */
   private long gather(Connection connection) {
     AdminCluster cluster = connection.cluster();
-    try (var jobs = connection.reader("read_uncommitted", 1);
-        var state = connection.reader("read_committed", 200)) {
-      var reader =
-          new PuzzleStatus.Reader(cluster, connection.topics(), jobs, state, kafka.timeout());
+    try (var jobs = connection.reader("read_uncommitted", 1)) {
       Supplier<List<PuzzleStatus>> read =
           () ->
               Puzzles.all().stream()
-                  .map(each -> connection.patiently(() -> reader.of(each)))
+                  .map(
+                      each ->
+                          connection.patiently(
+                              () -> new PuzzleStatus(each, connection, jobs, kafka.timeout())))
                   .toList();
       List<PuzzleStatus> first = read.get();
-      List<TopicPartition> stuck = connection.patiently(() -> reader.stuckAmong(first));
+      List<TopicPartition> stuck = connection.patiently(() -> PuzzleStatus.stuckAmong(first));
       if (!stuck.isEmpty()) {
         notes.add(
             "%s got nowhere in %d s; the log of each one's owner, which --partitions names, says why"
@@ -92,7 +93,7 @@ public final class StatusCommand extends Inspection {
       for (PuzzleStatus status : stuck.isEmpty() ? first : read.get()) {
         add(status, status.state(stuck));
         if (byPartition) {
-          status.partitions().forEach(partition -> add(status, partition, reader));
+          status.partitions.forEach(partition -> add(status, partition));
         }
       }
     }
@@ -103,34 +104,33 @@ public final class StatusCommand extends Inspection {
           .flatMap(it -> it.replicationAdvice(brokers))
           .ifPresent(notes::add);
     }
-    return DeadLetter.count(connection, any -> true);
+    return DeadLetter.count(connection, Instant.MIN);
   }
 
   private void add(PuzzleStatus status, PuzzleStatus.State state) {
     puzzles.add(
-        status.puzzle(),
+        status.puzzle,
         status.workers(),
-        status.partitions().stream().filter(it -> it.queue().equals(status.puzzle())).count(),
+        status.partitions.stream().filter(it -> it.queue().equals(status.puzzle)).count(),
         status.lag(),
         json ? state : state.advice);
     versions.addAll(status.versions());
-    notes.addAll(status.notes());
+    notes.addAll(status.notes);
     blockers.addAll(status.blockers());
     boolean deployed = state != PuzzleStatus.State.NOT_DEPLOYED;
     anyDeployed |= deployed;
     if (deployed && state != PuzzleStatus.State.OK) {
-      notOk.add(status.puzzle());
+      notOk.add(status.puzzle);
     }
   }
 
-  private void add(
-      PuzzleStatus status, PuzzleStatus.Partition partition, PuzzleStatus.Reader reader) {
+  private void add(PuzzleStatus status, PuzzleStatus.Partition partition) {
     partitions.add(
         partition.queue(),
         partition.id().partition(),
         status.ownerOf(partition).map(Object.class::cast).orElse(Report.ABSENT),
         partition.lag(),
-        reader
+        status
             .ageOfFirst(partition.id(), partition.next(), partition.end())
             .<Object>map(Duration::toSeconds)
             .orElse(Report.ABSENT));
