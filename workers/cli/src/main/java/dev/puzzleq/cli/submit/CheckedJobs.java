@@ -26,44 +26,37 @@ import org.jspecify.annotations.Nullable;
  */
 final class CheckedJobs {
   final JobFile file;
-  private JobFile source;
+  JobFile source;
   private boolean inExport;
   private int copiedLine;
-  private long given;
+  private boolean begun;
 
   CheckedJobs(JobFile file) {
     this.file = file;
     source = file;
   }
 
-  /** How many jobs there seem to be in all, or -1 if that is unknown. */
-  long expected() {
-    return source.share() > 0 ? Math.round(given / source.share()) : -1;
-  }
-
   /** Returns null at the end. Throws {@link Exit} in place of the first job of a damaged export. */
   @Nullable Piece next() {
+    boolean first = !begun;
+    begun = true;
     while (source.peek() != null || !source.equals(file)) {
       Piece piece = source.next();
       OldGrid grid = piece == null ? null : OldGrid.begunBy(piece);
       if (piece == null) {
         source = file;
         inExport = false;
+        first = false;
       } else if (grid != null && (inExport || grid.imported)) {
-        return counted(fold(grid));
+        return fold(grid);
       } else if (source.equals(file)
-          && (isMark(piece, "export") || (grid != null && grid.exact && given == 0))) {
+          && (isMark(piece, "export") || (grid != null && grid.exact && first))) {
         source = copyFrom(piece, grid);
       } else if (!isMark(piece, "exportedJobs") && !isJvmNotice(piece)) {
-        return counted(OldGrid.withoutImport(piece));
+        return OldGrid.withoutImport(piece);
       }
     }
     return null;
-  }
-
-  private Piece counted(Piece piece) {
-    given += piece.replies();
-    return piece;
   }
 
   private Piece fold(OldGrid grid) {
@@ -100,7 +93,7 @@ final class CheckedJobs {
             }
             out.write(piece.text());
             out.write('\n');
-            progress.update(copiedLine, file.share() > 0 ? (long) (copiedLine / file.share()) : -1);
+            progress.update(copiedLine, file.expectedLines(copiedLine));
           };
       inExport = grid == null ? copyMarked(first, keep) : copyUnmarked(grid, keep);
       out.flush();

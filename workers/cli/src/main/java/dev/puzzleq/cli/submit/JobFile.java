@@ -93,9 +93,9 @@ final class JobFile {
     }
   }
 
-  /** How much has been read, from 0 to 1; 0 if the size is unknown. */
-  double share() {
-    return fileSize == 0 ? 0 : (double) counted.getCount() / fileSize;
+  /** How many lines there seem to be, given one that was just read; -1 if that is unknown. */
+  long expectedLines(int justRead) {
+    return fileSize == 0 ? -1 : justRead * fileSize / counted.getCount();
   }
 
   /** Returns null at the end. It waits for no more input than the job's last line. */
@@ -146,18 +146,21 @@ final class JobFile {
       text[(int) Math.min(length++, Limits.VALUE_BYTES)] = (byte) c;
       size = FILLER.indexOf(c) < 0 ? length : size;
     }
-    int kept = (int) Math.min(length, text.length);
     afterObject |= text[0] == '{';
-    if (text[0] == '{' && text[kept - 1] != '}' && kept == length && (size == 1 || isIndented())) {
+    if (text[0] == '{' && length <= Limits.VALUE_BYTES && goesOnBelow((int) size, (int) length)) {
       line = number;
-      text[kept] = '\n';
-      var all = new SequenceInputStream(new ByteArrayInputStream(text, 0, kept + 1), in);
+      text[(int) length] = '\n';
+      var all = new SequenceInputStream(new ByteArrayInputStream(text, 0, (int) length + 1), in);
       return parse(JSON.createParser(ObjectReadContext.empty(), all));
     }
-    return new Piece(Arrays.copyOf(text, (int) Math.min(size, kept)), size, number, 1);
+    return new Piece(Arrays.copyOf(text, (int) Math.min(size, text.length)), size, number, 1);
   }
 
-  private boolean isIndented() throws IOException {
+  /** Whether the line's object is still open, and the line is a lone brace or the next indented. */
+  private boolean goesOnBelow(int size, int length) throws IOException {
+    if (size == 1 || (text[size - 1] == '}' && text[length - 1] != ',')) {
+      return size == 1;
+    }
     if (previous == '\r' && look() == '\n') {
       take();
     }
@@ -193,7 +196,9 @@ final class JobFile {
           Exit.USAGE,
           "%s line %d: %s. The rest was not read; only JSON Lines go on after a bad job"
               .formatted(
-                  name, line - 1 + json.currentLocation().getLineNr(), e.getOriginalMessage()),
+                  name,
+                  line - 1 + json.currentLocation().getLineNr(),
+                  e.getOriginalMessage().split(" \\((for |start |not )|: enable ", 2)[0]),
           e);
     }
   }

@@ -1,23 +1,21 @@
 package dev.puzzleq.cli.submit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.puzzleq.cli.common.Connection;
 import dev.puzzleq.cli.common.Exit;
+import dev.puzzleq.cli.common.Parts;
 import dev.puzzleq.cli.common.Progress;
 import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.client.Reply;
 import dev.puzzleq.contracts.InvalidField;
-import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.contracts.wire.Envelope;
 import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.runtime.state.KeyJobs;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -26,7 +24,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.commons.io.output.DeferredFileOutputStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Sends a file's jobs and prints their replies in order. One thread sends, at most a window of jobs
@@ -36,7 +33,7 @@ final class Submission {
   /**
    * The client's own timeout. A job may queue for any time, as long as others are being answered.
    */
-  static final Duration PATIENT = Duration.ofDays(24);
+  private static final Duration PATIENT = Duration.ofDays(24);
 
   private static final int WINDOW = 8192;
 
@@ -46,25 +43,23 @@ final class Submission {
 
   private final BlockingQueue<Sent> window = new ArrayBlockingQueue<>(WINDOW);
   private final HeldReplies held;
-  private final Progress progress = new Progress("jobs", true);
+  private final Progress progress = new Progress("lines", true);
   private final CheckedJobs jobs;
   private final Connection connection;
   private final PuzzleClient client;
   private final Duration timeout;
+  private volatile boolean signalled;
   private volatile long lastReplyAt;
-  private volatile long expectedJobs = -1;
+  private volatile long expectedLines = -1;
 
-  Submission(
-      CheckedJobs jobs,
-      Connection connection,
-      PuzzleClient client,
-      HeldReplies held,
-      Duration timeout) {
-    this.held = held;
+  Submission(CheckedJobs jobs, Connection connection, Parts parts, Duration timeout) {
     this.jobs = jobs;
     this.connection = connection;
-    this.client = client;
     this.timeout = timeout;
+    client = parts.add(connection.client().timeout(PATIENT).build());
+    held = parts.add(new HeldReplies(32 << 20));
+    // A signal closes the parts, the last one first. That fails the jobs, but is not a fault.
+    parts.add(() -> signalled = true);
   }
 
   /** Returns the exit status. */
@@ -73,19 +68,21 @@ final class Submission {
     sender.setDaemon(true);
     sender.start();
     boolean failed = false;
-    long answered = 0;
+
     try (progress) {
       for (Sent job = next(); !job.equals(LAST); job = next()) {
         byte[] reply = held.take(replyTo(job));
         failed |= isError(reply);
         for (int i = 0; i < job.replies(); i++) {
           Stdout.line(Printable.of(new String(reply, UTF_8)));
-          progress.update(++answered, expectedJobs);
         }
+        progress.update(job.line(), expectedLines);
       }
       Stdout.flush();
     } catch (InterruptedException e) {
       throw new IllegalStateException(e);
+    } catch (RuntimeException e) {
+      throw signalled ? new Exit(Exit.FAILED, "stopped; jobs that were sent will still run", e) : e;
     }
     return failed ? Exit.FAILED : Exit.OK;
   }
@@ -118,18 +115,19 @@ final class Submission {
     }
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // the outcome goes on to the job's own future
   private void sendAll() {
     try {
       try {
         for (Piece piece = jobs.next(); piece != null; piece = jobs.next()) {
           // Queued before it is sent, so that the time a send blocks counts as no progress too.
-          var job = new Sent(piece.line(), piece.replies(), new CompletableFuture<>());
-          window.put(job);
-          expectedJobs = jobs.expected();
-          send(piece)
-              .thenApply(held::keep)
-              .whenComplete((reply, failure) -> settle(job, reply, failure));
+          var queued = new CompletableFuture<Piece>();
+          window.put(
+              new Sent(
+                  piece.line(),
+                  piece.replies(),
+                  queued.thenCompose(this::send).thenApply(this::keep)));
+          expectedLines = jobs.source.expectedLines(piece.line());
+          queued.complete(piece);
         }
         window.put(LAST);
       } catch (RuntimeException unreadable) {
@@ -140,13 +138,9 @@ final class Submission {
     }
   }
 
-  private void settle(Sent job, DeferredFileOutputStream reply, @Nullable Throwable failure) {
+  private DeferredFileOutputStream keep(byte[] reply) {
     lastReplyAt = System.nanoTime();
-    if (failure == null) {
-      job.reply().complete(reply);
-    } else {
-      job.reply().completeExceptionally(failure);
-    }
+    return held.keep(reply);
   }
 
   /** A job that cannot be sent is answered here, with its place in the input. */
@@ -181,13 +175,11 @@ final class Submission {
   private CompletableFuture<byte[]> sendToEachPartition(InputJob job) {
     byte[] reply = send(job).join(); // first, since the client waits for a topic that is being made
     String topic = connection.topics().requests(job.puzzle());
-    var topics =
-        connection.patiently(
-            () ->
-                Failures.await(connection.admin().describeTopics(List.of(topic)).allTopicNames()));
-    for (int left = requireNonNull(topics.get(topic)).partitions().size() - 1;
-        left > 0 && !isError(reply);
-        left--) {
+    int partitions;
+    try (var reader = connection.reader("read_committed", 1)) {
+      partitions = connection.patiently(() -> reader.partitionsFor(topic)).size();
+    }
+    for (int i = 1; i < partitions && !isError(reply); i++) {
       reply = send(job).join();
     }
     return CompletableFuture.completedFuture(reply);

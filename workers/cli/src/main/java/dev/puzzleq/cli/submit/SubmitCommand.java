@@ -3,7 +3,6 @@ package dev.puzzleq.cli.submit;
 import dev.puzzleq.broker.EmbeddedBroker;
 import dev.puzzleq.cli.common.ClientOptions;
 import dev.puzzleq.cli.common.Connection;
-import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.KafkaOptions;
 import dev.puzzleq.cli.common.Parts;
 import dev.puzzleq.contracts.Topics;
@@ -14,7 +13,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -56,28 +54,8 @@ public final class SubmitCommand implements Callable<Integer> {
       if (embedded) {
         startEmbedded(parts);
       }
-      return Connection.use(kafka, connection -> submit(jobs, connection, parts, timeout));
-    }
-  }
-
-  private static int submit(
-      CheckedJobs jobs, Connection connection, Parts parts, Duration timeout) {
-    var submission =
-        new Submission(
-            jobs,
-            connection,
-            parts.add(connection.client().timeout(Submission.PATIENT).build()),
-            parts.add(new HeldReplies(32 << 20)),
-            timeout);
-    // A signal closes the parts, the last one first. That fails the jobs, but is not a fault.
-    var signalled = new AtomicBoolean();
-    parts.add(() -> signalled.set(true));
-    try {
-      return submission.run();
-    } catch (RuntimeException e) {
-      throw signalled.get()
-          ? new Exit(Exit.FAILED, "stopped; jobs that were sent will still run", e)
-          : e;
+      return Connection.use(
+          kafka, connection -> new Submission(jobs, connection, parts, timeout).run());
     }
   }
 

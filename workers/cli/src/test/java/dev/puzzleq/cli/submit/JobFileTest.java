@@ -114,7 +114,7 @@ class JobFileTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"{\"a\":1}\n", "{oops}\n", "hello\n"})
+  @ValueSource(strings = {"{\"a\":1}\n", "{\"a\":1} \r\n", "{oops}\n", "hello\n"})
   void waitsForNoMoreThanTheLineThatWasTyped(String line) {
     var keyboard =
         new SequenceInputStream(
@@ -147,6 +147,12 @@ class JobFileTest {
     assertThat(Stream.generate(new JobFile("typed", keyboard, 0)::next).takeWhile(Objects::nonNull))
         .hasSize(2);
     assertThat(ends).hasValue(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {899_999, 900_000, 900_001, 900_002})
+  void aLineThatIsCutAroundTheLimitIsOneFault(int length) {
+    assertThat(pieces("{" + "x".repeat(length - 1) + "\n{}", UTF_8)).hasSize(2).endsWith("2:{}");
   }
 
   @Test
