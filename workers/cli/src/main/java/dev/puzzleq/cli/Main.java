@@ -2,7 +2,7 @@ package dev.puzzleq.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.puzzleq.cli.common.Exit;
+import dev.puzzleq.cli.common.Stderr;
 import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.cli.contest.CheckCommand;
 import dev.puzzleq.cli.contest.JudgeCommand;
@@ -17,6 +17,7 @@ import dev.puzzleq.cli.serve.DevCommand;
 import dev.puzzleq.cli.serve.GatewayCommand;
 import dev.puzzleq.cli.serve.WorkerCommand;
 import dev.puzzleq.cli.submit.SubmitCommand;
+import dev.puzzleq.contracts.internal.Exit;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -71,7 +72,7 @@ public final class Main {
     // Output is for scripts too, and Kafka formats numbers and folds case in the default locale.
     Locale.setDefault(Locale.ROOT);
     Thread.setDefaultUncaughtExceptionHandler(
-        (thread, failure) -> Runtime.getRuntime().halt(Exit.report(failure)));
+        (thread, failure) -> Runtime.getRuntime().halt(Stderr.report(failure)));
     System.exit(run(args));
   }
 
@@ -83,7 +84,7 @@ public final class Main {
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setDefaultValueProvider(Main::fromEnvironment)
             .setParameterExceptionHandler((mistake, unused) -> wrongUsage(mistake))
-            .setExecutionExceptionHandler((failure, command, parsed) -> Exit.report(failure));
+            .setExecutionExceptionHandler((failure, command, parsed) -> Stderr.report(failure));
     CommandLine dev = puzzleq.getSubcommands().get("dev");
     if (dev != null) {
       DevCommand.dropClusterOptions(dev.getCommandSpec());

@@ -1,5 +1,6 @@
 package dev.puzzleq.cli.common;
 
+import dev.puzzleq.contracts.internal.Exit;
 import java.time.Duration;
 import picocli.CommandLine.Option;
 

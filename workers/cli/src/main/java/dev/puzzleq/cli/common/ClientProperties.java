@@ -4,6 +4,7 @@ import static java.nio.charset.CodingErrorAction.REPORT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
+import dev.puzzleq.contracts.internal.Exit;
 import dev.puzzleq.solvers.internal.TextFiles;
 import java.io.IOException;
 import java.io.InputStream;

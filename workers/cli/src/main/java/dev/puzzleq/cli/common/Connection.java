@@ -6,6 +6,7 @@ import dev.puzzleq.client.NoReplyException;
 import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.internal.ClientSettings;
+import dev.puzzleq.contracts.internal.Exit;
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.runtime.cluster.AdminCluster;
 import dev.puzzleq.runtime.cluster.CannotRun;

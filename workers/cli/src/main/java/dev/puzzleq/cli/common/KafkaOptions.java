@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.internal.ClientSettings;
+import dev.puzzleq.contracts.internal.Exit;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;

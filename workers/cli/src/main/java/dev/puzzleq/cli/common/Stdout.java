@@ -2,6 +2,7 @@ package dev.puzzleq.cli.common;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.puzzleq.contracts.internal.Exit;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

@@ -1,15 +1,13 @@
 package dev.puzzleq.cli.contest;
 
-import dev.puzzleq.cli.common.Exit;
-import dev.puzzleq.cli.common.Stdout;
+import dev.puzzleq.cli.common.Stderr;
 import dev.puzzleq.contest.check.AnswerChecker;
 import dev.puzzleq.contest.check.Checker;
 import dev.puzzleq.contest.check.GradedOutput;
-import dev.puzzleq.contest.files.ContestFailure;
 import dev.puzzleq.contest.files.Folders;
 import dev.puzzleq.contest.files.Input;
 import dev.puzzleq.contest.solve.Contest;
-import dev.puzzleq.contracts.internal.Printable;
+import dev.puzzleq.contracts.internal.Exit;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -84,7 +82,7 @@ public final class CheckCommand extends ContestCommand {
   private static List<Input> filesOrItself(Input output) {
     try {
       return output.files();
-    } catch (ContestFailure reportedLater) {
+    } catch (Exit reportedLater) {
       return List.of(output);
     }
   }
@@ -93,23 +91,20 @@ public final class CheckCommand extends ContestCommand {
     int worst = Exit.OK;
     int correct = 0;
     for (Input output : outputs) {
+      GradedOutput report;
       try {
-        GradedOutput report = checker.check(output.outputFor(input));
-        print(json ? List.of(report.json()) : several ? List.of(report.oneLine()) : report.alone());
-        correct += report.correct() ? 1 : 0;
-        worst = Math.max(worst, report.correct() ? Exit.OK : Exit.FAILED);
-      } catch (ContestFailure failure) {
-        worst = Math.max(worst, Exit.report(failure));
+        report = checker.check(output.outputFor(input));
+      } catch (Exit unreadable) {
+        worst = Math.max(worst, Stderr.report(unreadable));
+        continue;
       }
+      print(json ? List.of(report.json()) : several ? List.of(report.oneLine()) : report.alone());
+      correct += report.correct() ? 1 : 0;
+      worst = Math.max(worst, report.correct() ? Exit.OK : Exit.FAILED);
     }
     if (several && !json) {
       print(List.of(correct + " of " + outputs.size() + " outputs correct"));
     }
     return worst;
-  }
-
-  private static void print(List<String> lines) {
-    lines.forEach(line -> Stdout.line(Printable.of(line)));
-    Stdout.flush();
   }
 }

@@ -1,10 +1,13 @@
 package dev.puzzleq.cli.contest;
 
-import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.PuzzleName;
+import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.contest.files.Input;
 import dev.puzzleq.contest.solve.Contest;
+import dev.puzzleq.contracts.internal.Exit;
+import dev.puzzleq.contracts.internal.Printable;
 import java.util.Iterator;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Parameters;
@@ -31,6 +34,11 @@ abstract class ContestCommand implements Callable<Integer> {
     Exit.refuse(
         files.filter(Input::isStandard).count() > 1,
         "standard input can be read only once; give - once");
+  }
+
+  static void print(List<String> lines) {
+    lines.forEach(line -> Stdout.line(Printable.of(line)));
+    Stdout.flush();
   }
 
   static final class Names implements Iterable<String> {

@@ -3,12 +3,9 @@ package dev.puzzleq.cli.contest;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.puzzleq.cli.common.ClientOptions;
-import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.Parts;
 import dev.puzzleq.cli.common.Progress;
 import dev.puzzleq.cli.common.Stderr;
-import dev.puzzleq.cli.common.Stdout;
-import dev.puzzleq.contest.files.ContestFailure;
 import dev.puzzleq.contest.files.Outputs;
 import dev.puzzleq.contest.judge.Cases;
 import dev.puzzleq.contest.judge.Exam;
@@ -22,12 +19,11 @@ import dev.puzzleq.contest.sandbox.Sandbox;
 import dev.puzzleq.contest.sandbox.Workspace;
 import dev.puzzleq.contest.solve.Contest;
 import dev.puzzleq.contest.solve.Solver;
-import dev.puzzleq.contracts.internal.Printable;
+import dev.puzzleq.contracts.internal.Exit;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -152,10 +148,8 @@ public final class JudgeCommand extends ContestCommand {
                   line.accept(Marks.header(exam));
                   cards.stream().map(Marks::row).forEach(line);
                 });
-            print(cards);
+            printCards(cards);
             return cards.stream().allMatch(Scorecard::passedAll) ? Exit.OK : Exit.FAILED;
-          } catch (CompletionException e) {
-            throw e.getCause() instanceof ContestFailure failure ? failure : e;
           }
         });
   }
@@ -209,18 +203,17 @@ public final class JudgeCommand extends ContestCommand {
     }
   }
 
-  private void print(List<Scorecard> cards) {
+  private void printCards(List<Scorecard> cards) {
     boolean several = submissions != null;
     for (Scorecard card : cards) {
       List<String> lines =
           json ? List.of(card.json(several)) : several ? card.summary() : card.lines();
-      lines.forEach(line -> Stdout.line(Printable.of(line)));
+      print(lines);
     }
     if (several && !json) {
       long perfect = cards.stream().filter(Scorecard::passedAll).count();
-      Stdout.line(perfect + " of " + cards.size() + " submissions passed every test");
+      print(List.of(perfect + " of " + cards.size() + " submissions passed every test"));
     }
-    Stdout.flush();
   }
 
   private static List<Path> given(@Nullable Path first, @Nullable Path second) {

@@ -1,14 +1,14 @@
 package dev.puzzleq.cli.contest;
 
-import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.PictureName;
+import dev.puzzleq.cli.common.Stderr;
 import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.contest.files.Answers;
-import dev.puzzleq.contest.files.ContestFailure;
 import dev.puzzleq.contest.files.Input;
 import dev.puzzleq.contest.files.Outputs;
 import dev.puzzleq.contest.solve.Contest;
 import dev.puzzleq.contest.solve.Solver;
+import dev.puzzleq.contracts.internal.Exit;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,22 +72,15 @@ public final class SolveCommand extends ContestCommand {
       try {
         outputs.write(input, out -> solver.solve(contest, input, out), Stdout::line);
         Stdout.flush();
-      } catch (ContestFailure failure) {
-        worst = Math.max(worst, Exit.report(failure));
-      } catch (Exit cannotPrint) {
-        return Math.max(worst, Exit.report(cannotPrint));
+      } catch (Exit failure) {
+        worst = Math.max(worst, Stderr.report(failure));
       }
     }
     return worst;
   }
 
   private static int play(Contest contest, Solver solver) {
-    solver.solve(contest, Input.STANDARD, new Answers(SolveCommand::sayNow, null));
+    solver.solve(contest, Input.STANDARD, new Answers(move -> print(List.of(move)), null));
     return Exit.OK;
-  }
-
-  private static void sayNow(String line) {
-    Stdout.line(line);
-    Stdout.flush();
   }
 }

@@ -1,14 +1,12 @@
 package dev.puzzleq.cli.contest;
 
-import dev.puzzleq.cli.common.Exit;
-import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.contest.files.Answers;
 import dev.puzzleq.contest.files.Input;
 import dev.puzzleq.contest.files.Outputs;
 import dev.puzzleq.contest.judge.Cases;
 import dev.puzzleq.contest.solve.Contest;
 import dev.puzzleq.contest.solve.Solver;
-import dev.puzzleq.contracts.internal.Printable;
+import dev.puzzleq.contracts.internal.Exit;
 import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -40,8 +38,7 @@ public final class TestsCommand extends ContestCommand {
           folder.resolve(input.stem() + ".ans"),
           line -> Solver.local().solve(contest, input, new Answers(line, null)));
     }
-    Stdout.line(Printable.of("wrote " + inputs.size() + " tests in " + folder));
-    Stdout.flush();
+    print(List.of("wrote " + inputs.size() + " tests in " + folder));
     return Exit.OK;
   }
 }

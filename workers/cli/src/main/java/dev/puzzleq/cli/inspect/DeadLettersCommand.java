@@ -3,12 +3,12 @@ package dev.puzzleq.cli.inspect;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.puzzleq.cli.common.Connection;
-import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.KafkaOptions;
 import dev.puzzleq.cli.common.Stderr;
 import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.cli.common.TimeSpan;
 import dev.puzzleq.contracts.HeaderNames;
+import dev.puzzleq.contracts.internal.Exit;
 import dev.puzzleq.contracts.internal.Printable;
 import java.time.Duration;
 import java.time.Instant;

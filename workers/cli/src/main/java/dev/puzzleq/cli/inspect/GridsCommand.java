@@ -3,7 +3,6 @@ package dev.puzzleq.cli.inspect;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.puzzleq.cli.common.Connection;
-import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.PictureName;
 import dev.puzzleq.cli.common.Progress;
 import dev.puzzleq.cli.common.Stderr;
@@ -14,6 +13,7 @@ import dev.puzzleq.cli.submit.JobLines;
 import dev.puzzleq.contest.picture.GridPicture;
 import dev.puzzleq.contracts.JsonOut;
 import dev.puzzleq.contracts.Message;
+import dev.puzzleq.contracts.internal.Exit;
 import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.handlers.wallgrid.GridSnapshot;
 import dev.puzzleq.handlers.wallgrid.WallgridHandler;

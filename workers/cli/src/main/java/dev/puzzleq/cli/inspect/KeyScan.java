@@ -1,7 +1,7 @@
 package dev.puzzleq.cli.inspect;
 
-import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.Progress;
+import dev.puzzleq.contracts.internal.Exit;
 import dev.puzzleq.runtime.job.Entries;
 import dev.puzzleq.runtime.state.Staged;
 import dev.puzzleq.runtime.state.StateFormat;

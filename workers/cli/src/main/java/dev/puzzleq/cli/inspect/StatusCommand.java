@@ -1,9 +1,9 @@
 package dev.puzzleq.cli.inspect;
 
 import dev.puzzleq.cli.common.Connection;
-import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.contracts.JsonOut;
+import dev.puzzleq.contracts.internal.Exit;
 import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.handlers.Puzzles;
 import dev.puzzleq.runtime.cluster.AdminCluster;

@@ -1,11 +1,11 @@
 package dev.puzzleq.cli.inspect;
 
 import dev.puzzleq.cli.common.Connection;
-import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.Stderr;
 import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.cli.common.TopicOptions;
 import dev.puzzleq.contracts.Topics;
+import dev.puzzleq.contracts.internal.Exit;
 import dev.puzzleq.handlers.Puzzles;
 import dev.puzzleq.runtime.cluster.TopicPlan;
 import dev.puzzleq.runtime.cluster.TopicSetup;

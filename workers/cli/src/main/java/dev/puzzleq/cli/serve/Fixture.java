@@ -4,11 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.puzzleq.broker.EmbeddedBroker;
 import dev.puzzleq.cli.common.Connection;
-import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.Parts;
+import dev.puzzleq.cli.common.Stderr;
 import dev.puzzleq.cli.log.Logging;
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.internal.ClientSettings;
+import dev.puzzleq.contracts.internal.Exit;
 import dev.puzzleq.handlers.Puzzles;
 import dev.puzzleq.runtime.Worker;
 import dev.puzzleq.runtime.WorkerSettings;
@@ -44,9 +45,9 @@ public final class Fixture {
       readMap(parent).forEach(System::setProperty);
       serve(new Topics(args[1]), readMap(parent), parts);
     } catch (RuntimeException failure) {
-      status = Exit.report(Connection.explain(failure));
+      status = Stderr.report(Connection.explain(failure));
     } catch (IOException | Error failure) {
-      status = Exit.report(failure);
+      status = Stderr.report(failure);
     }
     System.exit(status);
   }

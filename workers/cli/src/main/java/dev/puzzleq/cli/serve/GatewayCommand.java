@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.puzzleq.cli.common.ClientOptions;
 import dev.puzzleq.cli.common.Connection;
-import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.KafkaOptions;
 import dev.puzzleq.cli.common.Parts;
 import dev.puzzleq.cli.log.Logging;
 import dev.puzzleq.client.PuzzleClient;
+import dev.puzzleq.contracts.internal.Exit;
 import dev.puzzleq.gateway.Gateway;
 import dev.puzzleq.gateway.GatewaySettings;
 import dev.puzzleq.gateway.openapi.ServedPuzzle;

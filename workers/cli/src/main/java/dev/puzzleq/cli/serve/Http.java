@@ -1,7 +1,7 @@
 package dev.puzzleq.cli.serve;
 
-import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.KafkaOptions;
+import dev.puzzleq.contracts.internal.Exit;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 

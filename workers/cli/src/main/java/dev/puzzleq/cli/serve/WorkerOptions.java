@@ -1,11 +1,11 @@
 package dev.puzzleq.cli.serve;
 
-import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.KafkaOptions;
 import dev.puzzleq.cli.common.PuzzleName;
 import dev.puzzleq.cli.common.TimeSpan;
 import dev.puzzleq.cli.common.TopicOptions;
 import dev.puzzleq.contracts.Topics;
+import dev.puzzleq.contracts.internal.Exit;
 import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.handlers.Puzzles;
 import dev.puzzleq.runtime.WorkerSettings;

@@ -6,10 +6,10 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
-import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.Progress;
 import dev.puzzleq.contracts.InvalidField;
 import dev.puzzleq.contracts.Value;
+import dev.puzzleq.contracts.internal.Exit;
 import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.runtime.state.KeyJobs;
 import java.io.BufferedOutputStream;

@@ -1,6 +1,6 @@
 package dev.puzzleq.cli.submit;
 
-import dev.puzzleq.cli.common.Exit;
+import dev.puzzleq.contracts.internal.Exit;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

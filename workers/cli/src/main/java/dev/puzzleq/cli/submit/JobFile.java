@@ -2,8 +2,8 @@ package dev.puzzleq.cli.submit;
 
 import static java.nio.charset.CodingErrorAction.REPORT;
 
-import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.contracts.Limits;
+import dev.puzzleq.contracts.internal.Exit;
 import dev.puzzleq.solvers.internal.TextFiles;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;

@@ -3,13 +3,13 @@ package dev.puzzleq.cli.submit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.puzzleq.cli.common.Connection;
-import dev.puzzleq.cli.common.Exit;
 import dev.puzzleq.cli.common.Parts;
 import dev.puzzleq.cli.common.Progress;
 import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.client.Reply;
 import dev.puzzleq.contracts.InvalidField;
+import dev.puzzleq.contracts.internal.Exit;
 import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.contracts.wire.Envelope;
 import dev.puzzleq.contracts.wire.JsonIn;

@@ -3,6 +3,7 @@ package dev.puzzleq.cli.common;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.puzzleq.contracts.internal.Exit;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;

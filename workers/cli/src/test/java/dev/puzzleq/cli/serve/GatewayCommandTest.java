@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.puzzleq.cli.common.Exit;
+import dev.puzzleq.contracts.internal.Exit;
 import dev.puzzleq.gateway.GatewaySettings;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -5,7 +5,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.puzzleq.cli.common.Exit;
+import dev.puzzleq.contracts.internal.Exit;
 import dev.puzzleq.testing.Json;
 import java.io.ByteArrayInputStream;
 import java.io.PipedInputStream;

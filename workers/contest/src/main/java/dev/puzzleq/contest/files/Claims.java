@@ -2,6 +2,7 @@ package dev.puzzleq.contest.files;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.puzzleq.contracts.internal.Exit;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,12 +24,11 @@ final class Claims {
   void claim(Path file, String use) {
     String earlier = uses.putIfAbsent(resolved(file), use);
     if (earlier != null) {
-      throw ContestFailure.badInput(
-          file + " would be both " + earlier + " and " + use + "; rename one of them");
+      throw Exit.usage(file + " would be both " + earlier + " and " + use + "; rename one of them");
     }
     // The rename that publishes a file would replace a link or a device, not write through it.
     if (Files.exists(file, NOFOLLOW_LINKS) && !Files.isRegularFile(file, NOFOLLOW_LINKS)) {
-      throw ContestFailure.badInput("cannot write " + file + ": not a regular file");
+      throw Exit.usage("cannot write " + file + ": not a regular file");
     }
   }
 

@@ -3,6 +3,7 @@ package dev.puzzleq.contest.files;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 
+import dev.puzzleq.contracts.internal.Exit;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -35,7 +36,7 @@ final class Draft {
         Files.deleteIfExists(hidden);
       }
     } catch (IOException e) {
-      throw ContestFailure.badInput("cannot write " + target, e);
+      throw Exit.cannot("write", target, e);
     }
   }
 
@@ -43,7 +44,7 @@ final class Draft {
     try {
       writer.append(line).append('\n');
     } catch (IOException e) {
-      throw ContestFailure.badInput("cannot write " + target, e);
+      throw Exit.cannot("write", target, e);
     }
   }
 }

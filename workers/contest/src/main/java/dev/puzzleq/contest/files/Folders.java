@@ -2,6 +2,7 @@ package dev.puzzleq.contest.files;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.puzzleq.contracts.internal.Exit;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,12 +24,12 @@ public final class Folders {
   /** What is in a folder, in order of name, without hidden files and litter. */
   public static List<Path> entries(Path folder) {
     if (Files.isRegularFile(folder)) {
-      throw ContestFailure.badInput(folder + " is not a folder");
+      throw Exit.usage(folder + " is not a folder");
     }
     try (Stream<Path> entries = Files.list(folder)) {
       return entries.filter(it -> !name(it).startsWith(".") && !isLitter(it)).sorted().toList();
     } catch (IOException e) {
-      throw ContestFailure.badInput("cannot read " + folder, e);
+      throw Exit.cannot("read", folder, e);
     }
   }
 

@@ -3,6 +3,7 @@ package dev.puzzleq.contest.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.puzzleq.contracts.internal.Exit;
 import dev.puzzleq.solvers.RuleViolation;
 import dev.puzzleq.solvers.Text;
 import java.io.IOException;
@@ -66,12 +67,12 @@ public record Input(Path path) {
         break;
       }
     }
-    throw ContestFailure.badInput(
+    throw Exit.usage(
         "cannot tell which file in " + name() + " is the output; name one " + expected);
   }
 
-  private ContestFailure noFiles() {
-    return ContestFailure.badInput("the folder " + name() + " has no files");
+  private Exit noFiles() {
+    return Exit.usage("the folder " + name() + " has no files");
   }
 
   /** The name without its directory or its ending of .in or .txt. Outputs are named after it. */
@@ -85,7 +86,7 @@ public record Input(Path path) {
     return name() + ":" + line + ":" + column;
   }
 
-  /** Any fault of the text becomes a {@link ContestFailure} that says where it is. */
+  /** Any fault of the text becomes an {@link Exit} that says where it is. */
   public void read(Consumer<Text> reader) {
     read(Text::of, reader);
   }
@@ -114,12 +115,12 @@ public record Input(Path path) {
       // If it were read again after its end, a terminal would wait for another Ctrl-D.
       return reader.apply(AutoCloseInputStream.builder().setInputStream(bytes).get());
     } catch (RuleViolation fault) {
-      throw ContestFailure.badInput(
-          place(fault.line(), fault.column()) + ": " + fault.getMessage(), fault);
+      throw new Exit(
+          Exit.USAGE, place(fault.line(), fault.column()) + ": " + fault.getMessage(), fault);
     } catch (UncheckedIOException e) {
-      throw ContestFailure.badInput("cannot read " + name(), requireNonNull(e.getCause()));
+      throw Exit.cannot("read", name(), requireNonNull(e.getCause()));
     } catch (IOException e) {
-      throw ContestFailure.badInput("cannot read " + name(), e);
+      throw Exit.cannot("read", name(), e);
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.puzzleq.contest.files;
 
+import dev.puzzleq.contracts.internal.Exit;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -97,9 +98,9 @@ public final class Outputs {
         Files.createDirectories(directory);
       }
     } catch (FileAlreadyExistsException e) {
-      throw ContestFailure.badInput("cannot write in " + directory + ": not a directory");
+      throw Exit.usage("cannot write in " + directory + ": not a directory");
     } catch (IOException e) {
-      throw ContestFailure.badInput("cannot write " + directory, e);
+      throw Exit.cannot("write", directory, e);
     }
   }
 }

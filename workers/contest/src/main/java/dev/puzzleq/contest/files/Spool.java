@@ -2,6 +2,7 @@ package dev.puzzleq.contest.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.puzzleq.contracts.internal.Exit;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -35,7 +36,7 @@ public final class Spool implements Iterable<String>, AutoCloseable {
     try {
       writer.append(line).append('\n');
     } catch (IOException e) {
-      throw ContestFailure.badInput("cannot write " + FILE, e);
+      throw Exit.cannot("write", FILE, e);
     }
     deleteOnSignal();
   }
@@ -56,7 +57,7 @@ public final class Spool implements Iterable<String>, AutoCloseable {
       InputStream bytes = AutoCloseInputStream.builder().setInputStream(file).get();
       return new BufferedReader(new InputStreamReader(bytes, UTF_8)).lines().iterator();
     } catch (IOException e) {
-      throw ContestFailure.badInput("cannot write " + FILE, e);
+      throw Exit.cannot("write", FILE, e);
     }
   }
 
@@ -77,7 +78,7 @@ public final class Spool implements Iterable<String>, AutoCloseable {
         Files.deleteIfExists(file);
       }
     } catch (IOException e) {
-      throw ContestFailure.badInput("cannot write " + FILE, e);
+      throw Exit.cannot("write", FILE, e);
     }
   }
 }

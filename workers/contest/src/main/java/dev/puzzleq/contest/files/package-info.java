@@ -1,4 +1,4 @@
-/** The files that a run reads and writes, and the exception that says what is wrong with one. */
+/** The files that a run reads and writes. */
 @NullMarked
 package dev.puzzleq.contest.files;
 

@@ -1,10 +1,10 @@
 package dev.puzzleq.contest.judge;
 
-import dev.puzzleq.contest.files.ContestFailure;
 import dev.puzzleq.contest.files.Folders;
 import dev.puzzleq.contest.solve.Contest;
 import dev.puzzleq.contest.solve.Solver;
 import dev.puzzleq.contracts.SaperReferee;
+import dev.puzzleq.contracts.internal.Exit;
 import dev.puzzleq.solvers.saper.Referee;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -45,7 +45,7 @@ public final class Exam implements AutoCloseable {
             .<Trial>map(file -> FileTrial.of(contest, file, files, solver))
             .toList();
     if (trials.isEmpty()) {
-      throw ContestFailure.badInput("the folder " + folder + " has no .in files");
+      throw Exit.usage("the folder " + folder + " has no .in files");
     }
     return new Exam(trials, false, 0);
   }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.puzzleq.contest.check.AnswerChecker;
 import dev.puzzleq.contest.check.GradedOutput;
-import dev.puzzleq.contest.files.ContestFailure;
 import dev.puzzleq.contest.files.Folders;
 import dev.puzzleq.contest.files.Input;
 import dev.puzzleq.contest.sandbox.Allowance;
@@ -15,6 +14,7 @@ import dev.puzzleq.contest.solve.Contest;
 import dev.puzzleq.contest.solve.Solver;
 import dev.puzzleq.contracts.Check;
 import dev.puzzleq.contracts.JsonOut;
+import dev.puzzleq.contracts.internal.Exit;
 import dev.puzzleq.solvers.Text;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -39,8 +39,7 @@ record FileTrial(String name, Path input, AnswerChecker checker) implements Tria
       if (Folders.name(file).equalsIgnoreCase(name + ".ans")) {
         GradedOutput answers = checker.check(new Input(file));
         if (!answers.correct()) {
-          throw ContestFailure.badInput(
-              answers.alone().get(0) + "; correct this file or remove it");
+          throw Exit.usage(answers.alone().get(0) + "; correct this file or remove it");
         }
       }
     }

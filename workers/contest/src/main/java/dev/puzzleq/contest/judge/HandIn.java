@@ -2,11 +2,11 @@ package dev.puzzleq.contest.judge;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.puzzleq.contest.files.ContestFailure;
 import dev.puzzleq.contest.files.Folders;
 import dev.puzzleq.contest.sandbox.Launch;
 import dev.puzzleq.contest.sandbox.Sandbox;
 import dev.puzzleq.contest.solve.Contest;
+import dev.puzzleq.contracts.internal.Exit;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,7 +46,7 @@ public final class HandIn {
             .filter(entry -> !skipped.contains(entry.toAbsolutePath().normalize()))
             .toList();
     if (entries.isEmpty()) {
-      throw ContestFailure.badInput("the folder " + folder + " has no submissions");
+      throw Exit.usage("the folder " + folder + " has no submissions");
     }
     List<String> names = entries.stream().map(HandIn::shortName).toList();
     return entries.stream()
@@ -79,7 +79,7 @@ public final class HandIn {
     if (!missing.isEmpty()) {
       String packages =
           missing.keySet().stream().map(it -> it.debianPackage).distinct().collect(joining(" "));
-      throw ContestFailure.badInput(
+      throw Exit.usage(
           "not installed: "
               + String.join(", ", missing.values())
               + "; run `sudo apt install "
@@ -111,7 +111,7 @@ public final class HandIn {
           throw new NotAProgram("it has over " + MAX_SOURCES + " source files");
         }
       }
-    } catch (IOException | ContestFailure e) {
+    } catch (IOException | Exit e) {
       throw new NotAProgram("it cannot be read: " + e.getMessage());
     }
     sources.removeIf(it -> it.language() == Language.JAVA && it.mentions("import\\s+org\\.junit"));

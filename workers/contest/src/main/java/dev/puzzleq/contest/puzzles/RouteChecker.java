@@ -2,11 +2,11 @@ package dev.puzzleq.contest.puzzles;
 
 import dev.puzzleq.contest.check.Checker;
 import dev.puzzleq.contest.check.GradedOutput;
-import dev.puzzleq.contest.files.ContestFailure;
 import dev.puzzleq.contest.files.Input;
 import dev.puzzleq.contest.solve.Solver;
 import dev.puzzleq.contracts.Ninja;
 import dev.puzzleq.contracts.RouteCheck;
+import dev.puzzleq.contracts.internal.Exit;
 import dev.puzzleq.handlers.ninja.NinjaHandler;
 import dev.puzzleq.solvers.RuleViolation;
 import dev.puzzleq.solvers.Text;
@@ -68,8 +68,8 @@ final class RouteChecker implements Checker {
     return halls.stream().findFirst().orElseThrow(() -> notOneHall(input, "no hall"));
   }
 
-  private static ContestFailure notOneHall(Input input, String found) {
-    return ContestFailure.badInput(
+  private static Exit notOneHall(Input input, String found) {
+    return Exit.usage(
         input.name() + " has " + found + "; a route is checked against a text with one hall");
   }
 }

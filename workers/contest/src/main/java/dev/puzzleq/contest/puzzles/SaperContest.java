@@ -1,10 +1,10 @@
 package dev.puzzleq.contest.puzzles;
 
 import dev.puzzleq.contest.files.Answers;
-import dev.puzzleq.contest.files.ContestFailure;
 import dev.puzzleq.contest.solve.Contest;
 import dev.puzzleq.contest.solve.Pipeline;
 import dev.puzzleq.contracts.Saper;
+import dev.puzzleq.contracts.internal.Exit;
 import dev.puzzleq.solvers.Shown;
 import dev.puzzleq.solvers.Text;
 import dev.puzzleq.solvers.saper.Move;
@@ -27,7 +27,7 @@ public final class SaperContest implements Contest {
 
   @Override
   public List<Case> tests(Random random) {
-    throw ContestFailure.badInput("saper has no input; `puzzleq judge saper` plays every board");
+    throw Exit.usage("saper has no input; `puzzleq judge saper` plays every board");
   }
 
   @Override
@@ -68,13 +68,14 @@ public final class SaperContest implements Contest {
 
   private static int answerTo(Move move, Text referee) {
     if (!referee.hasNext()) {
-      throw ContestFailure.failed("the input ended with no answer to " + move.line(), null);
+      throw new Exit(Exit.FAILED, "the input ended with no answer to " + move.line());
     }
     int answer = referee.nextInt("the referee's answer");
     if (answer != 0 && answer != 1) {
       String meaning = answer == -1 ? "the game is lost" : "it must be 0, 1 or -1";
-      throw ContestFailure.failed(
-          "the answer to " + move.line() + " is " + Shown.number(answer) + "; " + meaning, null);
+      throw new Exit(
+          Exit.FAILED,
+          "the answer to " + move.line() + " is " + Shown.number(answer) + "; " + meaning);
     }
     return answer;
   }

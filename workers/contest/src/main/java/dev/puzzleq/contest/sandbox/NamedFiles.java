@@ -2,7 +2,7 @@ package dev.puzzleq.contest.sandbox;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import dev.puzzleq.contest.files.ContestFailure;
+import dev.puzzleq.contracts.internal.Exit;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -71,7 +71,7 @@ final class NamedFiles {
         } else if (Files.isRegularFile(file, NOFOLLOW_LINKS) && !isSecret(file, original)) {
           bytes += Files.size(file);
           if (bytes > MAX_BYTES) {
-            throw ContestFailure.badInput(
+            throw Exit.usage(
                 "with "
                     + original
                     + ", the command's files are over 256 MB; name only those it needs");
@@ -80,9 +80,9 @@ final class NamedFiles {
         }
       }
     } catch (UncheckedIOException e) {
-      throw ContestFailure.badInput("cannot copy " + original, e.getCause());
+      throw Exit.cannot("copy", original, e.getCause());
     } catch (IOException e) {
-      throw ContestFailure.badInput("cannot copy " + original, e);
+      throw Exit.cannot("copy", original, e);
     }
   }
 

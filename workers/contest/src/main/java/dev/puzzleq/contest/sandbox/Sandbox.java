@@ -2,7 +2,7 @@ package dev.puzzleq.contest.sandbox;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.puzzleq.contest.files.ContestFailure;
+import dev.puzzleq.contracts.internal.Exit;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -71,8 +71,8 @@ public final class Sandbox implements AutoCloseable {
     }
   }
 
-  private static ContestFailure unavailable(String why) {
-    return ContestFailure.badInput(
+  private static Exit unavailable(String why) {
+    return Exit.usage(
         "there is no sandbox: "
             + why
             + ". It needs Linux with user namespaces, and bubblewrap 0.8 or later:"
@@ -115,10 +115,7 @@ public final class Sandbox implements AutoCloseable {
     Path program =
         find(name, searchPath())
             .or(() -> find(name, hostPath()))
-            .orElseThrow(
-                () ->
-                    ContestFailure.badInput(
-                        "cannot run " + name + ": not found or not executable"));
+            .orElseThrow(() -> Exit.usage("cannot run " + name + ": not found or not executable"));
     if (bubblewrap == null) {
       return new Launch(command, Path.of("").toAbsolutePath(), Map.of(), false);
     }
@@ -150,7 +147,7 @@ public final class Sandbox implements AutoCloseable {
       running.add(run);
       return run;
     } catch (IOException e) {
-      throw ContestFailure.badInput("cannot run " + launch.command().get(0), e);
+      throw Exit.cannot("run", launch.command().get(0), e);
     }
   }
 
@@ -162,7 +159,7 @@ public final class Sandbox implements AutoCloseable {
   /** After a signal, the current runs get no verdict, none follows, and nothing is printed. */
   private synchronized void checkOpen() {
     if (closed) {
-      throw ContestFailure.failed("", null);
+      throw new Exit(Exit.FAILED, "");
     }
   }
 
@@ -196,7 +193,7 @@ public final class Sandbox implements AutoCloseable {
     try {
       return file.toRealPath();
     } catch (IOException e) {
-      throw ContestFailure.badInput("cannot read " + file, e);
+      throw Exit.cannot("read", file, e);
     }
   }
 }

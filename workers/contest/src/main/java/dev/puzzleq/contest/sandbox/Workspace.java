@@ -2,7 +2,7 @@ package dev.puzzleq.contest.sandbox;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import dev.puzzleq.contest.files.ContestFailure;
+import dev.puzzleq.contracts.internal.Exit;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -64,8 +64,8 @@ public final class Workspace implements AutoCloseable {
     return ownedByRoot;
   }
 
-  public static ContestFailure cannotWrite(IOException cause) {
-    return ContestFailure.badInput("cannot write in " + FileUtils.getTempDirectoryPath(), cause);
+  public static Exit cannotWrite(IOException cause) {
+    return Exit.cannot("write in", FileUtils.getTempDirectoryPath(), cause);
   }
 
   @Override

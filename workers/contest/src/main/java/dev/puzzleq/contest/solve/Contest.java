@@ -2,8 +2,8 @@ package dev.puzzleq.contest.solve;
 
 import dev.puzzleq.contest.check.Checker;
 import dev.puzzleq.contest.files.Answers;
-import dev.puzzleq.contest.files.ContestFailure;
 import dev.puzzleq.contest.files.Input;
+import dev.puzzleq.contracts.internal.Exit;
 import dev.puzzleq.solvers.Text;
 import java.time.Duration;
 import java.util.List;
@@ -36,9 +36,7 @@ public interface Contest {
         .filter(contest -> contest.name().equals(puzzle))
         .findFirst()
         .orElseThrow(
-            () ->
-                ContestFailure.badInput(
-                    puzzle + " has no contest text; send it jobs with `puzzleq submit`"));
+            () -> Exit.usage(puzzle + " has no contest text; send it jobs with `puzzleq submit`"));
   }
 
   /** The puzzle's name. */
@@ -73,6 +71,6 @@ public interface Contest {
 
   /** Grades outputs that show the way to the input's answer, and not the answer itself. */
   default Checker routeChecker(Input input, Solver solver) {
-    throw ContestFailure.badInput(name() + " has no route to check; leave out --route");
+    throw Exit.usage(name() + " has no route to check; leave out --route");
   }
 }

@@ -3,8 +3,8 @@ package dev.puzzleq.contest.solve;
 import dev.puzzleq.client.JobFailedException;
 import dev.puzzleq.client.NoReplyException;
 import dev.puzzleq.client.PuzzleClient;
-import dev.puzzleq.contest.files.ContestFailure;
 import dev.puzzleq.contracts.Request;
+import dev.puzzleq.contracts.internal.Exit;
 import dev.puzzleq.contracts.internal.Failures;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -103,7 +103,7 @@ public final class Pipeline implements AutoCloseable {
     } catch (CompletionException failure) {
       timedOut = Failures.has(failure, NoReplyException.class);
       if (failure.getCause() instanceof JobFailedException refusal) {
-        throw ContestFailure.failed(source + ": " + refusal.getMessage(), refusal);
+        throw new Exit(Exit.FAILED, source + ": " + refusal.getMessage(), refusal);
       }
       throw failure;
     }

@@ -2,9 +2,9 @@ package dev.puzzleq.contest.solve;
 
 import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.contest.files.Answers;
-import dev.puzzleq.contest.files.ContestFailure;
 import dev.puzzleq.contest.files.Input;
 import dev.puzzleq.contracts.Request;
+import dev.puzzleq.contracts.internal.Exit;
 import dev.puzzleq.solvers.Text;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Where the work is done: in this process, or by the workers. A fault of the input or a refused job
- * is a {@link ContestFailure}; a timeout or a Kafka error is thrown as the client reports it.
+ * is an {@link Exit}; a timeout or a Kafka error is thrown as the client reports it.
  */
 public final class Solver implements AutoCloseable {
   private final @Nullable PuzzleClient client;

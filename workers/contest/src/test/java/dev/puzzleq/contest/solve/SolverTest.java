@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.puzzleq.contest.files.Answers;
-import dev.puzzleq.contest.files.ContestFailure;
 import dev.puzzleq.contest.files.Input;
+import dev.puzzleq.contracts.internal.Exit;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,10 +19,10 @@ class SolverTest {
 
   @Test
   void aPuzzleNeedNotHaveAContest() {
-    assertThatExceptionOfType(ContestFailure.class)
+    assertThatExceptionOfType(Exit.class)
         .isThrownBy(() -> Contest.of("tally"))
         .withMessage("tally has no contest text; send it jobs with `puzzleq submit`")
-        .satisfies(failure -> assertThat(failure.isBadInput()).isTrue());
+        .satisfies(failure -> assertThat(failure.status()).isEqualTo(Exit.USAGE));
   }
 
   @ParameterizedTest
@@ -38,9 +38,9 @@ class SolverTest {
     var input = new Input(Files.writeString(directory.resolve("answers"), answers));
     var ignored = new Answers(line -> {}, null);
 
-    assertThatExceptionOfType(ContestFailure.class)
+    assertThatExceptionOfType(Exit.class)
         .isThrownBy(() -> Solver.local().solve(Contest.of("saper"), input, ignored))
         .withMessage(message)
-        .satisfies(failure -> assertThat(failure.isBadInput()).isFalse());
+        .satisfies(failure -> assertThat(failure.status()).isEqualTo(Exit.FAILED));
   }
 }

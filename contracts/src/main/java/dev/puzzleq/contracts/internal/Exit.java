@@ -1,9 +1,5 @@
-package dev.puzzleq.cli.common;
+package dev.puzzleq.contracts.internal;
 
-import dev.puzzleq.cli.log.Trace;
-import dev.puzzleq.contest.files.ContestFailure;
-import dev.puzzleq.contracts.internal.Failures;
-import dev.puzzleq.contracts.internal.Printable;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
@@ -36,14 +32,19 @@ public final class Exit extends RuntimeException {
     this.status = status;
   }
 
+  /** A file, its name or an argument is wrong, and the user must correct it. */
+  public static Exit usage(String message) {
+    return new Exit(USAGE, message);
+  }
+
   /** Ends the command as wrong usage, if something is wrong. */
   public static void refuse(boolean wrong, String message) {
     if (wrong) {
-      throw new Exit(USAGE, message);
+      throw usage(message);
     }
   }
 
-  /** For a file that cannot be read or written; the action is "read" or "write". */
+  /** For a file that cannot be used; the action is a verb such as "read" or "write". */
   public static Exit cannot(String action, Object file, IOException failure) {
     return new Exit(USAGE, "cannot " + action + " " + file + ": " + reason(failure), failure);
   }
@@ -57,35 +58,11 @@ public final class Exit extends RuntimeException {
         : String.valueOf(failure.getMessage());
   }
 
+  public int status() {
+    return status;
+  }
+
   public static void say(String message) {
     System.err.println("puzzleq: " + Printable.of(message));
-  }
-
-  /** Prints what went wrong, and returns the status to exit with. */
-  public static int report(Throwable failure) {
-    Stderr.unmute();
-    Exit exit = of(failure);
-    if (!String.valueOf(exit.getMessage()).isEmpty()) {
-      say(String.valueOf(exit.getMessage()));
-      if (Boolean.getBoolean(Trace.VERBOSE)) {
-        Trace.lines(failure).forEach(System.err::println);
-      }
-    }
-    return exit.status;
-  }
-
-  private static Exit of(Throwable failure) {
-    if (failure instanceof Exit exit) {
-      return exit;
-    }
-    if (failure instanceof ContestFailure contest) {
-      String why = contest.getCause() instanceof IOException cause ? ": " + reason(cause) : "";
-      return new Exit(contest.isBadInput() ? USAGE : FAILED, contest.getMessage() + why);
-    }
-    String advice =
-        Failures.has(failure, OutOfMemoryError.class)
-            ? "; raise -Xmx in JAVA_OPTS"
-            : "; --verbose shows where";
-    return new Exit(FAILED, failure + advice);
   }
 }
