@@ -83,23 +83,28 @@ class NeighboursIT {
   }
 
   @Test
-  void aDeletedReplyTopicIsNoticedBeforeTheSendExpiresAndNoGridIsReadAgain() {
-    NEIGHBOURS.sendAll(
-        IntStream.range(0, 600)
-            .mapToObj(i -> RIG.job("wallgrid", null, "bystander" + i, "{'op':'create','n':3}"))
-            .toList());
-    RIG.awaitNoLag("wallgrid");
-    double restored = RIG.monitor(worker).sum("puzzleq_restored_records_total");
+  @Tag("ci")
+  void aDeletedReplyTopicIsRefusedAndNoGridIsReadAgain() throws Exception {
+    try (var own = new Rig()) {
+      own.monitorWorkers();
+      Monitor monitor = own.monitor(own.worker(null, "--puzzles", "wallgrid"));
+      var neighbours = new Neighbours(own);
+      neighbours.sendAll(
+          IntStream.range(0, 600)
+              .mapToObj(i -> own.job("wallgrid", null, "bystander" + i, "{'op':'create','n':3}"))
+              .toList());
+      own.awaitNoLag("wallgrid");
+      double restored = monitor.sum("puzzleq_restored_records_total");
 
-    String deleted = NEIGHBOURS.deleteAReplyTopicInUse();
-    var reply = RIG.ask(NEIGHBOURS.command(deleted, REMOVE));
+      var reply = own.ask(neighbours.command(neighbours.deleteAReplyTopicInUse(), REMOVE));
 
-    assertThat(Ledger.outcomeOf(reply)).isEqualTo(REFUSED);
-    assertThat(roomsOfTheNeighbour()).isZero();
-    assertThat(worker.err()).doesNotContain("Expiring");
-    assertThat(RIG.monitor(worker).sum("puzzleq_restored_records_total") - restored)
-        .as("state records read again")
-        .isLessThan(50);
+      assertThat(Ledger.outcomeOf(reply)).isEqualTo(REFUSED);
+      assertThat(own.ask("wallgrid", Neighbours.KEY, "{'op':'count'}").at("/result/rooms").asInt())
+          .isZero();
+      assertThat(monitor.sum("puzzleq_restored_records_total") - restored)
+          .as("state records read again")
+          .isLessThan(50);
+    }
   }
 
   @Test

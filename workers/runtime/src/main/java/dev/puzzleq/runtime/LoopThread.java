@@ -99,7 +99,6 @@ final class LoopThread {
   /** Called ten times a second. */
   void watchCalls() {
     clients.watchPoll();
-    running.ifPresent(Loop::watchSends);
   }
 
   int stillSeconds() {

@@ -1,7 +1,6 @@
 package dev.puzzleq.runtime.loop;
 
 import dev.puzzleq.runtime.cluster.OffsetStamp;
-import dev.puzzleq.runtime.reply.FailedSend;
 import dev.puzzleq.runtime.reply.TopicFacts;
 import dev.puzzleq.runtime.state.Home;
 import java.time.Duration;
@@ -156,11 +155,10 @@ final class Batch {
     return true;
   }
 
-  /** Drops the producer and undoes the batch. Returns the send that made it fail, if one did. */
-  Optional<FailedSend> abandon() {
-    Optional<FailedSend> cause = transactions.closeProducer();
+  /** Drops the producer and undoes the batch. */
+  void abandon() {
+    transactions.closeProducer();
     end(members());
-    return cause;
   }
 
   private List<Lane> members() {

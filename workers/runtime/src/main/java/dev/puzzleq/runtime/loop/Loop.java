@@ -3,10 +3,9 @@ package dev.puzzleq.runtime.loop;
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.runtime.cluster.Backoff;
 import dev.puzzleq.runtime.cluster.CannotRun;
-import dev.puzzleq.runtime.reply.FailedSend;
 import dev.puzzleq.runtime.reply.FailingTopics;
 import dev.puzzleq.runtime.reply.ReplyRules;
-import dev.puzzleq.runtime.reply.SendWatch;
+import dev.puzzleq.runtime.reply.Sends;
 import dev.puzzleq.runtime.reply.TopicFacts;
 import dev.puzzleq.runtime.state.Home;
 import java.time.Duration;
@@ -44,7 +43,7 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
   private final TopicFacts facts;
   private final FailingTopics failing;
   private final Transactions transactions;
-  private final SendWatch sendWatch;
+
   private final RequestTopic requests;
   private final Lanes lanes;
   private final Membership membership;
@@ -66,7 +65,7 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
     facts = new TopicFacts(wiring.cluster(), wiring.ownTopics(), clock);
     failing = new FailingTopics(clock);
     transactions = new Transactions(wiring.producers(), facts, failing);
-    sendWatch = new SendWatch(wiring.cluster(), clock);
+
     requests = new RequestTopic(wiring);
     lanes = new Lanes(wiring);
     intake = new Intake(wiring, lanes, requests);
@@ -89,11 +88,6 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
   /** In its group, with every partition given to it running. Any thread may ask. */
   public boolean isReady() {
     return ready;
-  }
-
-  /** To be called about ten times a second by one other thread; see {@link SendWatch}. */
-  public void watchSends() {
-    sendWatch.look(transactions.sends());
   }
 
   /** One round, which keeps up with the group. Throws {@link CannotRun} if it must be the last. */
@@ -223,7 +217,8 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
       CannotRun.throwIfFinal(failure);
     }
     long batchBytes = batch.bytes();
-    Optional<FailedSend> send = FailedSend.blamedFor(failure, batch.abandon());
+    Optional<Sends.Failed> send = transactions.blame(failure);
+    batch.abandon();
     wiring.meters().aborted();
     send.ifPresent(failed -> facts.forget(failed.topic()));
     if (send.isPresent() && failing.recordFailure(send.get(), facts.isOwn(send.get().topic()))) {

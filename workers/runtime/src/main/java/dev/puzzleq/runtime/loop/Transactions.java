@@ -2,7 +2,6 @@ package dev.puzzleq.runtime.loop;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.puzzleq.runtime.reply.FailedSend;
 import dev.puzzleq.runtime.reply.FailingTopics;
 import dev.puzzleq.runtime.reply.Sends;
 import dev.puzzleq.runtime.reply.TopicFacts;
@@ -33,8 +32,8 @@ final class Transactions {
   private final FailingTopics failing;
   private @Nullable Producer<byte[], byte[]> producer;
 
-  /** Of the open transaction. Volatile because {@link SendWatch} reads it from its own thread. */
-  private volatile @Nullable Sends sends;
+  /** Of the open transaction. */
+  private @Nullable Sends sends;
 
   Transactions(
       Supplier<Producer<byte[], byte[]>> producers, TopicFacts facts, FailingTopics failing) {
@@ -49,10 +48,6 @@ final class Transactions {
 
   boolean hasBegun() {
     return sends != null;
-  }
-
-  @Nullable Sends sends() {
-    return sends;
   }
 
   /** Fences the last producer that had this transactional id, and settles its transaction. */
@@ -108,36 +103,31 @@ final class Transactions {
   /** If this throws, the transaction may have committed all the same. */
   void commit() {
     call(Producer::commitTransaction);
-    endTransaction();
+    requireNonNull(sends).topicNames().forEach(failing::recordSuccess);
+    sends = null;
   }
 
-  /** Drops the producer. Returns the send that made its transaction fail, if one did. */
-  Optional<FailedSend> closeProducer() {
-    Optional<FailedSend> cause = Optional.ofNullable(sends).flatMap(Sends::failure);
-    endTransaction();
+  /** The send that made the open transaction fail like this, if one did. */
+  Optional<Sends.Failed> blame(KafkaException failure) {
+    return Optional.ofNullable(sends).flatMap(open -> open.blame(failure));
+  }
+
+  void closeProducer() {
+    sends = null;
     if (producer != null) {
       producer.close(Duration.ZERO);
       producer = null;
     }
-    return cause;
   }
 
   private Sends begin() {
     Sends open = sends;
     if (open == null) {
       call(Producer::beginTransaction);
-      open = new Sends(requireNonNull(producer), facts, failing);
+      open = new Sends(facts::isOwn);
       sends = open;
     }
     return open;
-  }
-
-  private void endTransaction() {
-    Sends ended = sends;
-    sends = null;
-    if (ended != null) {
-      ended.end();
-    }
   }
 
   /**

@@ -5,8 +5,13 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.LongSupplier;
+import org.apache.kafka.common.InvalidRecordException;
+import org.apache.kafka.common.errors.InvalidTimestampException;
+import org.apache.kafka.common.errors.InvalidTopicException;
+import org.apache.kafka.common.errors.RecordBatchTooLargeException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -18,16 +23,14 @@ import org.slf4j.LoggerFactory;
  *
  * <p>A timeout is no verdict: a frozen broker and a byte quota cause one too. A topic is refused
  * only when the broker refuses it, or when it keeps timing out while the deployment's own topics
- * work. Any accepted record clears a topic of suspicion.
+ * work. A commit with records for the topic clears it of suspicion.
  */
 public final class FailingTopics {
   private static final Logger LOG = LoggerFactory.getLogger(FailingTopics.class);
   private static final Duration REFUSED_FOR = Duration.ofSeconds(30);
   private static final Duration REMEMBERED_FOR = Duration.ofMinutes(10);
 
-  /** Longer than it takes a cluster to replace a leader that has died. */
-  private static final Duration TIMEOUTS_BORNE_FOR = Duration.ofSeconds(20);
-
+  /** They take longer than a cluster needs to replace a leader that has died. */
   private static final int TIMEOUTS_BORNE = 3;
 
   /** Jobs for a topic that failed wait this long, in which the other lanes redo their batch. */
@@ -35,16 +38,10 @@ public final class FailingTopics {
 
   private static final Duration HELD_AFTER_TIMEOUT = Duration.ofSeconds(2);
 
-  private static final class History {
-    long failedAt;
-    Duration held = Duration.ZERO;
-    @Nullable String refusal;
-    int maxBytes = Integer.MAX_VALUE;
-    int timeouts;
-    long firstTimeoutAt;
-  }
+  /** A topic's last failure, and how many timeouts in a row have led up to it. */
+  private record Failure(long at, int maxBytes, int timeouts, @Nullable String refusal) {}
 
-  private final Map<String, History> histories = new HashMap<>();
+  private final Map<String, Failure> failures = new HashMap<>();
   private final LongSupplier clock;
 
   public FailingTopics(LongSupplier clock) {
@@ -55,84 +52,65 @@ public final class FailingTopics {
    * Returns whether the topic is to blame. If it is not, the fault lies with the cluster or the
    * transaction. An own topic is never refused, since no job could then be answered.
    */
-  public boolean recordFailure(FailedSend send, boolean isOwnTopic) {
-    histories.values().removeIf(history -> !isWithin(REMEMBERED_FOR, history.failedAt));
-    if (send.cause() instanceof RecordTooLargeException) {
-      History history = failed(send, HELD_AFTER_ANSWER);
-      history.maxBytes = Math.min(history.maxBytes, send.largestBytes() - 1);
-    } else if (isOwnTopic) {
-      return false;
-    } else if (send.isRefusal()) {
-      refuse(send, failed(send, HELD_AFTER_ANSWER));
-    } else if (send.cause() instanceof UnknownTopicOrPartitionException) {
-      failed(send, HELD_AFTER_ANSWER); // the topic's facts will tell the rest
-    } else if (send.cause() instanceof RetriableException && send.alone()) {
-      History history = failed(send, HELD_AFTER_TIMEOUT);
-      if (history.timeouts++ == 0) {
-        history.firstTimeoutAt = history.failedAt;
-      }
-      if (history.timeouts >= TIMEOUTS_BORNE
-          && !isWithin(TIMEOUTS_BORNE_FOR, history.firstTimeoutAt)) {
-        refuse(send, history);
-      }
-      return false;
-    } else {
+  public boolean recordFailure(Sends.Failed send, boolean isOwnTopic) {
+    failures.keySet().removeIf(topic -> within(REMEMBERED_FOR, topic) == null);
+    Exception cause = send.cause();
+    boolean tooLarge = cause instanceof RecordTooLargeException;
+    boolean refused = !isOwnTopic && isRefusal(cause);
+    // Of a topic that is unknown, the topic's facts will tell the rest.
+    boolean blamed =
+        tooLarge || refused || (!isOwnTopic && cause instanceof UnknownTopicOrPartitionException);
+    if (!blamed && (isOwnTopic || !(cause instanceof RetriableException) || !send.alone())) {
       return false;
     }
-    return true;
-  }
-
-  /** The topic has accepted a record. */
-  void recordSuccess(String topic) {
-    History history = histories.get(topic);
-    if (history != null) {
-      history.timeouts = 0;
+    Failure last = failures.getOrDefault(send.topic(), new Failure(0, Integer.MAX_VALUE, 0, null));
+    int maxBytes = tooLarge ? Math.min(last.maxBytes(), send.largestBytes() - 1) : last.maxBytes();
+    int timeouts = blamed ? 0 : last.timeouts() + 1;
+    String refusal = null;
+    if (refused || timeouts >= TIMEOUTS_BORNE) {
+      refusal = "turned a reply down (" + Failures.describe(cause) + ")";
+      LOG.warn(
+          "reply topic {} {}; refusing it for {} s",
+          send.topic(),
+          refusal,
+          REFUSED_FOR.toSeconds());
     }
+    failures.put(send.topic(), new Failure(clock.getAsLong(), maxBytes, timeouts, refusal));
+    return blamed;
   }
 
-  /** The topic's last sends timed out, so the next one is not waited for as long. */
-  boolean isSuspect(String topic) {
-    History history = histories.get(topic);
-    return history != null && history.timeouts > 0;
+  /** The broker said no to this topic, and would say so again. */
+  private static boolean isRefusal(Exception cause) {
+    return cause instanceof TopicAuthorizationException
+        || cause instanceof RecordBatchTooLargeException
+        || cause instanceof InvalidRecordException
+        || cause instanceof InvalidTimestampException
+        || cause instanceof InvalidTopicException;
+  }
+
+  public void recordSuccess(String topic) {
+    failures.computeIfPresent(topic, (unused, last) -> last.timeouts() > 0 ? null : last);
   }
 
   boolean holdsJobsBack(String topic) {
-    History history = histories.get(topic);
-    return history != null && isWithin(history.held, history.failedAt);
+    Failure last = within(HELD_AFTER_TIMEOUT, topic);
+    return last != null && (last.timeouts() > 0 || within(HELD_AFTER_ANSWER, topic) != null);
   }
 
   /** Why the topic is refused, if it is. */
   @Nullable String refusal(String topic) {
-    History history = histories.get(topic);
-    return history != null && isWithin(REFUSED_FOR, history.failedAt) ? history.refusal : null;
+    Failure last = within(REFUSED_FOR, topic);
+    return last == null ? null : last.refusal();
   }
 
   /** The largest record that the topic takes, by its settings and by what it has turned down. */
   int maxBytes(TopicFacts.Found topic) {
-    History history = histories.get(topic.topic());
-    return history != null && isWithin(REFUSED_FOR, history.failedAt)
-        ? Math.min(history.maxBytes, topic.maxBytes())
-        : topic.maxBytes();
+    Failure last = within(REFUSED_FOR, topic.topic());
+    return last == null ? topic.maxBytes() : Math.min(last.maxBytes(), topic.maxBytes());
   }
 
-  private History failed(FailedSend send, Duration held) {
-    History history = histories.computeIfAbsent(send.topic(), unused -> new History());
-    history.failedAt = clock.getAsLong();
-    history.held = held;
-    history.refusal = null;
-    return history;
-  }
-
-  private static void refuse(FailedSend send, History history) {
-    history.refusal = "turned a reply down (" + Failures.describe(send.cause()) + ")";
-    LOG.warn(
-        "reply topic {} {}; refusing it for {} s",
-        send.topic(),
-        history.refusal,
-        REFUSED_FOR.toSeconds());
-  }
-
-  private boolean isWithin(Duration time, long since) {
-    return clock.getAsLong() - since < time.toNanos();
+  private @Nullable Failure within(Duration time, String topic) {
+    Failure last = failures.get(topic);
+    return last != null && clock.getAsLong() - last.at() < time.toNanos() ? last : null;
   }
 }

@@ -1,103 +1,67 @@
 package dev.puzzleq.runtime.reply;
 
+import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.runtime.job.Output;
-import java.time.Duration;
-import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.producer.Callback;
-import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts one transaction's records, topic by topic, as they are sent and accepted. The counts tell
- * a topic that fails alone from a cluster that is slow for all.
- *
- * <p>Three threads meet here: the loop sends, the producer's network thread calls back, and {@link
- * SendWatch} looks on. Each count has one writer, and so needs no atomic increment.
+ * Counts one transaction's records, topic by topic, as the loop sends them and the producer's
+ * thread hears that they were accepted. The counts tell a topic that fails alone from a cluster
+ * that is slow for all. Each has one writer, and so needs no atomic increment.
  */
 public final class Sends {
-  /** The records for one topic. */
-  final class ToTopic implements Callback {
+  /**
+   * The send that failed its transaction.
+   *
+   * @param largestBytes of the transaction's records for this topic
+   * @param alone the topic accepted nothing, while the group and the deployment's own topics did
+   */
+  public record Failed(String topic, Exception cause, int largestBytes, boolean alone) {}
+
+  private final class ToTopic implements Callback {
     final String name;
+    final AtomicInteger sent = new AtomicInteger();
+    final AtomicInteger accepted = new AtomicInteger();
+    volatile int largestBytes;
 
-    /** As the jobs saw it. */
-    final Uuid id;
-
-    final boolean suspect;
-    private final boolean own;
-    private final AtomicInteger sent = new AtomicInteger();
-    private final AtomicInteger accepted = new AtomicInteger();
-    private volatile int largestBytes;
-
-    private ToTopic(String name) {
+    ToTopic(String name) {
       this.name = name;
-      this.id = facts.idOf(name);
-      this.own = facts.isOwn(name);
-      this.suspect = failing.isSuspect(name);
     }
 
     @Override
     public void onCompletion(RecordMetadata where, @Nullable Exception failure) {
       if (failure == null) {
         accepted.setRelease(accepted.getPlain() + 1);
-      } else {
-        fail(failure);
-      }
-    }
-
-    int accepted() {
-      return accepted.get();
-    }
-
-    boolean isWaiting() {
-      return accepted.get() < sent.get();
-    }
-
-    /** This topic has accepted nothing, while the group and the deployment's own topics have. */
-    boolean isStuckAlone() {
-      return offsetsAccepted
-          && accepted() == 0
-          && topics().stream().noneMatch(topic -> topic.own && topic.isWaiting());
-    }
-
-    /** Fails the transaction now, if it still waits. Closing the producer wakes the loop. */
-    void abandon(KafkaException reason) {
-      if (isWaiting()) {
-        fail(reason);
-        producer.close(Duration.ZERO);
-      }
-    }
-
-    private void fail(Exception cause) {
-      if (firstFailure.get() == null) {
-        firstFailure.compareAndSet(null, new FailedSend(name, cause, largestBytes, isStuckAlone()));
+      } else if (first == null) {
+        boolean ownTopicsWait =
+            topics.values().stream()
+                .anyMatch(it -> isOwn.test(it.name) && it.accepted.get() < it.sent.get());
+        boolean alone = offsetsAccepted && accepted.get() == 0 && !ownTopicsWait;
+        first = new Failed(name, failure, largestBytes, alone);
       }
     }
   }
 
-  private final Producer<?, ?> producer;
-  private final TopicFacts facts;
-  private final FailingTopics failing;
+  private final Predicate<String> isOwn;
   private final Map<String, ToTopic> topics = new ConcurrentHashMap<>();
-
-  /** The other sends fail in the wake of the first, whatever their topic. */
-  private final AtomicReference<@Nullable FailedSend> firstFailure = new AtomicReference<>();
-
   private volatile boolean offsetsAccepted;
 
-  public Sends(Producer<?, ?> producer, TopicFacts facts, FailingTopics failing) {
-    this.producer = producer;
-    this.facts = facts;
-    this.failing = failing;
+  /** The other sends fail in the wake of the first, whatever their topic. */
+  private volatile @Nullable Failed first;
+
+  public Sends(Predicate<String> isOwn) {
+    this.isOwn = isOwn;
   }
 
   /** Counts a record that is about to be sent, and returns the callback to send it with. */
@@ -120,29 +84,31 @@ public final class Sends {
     offsetsAccepted = true;
   }
 
-  Collection<ToTopic> topics() {
-    return topics.values();
-  }
-
   public Set<String> topicNames() {
     return topics.keySet();
   }
 
-  /** Clears the topics that have accepted a record of suspicion. */
-  public void end() {
-    topics().stream()
-        .filter(topic -> topic.accepted() > 0)
-        .forEach(topic -> failing.recordSuccess(topic.name));
-  }
-
-  public Optional<FailedSend> failure() {
-    return Optional.ofNullable(firstFailure.get());
-  }
-
   public void throwIfFailed() {
-    FailedSend failed = firstFailure.get();
+    Failed failed = first;
     if (failed != null) {
       throw new KafkaException(failed.cause());
     }
+  }
+
+  /**
+   * The send that is to blame for a failure, if one is. Brokers before 4.0 deny a topic when it
+   * joins the transaction. That fails the records of every topic, and can be thrown before any
+   * callback has run, so only the exception names the right topic.
+   */
+  public Optional<Failed> blame(Exception failure) {
+    Optional<Failed> heard = Optional.ofNullable(first);
+    return Failures.find(failure, TopicAuthorizationException.class)
+        .or(() -> heard.flatMap(it -> Failures.find(it.cause(), TopicAuthorizationException.class)))
+        .flatMap(
+            denied ->
+                denied.unauthorizedTopics().stream()
+                    .findAny()
+                    .map(topic -> new Failed(topic, denied, 0, false)))
+        .or(() -> heard);
   }
 }

@@ -16,7 +16,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongSupplier;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -37,8 +36,7 @@ public final class TopicFacts {
     long poll();
   }
 
-  public record Found(
-      String topic, Uuid id, int partitions, int maxBytes, boolean compacted, long poll)
+  public record Found(String topic, int partitions, int maxBytes, boolean compacted, long poll)
       implements Fact {}
 
   /** The topic does not exist, or the workers may not see it. */
@@ -109,11 +107,6 @@ public final class TopicFacts {
     return firstUses;
   }
 
-  /** The topic's id as last seen, or the zero id. */
-  public Uuid idOf(String topic) {
-    return facts.get(topic) instanceof Found found ? found.id() : Uuid.ZERO_UUID;
-  }
-
   /** A send to the topic failed, so what is known of it may be out of date. */
   public void forget(String topic) {
     facts.remove(topic);
@@ -152,8 +145,7 @@ public final class TopicFacts {
   }
 
   private static Fact found(TopicInfo info, long poll) {
-    return new Found(
-        info.name(), info.id(), info.partitions(), info.maxRecordBytes(), info.compacted(), poll);
+    return new Found(info.name(), info.partitions(), info.maxRecordBytes(), info.compacted(), poll);
   }
 
   /** Empty if the failure is no verdict. Any failure of an own topic fails the whole question. */

@@ -38,7 +38,6 @@ final class FakeProducer extends MockProducer<byte[], byte[]> {
 
   private final FakeKafka kafka;
   private final String id;
-  private final Runnable whileBlocked;
   private final List<Unanswered> unanswered = new ArrayList<>();
   private int epoch;
   private boolean closed;
@@ -47,10 +46,9 @@ final class FakeProducer extends MockProducer<byte[], byte[]> {
   /** Under a byte quota, the broker takes no record before this time. */
   private long mutedUntil = Long.MIN_VALUE;
 
-  FakeProducer(FakeKafka kafka, String id, Runnable whileBlocked) {
+  FakeProducer(FakeKafka kafka, String id) {
     this.kafka = kafka;
     this.id = id;
-    this.whileBlocked = whileBlocked;
   }
 
   @Override
@@ -82,7 +80,6 @@ final class FakeProducer extends MockProducer<byte[], byte[]> {
     kafka.call("flush");
     for (answerSends(); !unanswered.isEmpty(); answerSends()) {
       kafka.pass(TICK);
-      whileBlocked.run();
     }
   }
 
@@ -163,7 +160,6 @@ final class FakeProducer extends MockProducer<byte[], byte[]> {
         throw new TimeoutException(name + " got no answer");
       }
       kafka.pass(TICK);
-      whileBlocked.run();
     }
   }
 

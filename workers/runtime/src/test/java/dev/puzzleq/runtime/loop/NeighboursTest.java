@@ -59,11 +59,11 @@ class NeighboursTest {
   }
 
   @Test
-  void aReplyTopicThatIsDeletedUnderAJobIsFoundOutLongBeforeTheSendTimesOut() {
+  void aReplyTopicThatIsDeletedUnderAJobCostsOthersOneTimeout() {
     sim.waitOf(callers.send(3, "add", REPLY_TO, "replies.a"));
     kafka.topics.remove("replies.a");
     Callers.Sent job = callers.send(0, "add", REPLY_TO, "replies.a");
-    assertThat(waitOfANeighbour()).isLessThan(Duration.ofMillis(1500));
+    assertThat(waitOfANeighbour()).isLessThan(Duration.ofSeconds(8));
     assertThat(errorOf(job)).contains("does not exist");
   }
 
@@ -89,14 +89,13 @@ class NeighboursTest {
   }
 
   @Test
-  void aTopicThatAloneStaysSilentIsRefusedInTheEndAndCostsOthersOneTimeout() {
+  void aTopicThatAloneStaysSilentIsRefusedInTheEndAndOthersGoOnBetweenItsTimeouts() {
     sim.waitOf(callers.send(3, "add", REPLY_TO, "replies.a"));
     kafka.silent.add("replies.a");
     Callers.Sent job = callers.sendExpecting("error", 0, "add", REPLY_TO, "replies.a");
-    assertThat(waitOfANeighbour()).isLessThan(Duration.ofSeconds(8));
     while (callers.replyTo(job).isEmpty()) {
-      assertThat(waitOfANeighbour()).isLessThan(Duration.ofSeconds(2));
-      assertThat(Duration.ofNanos(kafka.now)).isLessThan(Duration.ofMinutes(1));
+      assertThat(waitOfANeighbour()).isLessThan(Duration.ofSeconds(8));
+      assertThat(Duration.ofNanos(kafka.now)).isLessThan(Duration.ofSeconds(35));
       sim.runFor(Duration.ofMillis(300));
     }
     assertThat(errorOf(job)).contains("turned a reply down");

@@ -16,7 +16,6 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -76,12 +75,12 @@ final class Simulation {
     InstantSource calendar = () -> Instant.ofEpochMilli(kafka.millis() + kafka.workersAheadMillis);
     var topic = new StateTopic(TOPICS, Tally.PUZZLE, kafka.topics.get(STATE), HOMES.homes());
     var consumer = new FakeConsumer(kafka, name);
-    var loop = new AtomicReference<Loop>();
+
     var ownMeters =
         new Meters(
             registry, handler, new ThreadIds(TOPICS, name, "1", ids(name).queue(), meters.size()));
     meters.add(ownMeters); // a registry holds its gauges' sources weakly
-    loop.set(
+    var loop =
         new Loop(
             new Wiring(
                 handler,
@@ -93,7 +92,7 @@ final class Simulation {
                 new ReplyTopics(TOPICS, List.of("replies.*", "sim.*")),
                 consumer,
                 () -> consumer.metadataUpdates,
-                () -> new FakeProducer(kafka, ids(name).transactionalId(), loop.get()::watchSends),
+                () -> new FakeProducer(kafka, ids(name).transactionalId()),
                 () -> new FakeConsumer(kafka, name),
                 kafka.cluster,
                 "cluster",
@@ -101,8 +100,8 @@ final class Simulation {
                 batchBytes,
                 FakeConsumer.RECORDS_PER_POLL,
                 () -> kafka.now,
-                calendar)));
-    var member = new Member(name, loop.get(), consumer);
+                calendar));
+    var member = new Member(name, loop, consumer);
     members.add(member);
     return member;
   }

@@ -3,8 +3,8 @@ package dev.puzzleq.runtime.reply;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
-import java.util.Optional;
 import java.util.Set;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
@@ -18,7 +18,7 @@ class FailingTopicsTest {
     for (int i = 0; i < times; i++) {
       now += Duration.ofSeconds(11).toNanos();
       failing.recordFailure(
-          new FailedSend(topic, new TimeoutException(), 100, alone), topic.equals("own"));
+          new Sends.Failed(topic, new TimeoutException(), 100, alone), topic.equals("own"));
     }
   }
 
@@ -47,12 +47,12 @@ class FailingTopicsTest {
   @Test
   void aDenialIsBlamedOnTheTopicThatItNamesWhicheverSendFailedFirst() {
     var denial = new TopicAuthorizationException(Set.of("denied"));
-    var first = Optional.of(new FailedSend("innocent", denial, 100, false));
-    assertThat(FailedSend.blamedFor(new KafkaException("in its wake"), first))
-        .map(FailedSend::topic)
-        .hasValue("denied");
-    assertThat(FailedSend.blamedFor(new KafkaException(denial), Optional.empty()))
-        .map(FailedSend::topic)
+    var sends = new Sends(topic -> false);
+    assertThat(sends.blame(new KafkaException(denial))).map(Sends.Failed::topic).hasValue("denied");
+
+    sends.count(new ProducerRecord<>("innocent", new byte[1])).onCompletion(null, denial);
+    assertThat(sends.blame(new KafkaException("in its wake")))
+        .map(Sends.Failed::topic)
         .hasValue("denied");
   }
 }
