@@ -85,9 +85,17 @@ final class Clients implements AutoCloseable {
   }
 
   Consumer<byte[], byte[]> stateReader() {
-    // The next partition is not fetched until the last fetch returns, hence the short wait.
+    // A new partition is not fetched until the last fetch returns, hence the short wait.
     Map<String, ?> config =
-        Map.of("fetch.max.wait.ms", 10, "max.poll.records", 2000, "default.api.timeout.ms", 10_000);
+        Map.of(
+            "fetch.max.wait.ms",
+            10,
+            "fetch.max.bytes",
+            4 * 1024 * 1024,
+            "max.poll.records",
+            2000,
+            "default.api.timeout.ms",
+            10_000);
     return new KafkaConsumer<>(
         named(settings.clients().consumer(config), ids.clientId() + "-state"),
         new ByteArrayDeserializer(),

@@ -87,14 +87,14 @@ public interface Cluster {
 
   /** Empty if there is no such topic. */
   default Optional<TopicInfo> find(String topic) {
-    try {
-      return Optional.of(describe(topic));
-    } catch (UnknownTopicOrPartitionException e) {
-      return Optional.empty();
-    }
+    return Failures.await(describeExisting(List.of(topic))).stream().findAny();
+  }
+
+  default CompletableFuture<Long> offsetLater(Mark mark, TopicPartition partition) {
+    return offsetsOf(mark, List.of(partition)).thenApply(all -> requireNonNull(all.get(partition)));
   }
 
   default long offsetOf(Mark mark, TopicPartition partition) {
-    return requireNonNull(Failures.await(offsetsOf(mark, List.of(partition))).get(partition));
+    return Failures.await(offsetLater(mark, partition));
   }
 }

@@ -3,9 +3,11 @@ package dev.puzzleq.runtime.cluster;
 import dev.puzzleq.contracts.internal.Failures;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
@@ -39,6 +41,9 @@ public record TopicSetup(Admin admin, int partitions, Optional<Short> replicatio
   /** Returns the names of the topics that it created. */
   public List<String> createAndCheck(List<TopicPlan> plans) {
     List<String> created = create(plans);
+    if (!created.isEmpty()) {
+      LOG.info("created {} topics", created.size());
+    }
     check(plans);
     return created;
   }
@@ -58,7 +63,10 @@ public record TopicSetup(Admin admin, int partitions, Optional<Short> replicatio
   }
 
   private List<String> create(List<TopicPlan> plans) {
-    Map<String, Integer> existing = partitionCounts(plans);
+    List<String> names = plans.stream().map(TopicPlan::name).toList();
+    Map<String, Integer> existing =
+        Failures.await(new AdminCluster(admin).describeExisting(names)).stream()
+            .collect(Collectors.toMap(TopicInfo::name, TopicInfo::partitions));
     Optional<TopicPlan> missing =
         plans.stream().filter(plan -> !existing.containsKey(plan.name())).findFirst();
     if (missing.isEmpty()) {
@@ -84,17 +92,11 @@ public record TopicSetup(Admin admin, int partitions, Optional<Short> replicatio
         creations.add(new Creation(plan, topic, admin.createTopics(List.of(topic)).all()));
       }
     }
-    var allowed = new AllowedSettings(admin);
-    List<String> created = new ArrayList<>();
-    for (Creation creation : creations) {
-      if (finish(creation, allowed)) {
-        created.add(creation.plan().name());
-      }
-    }
-    if (!created.isEmpty()) {
-      LOG.info("created {} topics", created.size());
-    }
-    return created;
+    var allowed = new HashMap<TopicPlan.Role, Map<String, String>>();
+    return creations.stream()
+        .filter(it -> finish(it, allowed))
+        .map(it -> it.plan().name())
+        .toList();
   }
 
   /** For a worker that may not create topics. */
@@ -124,19 +126,18 @@ public record TopicSetup(Admin admin, int partitions, Optional<Short> replicatio
     var setting = new ConfigEntry(name, plan.config().get(name));
     var topic = new ConfigResource(ConfigResource.Type.TOPIC, plan.name());
     var change = List.of(new AlterConfigOp(setting, AlterConfigOp.OpType.SET));
-    try {
-      Failures.await(admin.incrementalAlterConfigs(Map.of(topic, change)).all());
-      LOG.info("set {}={} on {}, to keep restores short", name, setting.value(), plan.name());
-    } catch (RetriableException e) {
-      throw e;
-    } catch (KafkaException e) {
-      LOG.warn(
-          "restores grow slow without {}={} on {}; set it with kafka-configs.sh, since the cluster refused: {}",
-          name,
-          setting.value(),
-          plan.name(),
-          Failures.describe(e));
-    }
+    refusal(admin.incrementalAlterConfigs(Map.of(topic, change)).all())
+        .ifPresentOrElse(
+            why ->
+                LOG.warn(
+                    "restores grow slow without {}={} on {}; set it with kafka-configs.sh, since the cluster refused: {}",
+                    name,
+                    setting.value(),
+                    plan.name(),
+                    why),
+            () ->
+                LOG.info(
+                    "set {}={} on {}, to keep restores short", name, setting.value(), plan.name()));
   }
 
   /** The options shape only the topics that are created. */
@@ -167,12 +168,6 @@ public record TopicSetup(Admin admin, int partitions, Optional<Short> replicatio
     }
   }
 
-  private Map<String, Integer> partitionCounts(List<TopicPlan> plans) {
-    List<String> names = plans.stream().map(TopicPlan::name).toList();
-    return Failures.await(new AdminCluster(admin).describeExisting(names)).stream()
-        .collect(Collectors.toMap(TopicInfo::name, TopicInfo::partitions));
-  }
-
   /**
    * A stock cluster of any size defaults to one replica, so its defaults count only where they are
    * higher than ours. A request that only validates shows them, and needs no ACL on the cluster.
@@ -181,18 +176,13 @@ public record TopicSetup(Admin admin, int partitions, Optional<Short> replicatio
     int factor = Math.min(TopicInfo.SAFE_REPLICAS, new AdminCluster(admin).brokers());
     long inSync = TopicInfo.SAFE_IN_SYNC;
     var trial = new NewTopic(missing.name(), Optional.of(1), Optional.empty());
-    CreateTopicsResult defaults =
-        admin.createTopics(List.of(trial), new CreateTopicsOptions().validateOnly(true));
-    try {
+    CreateTopicsResult defaults = validate(trial);
+    if (refusal(defaults.replicationFactor(trial.name())).isEmpty()) {
       factor = Math.max(factor, Failures.await(defaults.replicationFactor(trial.name())));
       ConfigEntry least =
           Failures.await(defaults.config(trial.name()))
               .get(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG);
       inSync = least == null ? inSync : Math.max(inSync, Long.parseLong(least.value()));
-    } catch (RetriableException e) {
-      throw e;
-    } catch (KafkaException e) {
-      LOG.debug("the cluster does not tell its defaults for a topic", e);
     }
     short chosen = replicationFactor.orElse((short) factor);
     return new Replication(chosen, Math.min(chosen, inSync));
@@ -207,34 +197,64 @@ public record TopicSetup(Admin admin, int partitions, Optional<Short> replicatio
   }
 
   /** Returns false if another worker was faster. */
-  private boolean finish(Creation creation, AllowedSettings allowed) {
+  private boolean finish(Creation creation, Map<TopicPlan.Role, Map<String, String>> allowed) {
+    TopicPlan plan = creation.plan();
     NewTopic topic = creation.topic();
     try {
-      if (isRefused(creation.outcome())) {
-        topic.configs(allowed.of(creation.plan(), topic));
-        Failures.await(admin.createTopics(List.of(topic)).all());
+      if (refusal(creation.outcome()).isPresent()) {
+        topic.configs(allowed.computeIfAbsent(plan.role(), role -> allowedSettings(plan, topic)));
+        Optional<String> why = refusal(admin.createTopics(List.of(topic)).all());
+        if (why.isPresent()) {
+          Map<String, String> essential = plan.essentialConfig();
+          String needs = essential.isEmpty() ? "" : ", which loses state without " + essential;
+          throw new CannotRun("cannot create the topic " + plan.name() + needs + ": " + why.get());
+        }
       }
       return true;
     } catch (TopicExistsException e) {
       return false;
-    } catch (RetriableException e) {
-      throw e;
-    } catch (KafkaException e) {
-      Map<String, String> essential = creation.plan().essentialConfig();
-      String needs = essential.isEmpty() ? "" : ", which loses state without " + essential;
-      throw new CannotRun(
-          "cannot create the topic " + topic.name() + needs + ": " + Failures.describe(e), e);
     }
   }
 
-  private static boolean isRefused(KafkaFuture<Void> creation) {
+  /**
+   * Managed clusters refuse some settings by policy, and older brokers do not know others. Each
+   * words its refusal differently, so the settings are tried one by one.
+   */
+  private Map<String, String> allowedSettings(TopicPlan plan, NewTopic topic) {
+    Map<String, String> wanted = topic.configs();
+    var allowed = new TreeMap<>(plan.essentialConfig());
+    if (refusal(validate(topic.configs(allowed)).all()).isPresent()) {
+      return allowed; // no tuning is to blame, and creating the topic will say what is
+    }
+    wanted.forEach(
+        (name, value) -> {
+          allowed.put(name, value);
+          Optional<String> why = refusal(validate(topic).all());
+          if (why.isPresent()) {
+            LOG.warn(
+                "the cluster refuses {}={}, so {} and topics like it go without: {}",
+                name,
+                allowed.remove(name),
+                topic.name(),
+                why.get());
+          }
+        });
+    return allowed;
+  }
+
+  private CreateTopicsResult validate(NewTopic trial) {
+    return admin.createTopics(List.of(trial), new CreateTopicsOptions().validateOnly(true));
+  }
+
+  /** Why the cluster said no, if it did. A failure that is worth a retry is thrown. */
+  private static Optional<String> refusal(KafkaFuture<?> request) {
     try {
-      Failures.await(creation);
-      return false;
+      Failures.await(request);
+      return Optional.empty();
     } catch (RetriableException | TopicExistsException e) {
       throw e;
     } catch (KafkaException e) {
-      return true;
+      return Optional.of(Failures.describe(e));
     }
   }
 }

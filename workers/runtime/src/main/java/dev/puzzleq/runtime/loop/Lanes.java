@@ -40,6 +40,14 @@ final class Lanes {
     return all().stream().filter(lane -> lane.phase() == phase).toList();
   }
 
+  List<Home> homes() {
+    return homesOf(all());
+  }
+
+  List<Home> runningHomes() {
+    return homesOf(in(Lane.Phase.RUNNING));
+  }
+
   static List<Home> homesOf(Collection<Lane> some) {
     return some.stream().flatMap(lane -> lane.home().stream()).toList();
   }

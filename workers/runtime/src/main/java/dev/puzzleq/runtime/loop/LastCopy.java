@@ -38,14 +38,14 @@ final class LastCopy {
 
   /** Asks about the topic now and then, without waiting for the answer. */
   void watch() {
-    if (!states().isEmpty()) {
+    if (!lanes.runningHomes().isEmpty()) {
       question.poll(this::ask).ifPresent(this::receive);
     }
   }
 
   /** For when lanes are about to end. It waits for the cluster, but only for a moment. */
   void lookOnceMore() {
-    if (!states().isEmpty()) {
+    if (!lanes.runningHomes().isEmpty()) {
       var news = ask().thenApply(Optional::of).exceptionally(failure -> Optional.empty());
       Failures.await(news.completeOnTimeout(Optional.empty(), 1, TimeUnit.SECONDS))
           .ifPresent(this::receive);
@@ -53,7 +53,8 @@ final class LastCopy {
   }
 
   private CompletableFuture<News> ask() {
-    List<TopicPartition> partitions = states().stream().map(Home::partition).distinct().toList();
+    List<TopicPartition> partitions =
+        lanes.runningHomes().stream().map(Home::partition).distinct().toList();
     var plan = new TopicPlan(partitions.get(0).topic(), TopicPlan.Role.STATE);
     Cluster cluster = wiring.cluster();
     return cluster
@@ -67,12 +68,8 @@ final class LastCopy {
 
   private void receive(News news) {
     question.waitFor(news.retentionIsOn() ? ASK_AT_RISK_EVERY : ASK_EVERY);
-    for (Home state : states()) {
-      state.keepWhole(news.retentionIsOn(), news.starts().getOrDefault(state.partition(), 0L));
+    for (Home home : lanes.runningHomes()) {
+      home.keepWhole(news.retentionIsOn(), news.starts().getOrDefault(home.partition(), 0L));
     }
-  }
-
-  private List<Home> states() {
-    return Lanes.homesOf(lanes.in(Lane.Phase.RUNNING));
   }
 }

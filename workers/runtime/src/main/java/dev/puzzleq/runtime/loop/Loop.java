@@ -196,11 +196,11 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
       restore.reportLongWaits(now);
       wiring.meters().sample(lanes);
       if (canRunJobs()) {
-        for (Home state : Lanes.homesOf(lanes.in(Lane.Phase.RUNNING))) {
+        for (Home home : lanes.runningHomes()) {
           // A broker may make a deleted topic again by itself, with too few partitions.
           String events = wiring.ids().topics().events(wiring.handler().name());
           for (String topic : List.of(wiring.requests(), events)) {
-            state.topic().checkHasHomes(topic, facts.partitionsOfOwn(topic));
+            home.topic().checkHasHomes(topic, facts.partitionsOfOwn(topic));
           }
         }
         lastCopy.watch();

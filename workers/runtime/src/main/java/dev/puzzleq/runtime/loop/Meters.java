@@ -6,18 +6,19 @@ import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.runtime.cluster.ThreadIds;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.runtime.state.Home;
-import dev.puzzleq.runtime.state.Store;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.LongStream;
 
@@ -33,17 +34,10 @@ public final class Meters {
   private final Timer commits;
   private final Timer waits;
   private final Timer solves;
-  private volatile long lag;
-  private volatile long restoreLeft;
   private volatile long heldBytes;
-  private volatile long partitions;
-  private volatile long keys;
-  private volatile long usedBytes;
-  private volatile double fullest;
-  private volatile long waitingForOffset;
-  private volatile long waitingForState;
-  private volatile long receipts;
-  private volatile double fullestReceipts;
+
+  /** Only the loop may look at its lanes, so it copies each gauge's value out now and then. */
+  private final List<Consumer<Lanes>> samplers = new ArrayList<>();
 
   private final MeterRegistry registry;
   private final Tags tags;
@@ -52,9 +46,9 @@ public final class Meters {
     this.registry = registry;
     String thread = (ids.queue().equals(handler.name()) ? "" : "slow-") + ids.thread();
     this.tags = Tags.of("puzzle", handler.name(), "thread", thread);
-    successes = outcome("ok");
+    successes = counter("jobs", "Jobs answered", "outcome", "ok");
     for (ErrorCode code : ErrorCode.values()) {
-      errors.put(code, outcome(code.name()));
+      errors.put(code, counter("jobs", "Jobs answered", "outcome", code.name()));
     }
     forwards =
         counter("forwards", "Jobs forwarded to their key's home, or to the topic for slow jobs");
@@ -69,26 +63,38 @@ public final class Meters {
         histogram(
             "wait", "Time from a job's timestamp to its start", 10, 100, 1000, 10_000, 60_000);
     solves = histogram("solve", "Time to read, solve and encode a job", 1, 10, 100, 1000, 10_000);
-    gauge("lag", "Offsets still to be run on the assigned partitions", m -> m.lag);
-    gauge("partitions", "Request partitions assigned", m -> m.partitions);
-    waiting("offset", m -> m.waitingForOffset);
-    waiting("state", m -> m.waitingForState);
+    gauge(
+        "lag",
+        "Offsets still to be run on the assigned partitions",
+        it -> it.all().stream().mapToLong(Lane::lag).sum());
+    gauge("partitions", "Request partitions assigned", it -> it.all().size());
+    String waiting = "Assigned partitions that cannot run jobs yet";
+    gauge(
+        "partitions.waiting",
+        waiting,
+        it -> it.in(Lane.Phase.WAITING_FOR_OFFSET).size(),
+        "for",
+        "offset");
+    gauge("partitions.waiting", waiting, it -> it.in(Lane.Phase.RESTORING).size(), "for", "state");
     if (handler instanceof Handler.Stateful) {
-      gauge("receipts", "Receipts held, those past their window included", m -> m.receipts);
-      gauge(
-          "receipts.used.ratio",
-          "Share of its quota that receipts within their window take on the fullest partition",
-          m -> m.fullestReceipts);
-      gauge(
+      sum(
           "restore.remaining",
           "Offsets left in the state partitions being restored",
-          m -> m.restoreLeft);
-      gauge("keys", "Keys that have state", m -> m.keys);
-      gauge("capacity.used.bytes", "Bytes charged to the quotas", m -> m.usedBytes);
-      gauge(
+          Home::leftToRestore);
+      sum("keys", "Keys that have state", it -> it.store().keys());
+      sum("capacity.used.bytes", "Bytes charged to the quotas", it -> it.store().usedBytes());
+      sum(
+          "receipts",
+          "Receipts held, those past their window included",
+          it -> it.receipts().count());
+      max(
           "capacity.used.ratio",
           "Share of its quota that the fullest partition uses",
-          m -> m.fullest);
+          it -> it.store().usedShare());
+      max(
+          "receipts.used.ratio",
+          "Share of its quota that receipts within their window take on the fullest partition",
+          it -> it.receipts().usedShare(it.clock().present()));
     }
   }
 
@@ -126,31 +132,13 @@ public final class Meters {
     return heldBytes;
   }
 
-  void restoring(long offsetsLeft, Collection<Lane> lanes) {
+  void noteHeap(List<Home> homes) {
     heldBytes =
-        Lanes.homesOf(lanes).stream()
-            .mapToLong(it -> it.store().heldBytes() + it.receipts().usedBytes())
-            .sum();
-    restoreLeft = Math.max(0, offsetsLeft);
+        homes.stream().mapToLong(it -> it.store().heldBytes() + it.receipts().usedBytes()).sum();
   }
 
   void sample(Lanes lanes) {
-
-    lag = lanes.all().stream().mapToLong(Lane::lag).sum();
-    partitions = lanes.all().size();
-    waitingForOffset = lanes.in(Lane.Phase.WAITING_FOR_OFFSET).size();
-    waitingForState = lanes.in(Lane.Phase.RESTORING).size();
-    List<Home> running = Lanes.homesOf(lanes.in(Lane.Phase.RUNNING));
-    receipts = running.stream().mapToLong(it -> it.receipts().count()).sum();
-    fullestReceipts =
-        running.stream()
-            .mapToDouble(it -> it.receipts().usedShare(it.clock().present()))
-            .max()
-            .orElse(0);
-    List<Store> stores = Lanes.homesOf(lanes.all()).stream().map(Home::store).toList();
-    keys = stores.stream().mapToLong(Store::keys).sum();
-    usedBytes = stores.stream().mapToLong(Store::usedBytes).sum();
-    fullest = stores.stream().mapToDouble(Store::usedShare).max().orElse(0);
+    samplers.forEach(sampler -> sampler.accept(lanes));
   }
 
   private Timer histogram(String name, String description, long... boundsInMillis) {
@@ -162,33 +150,28 @@ public final class Meters {
         .register(registry);
   }
 
-  private void waiting(String what, ToDoubleFunction<Meters> read) {
-    Gauge.builder("puzzleq.partitions.waiting", this, read)
-        .description("Assigned partitions that cannot run jobs yet")
-        .tags(tags)
-        .tag("for", what)
-        .register(registry);
-  }
-
-  private Counter outcome(String outcome) {
-    return Counter.builder("puzzleq.jobs")
-        .description("Jobs answered")
-        .tags(tags)
-        .tag("outcome", outcome)
-        .register(registry);
-  }
-
-  private Counter counter(String name, String description) {
+  private Counter counter(String name, String description, String... moreTags) {
     return Counter.builder("puzzleq." + name)
         .description(description)
-        .tags(tags)
+        .tags(tags.and(moreTags))
         .register(registry);
   }
 
-  private void gauge(String name, String description, ToDoubleFunction<Meters> read) {
-    Gauge.builder("puzzleq." + name, this, read)
+  private void sum(String name, String description, ToDoubleFunction<Home> read) {
+    gauge(name, description, lanes -> lanes.homes().stream().mapToDouble(read).sum());
+  }
+
+  private void max(String name, String description, ToDoubleFunction<Home> read) {
+    gauge(name, description, it -> it.runningHomes().stream().mapToDouble(read).max().orElse(0));
+  }
+
+  private void gauge(
+      String name, String description, ToDoubleFunction<Lanes> read, String... moreTags) {
+    var value = new AtomicReference<>(0.0);
+    samplers.add(lanes -> value.set(read.applyAsDouble(lanes)));
+    Gauge.builder("puzzleq." + name, value::get)
         .description(description)
-        .tags(tags)
+        .tags(tags.and(moreTags))
         .register(registry);
   }
 }

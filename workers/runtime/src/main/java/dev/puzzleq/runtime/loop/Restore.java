@@ -1,7 +1,5 @@
 package dev.puzzleq.runtime.loop;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.runtime.cluster.CannotRun;
 import dev.puzzleq.runtime.cluster.Cluster;
@@ -9,7 +7,7 @@ import dev.puzzleq.runtime.cluster.OffsetStamp;
 import dev.puzzleq.runtime.cluster.Question;
 import dev.puzzleq.runtime.state.Home;
 import java.time.Duration;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +19,7 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,9 +41,7 @@ final class Restore {
 
   private static final long SLICE_NANOS = Duration.ofMillis(100).toNanos();
   private static final Duration POLL = Duration.ofMillis(10);
-
-  /** After this long with no progress, another lane gets the reader. */
-  private static final long PATIENCE_NANOS = Duration.ofMillis(500).toNanos();
+  private static final Duration AFTER_A_FAILURE = Duration.ofMillis(500);
 
   /** Well over the time that a dead worker's open transaction can hold a reader up. */
   private static final long STUCK_NANOS = Duration.ofSeconds(60).toNanos();
@@ -56,7 +53,12 @@ final class Restore {
   private final GroupOffsets offsets;
   private final Map<Lane, Pass> passes = new LinkedHashMap<>();
   private @Nullable Consumer<byte[], byte[]> reader;
-  private @Nullable Pass reading;
+
+  /**
+   * What the reader is assigned. Lanes that share a state partition take turns. Null if it has to
+   * seek anew.
+   */
+  private @Nullable Map<TopicPartition, Pass> reading = Map.of();
 
   Restore(Wiring wiring, Lanes lanes, RequestTopic requests) {
     this.wiring = wiring;
@@ -70,19 +72,39 @@ final class Restore {
     passes.keySet().retainAll(lanes.in(Lane.Phase.RESTORING));
     offsets.find(lanes.in(Lane.Phase.WAITING_FOR_OFFSET));
     long start = clock.getAsLong();
-    Pass next;
-    do {
-      next =
-          passes.values().stream()
-              .filter(Pass::knowsItsEnd)
-              .min(Comparator.<Pass>comparingInt(pass -> pass.setbacks).thenComparing(Pass::left))
-              .orElse(null);
-    } while (next != null && next.read() && clock.getAsLong() - start < SLICE_NANOS);
-    if (passes.isEmpty() && reading != null) {
-      reading = null;
-      reader().unsubscribe();
+    boolean moved = true;
+    while (moved && clock.getAsLong() - start < SLICE_NANOS) {
+      var wanted = new HashMap<TopicPartition, Pass>();
+      for (Pass pass : List.copyOf(passes.values())) {
+        if (pass.needsRecords()) {
+          wanted.putIfAbsent(pass.home.partition(), pass);
+        }
+      }
+      moved = read(wanted);
     }
-    wiring.meters().restoring(passes.values().stream().mapToLong(Pass::left).sum(), lanes.all());
+    wiring.meters().noteHeap(lanes.homes());
+  }
+
+  /** Returns whether it got anywhere. An empty poll proves nothing: only the positions count. */
+  private boolean read(Map<TopicPartition, Pass> wanted) {
+    ConsumerRecords<byte[], byte[]> records = ConsumerRecords.empty();
+    try {
+      if (!wanted.equals(reading)) {
+        reader().assign(wanted.keySet());
+        wanted.forEach((partition, pass) -> reader().seek(partition, pass.home.knownTo()));
+        reading = wanted;
+      }
+      records = wanted.isEmpty() ? records : reader().poll(POLL);
+    } catch (KafkaException e) {
+      CannotRun.throwIfFinal(e);
+      LOG.warn("could not read {}; trying again: {}", wanted.keySet(), Failures.describe(e));
+      wanted.values().forEach(pass -> pass.beginAgain(AFTER_A_FAILURE));
+    }
+    wiring.meters().restored(records.count());
+    for (Pass pass : wanted.values()) {
+      pass.receive(records);
+    }
+    return !records.nextOffsets().isEmpty();
   }
 
   /** Says in the log what lanes wait for, once that is longer than a start usually takes. */
@@ -104,9 +126,9 @@ final class Restore {
     boolean stale = stamp.isOfEarlierTopicThan(wiring.clusterId(), requests.id());
     lane.offsetFound(stale ? 0 : offset.offset());
     boolean byHand = stamp.isByHand() && lane.groupOffset() > 0;
-    Optional<Home> state = lane.home();
-    if (state.isPresent()) {
-      passes.put(lane, new Pass(lane, state.get(), byHand));
+    Optional<Home> home = lane.home();
+    if (home.isPresent()) {
+      passes.put(lane, new Pass(lane, home.get(), byHand));
       return;
     }
     if (byHand) {
@@ -124,56 +146,45 @@ final class Restore {
   }
 
   void close() {
-    wiring.meters().restoring(0, List.of());
+    wiring.meters().noteHeap(List.of());
     if (reader != null) {
       reader.close(CloseOptions.timeout(Duration.ZERO));
     }
   }
 
-  /** One lane's way from the offset that its state knows to the end of its state partition. */
+  /** One lane's way from the offset that its home knows to the end of its state partition. */
   private final class Pass {
     private record Range(long start, long end) {}
 
     private final Lane lane;
-    private final Home state;
+    private final Home home;
     private final boolean offsetIsByHand;
     private final Question<Range> question = new Question<>(clock);
     private final long beganAt = clock.getAsLong();
     private final boolean fromStart;
-
-    /** Negative until the cluster has told. */
-    private long end = -1;
-
+    private boolean knowsItsEnd;
     private long progressAt;
-    private long turnBeganAt;
     private long stuckAt = -1;
-    private boolean positioned;
 
-    /** How often in a row this pass has had the reader and got nowhere. */
-    private int setbacks;
-
-    Pass(Lane lane, Home state, boolean offsetIsByHand) {
-      this.offsetIsByHand = offsetIsByHand;
+    Pass(Lane lane, Home home, boolean offsetIsByHand) {
       this.lane = lane;
-      this.state = state;
-      this.fromStart = state.knownTo() == 0;
+      this.home = home;
+      this.offsetIsByHand = offsetIsByHand;
+      this.fromStart = home.knownTo() == 0;
     }
 
-    long left() {
-      return Math.max(0, end - state.knownTo());
-    }
-
-    boolean knowsItsEnd() {
-      if (end < 0) {
-        question.poll(this::askForTheRange).ifPresent(this::aimAt);
+    /** Asks where its end is, and starts the lane once it is there. */
+    boolean needsRecords() {
+      if (!knowsItsEnd) {
+        Optional<Range> range = question.poll(this::askForTheRange);
+        range.ifPresent(it -> home.beginRestore(it.start(), it.end()));
+        knowsItsEnd = range.isPresent();
         progressAt = clock.getAsLong();
       }
-      return end >= 0;
-    }
-
-    private void aimAt(Range range) {
-      end = range.end();
-      state.beginRestore(range.start(), end);
+      if (knowsItsEnd && home.leftToRestore() == 0) {
+        finish();
+      }
+      return knowsItsEnd && home.leftToRestore() > 0;
     }
 
     /**
@@ -181,101 +192,57 @@ final class Restore {
      * that lie behind an open transaction (KAFKA-10167).
      */
     private CompletableFuture<Range> askForTheRange() {
-      return offsetOf(Cluster.Mark.START)
-          .thenCombine(offsetOf(Cluster.Mark.HIGH_WATERMARK), Range::new)
+      Cluster cluster = wiring.cluster();
+      return cluster
+          .offsetLater(Cluster.Mark.START, home.partition())
           .thenCombine(
-              wiring.cluster().describeLater(state.topic().name()),
+              cluster.offsetLater(Cluster.Mark.HIGH_WATERMARK, home.partition()), Range::new)
+          .thenCombine(
+              cluster.describeLater(home.topic().name()),
               (range, topic) -> {
-                state.topic().checkIsStill(topic);
+                home.topic().checkIsStill(topic);
                 return range;
               });
     }
 
-    private CompletableFuture<Long> offsetOf(Cluster.Mark mark) {
-      return wiring
-          .cluster()
-          .offsetsOf(mark, List.of(state.partition()))
-          .thenApply(offsets -> requireNonNull(offsets.get(state.partition())));
+    void beginAgain(Duration after) {
+      question.waitFor(after);
+      knowsItsEnd = false;
+      reading = null;
     }
 
-    /** Has the next read begin by asking for the end. */
-    private void beginAgain() {
-      end = -1;
-      positioned = false;
-    }
-
-    /** Returns whether it got anywhere. An empty poll proves nothing: only the position counts. */
-    boolean read() {
-      if (left() == 0) {
-        finish();
-        return true;
-      }
-      ConsumerRecords<byte[], byte[]> records = poll();
-      long before = state.knownTo();
-      OffsetAndMetadata next = records.nextOffsets().get(state.partition());
-      state.restore(records, next == null ? before : next.offset());
-      wiring.meters().restored(records.count());
-      long now = clock.getAsLong();
-      if (state.knownTo() > before) {
-        progressAt = now;
-        turnBeganAt = now;
-        setbacks = 0;
-      } else if (now - turnBeganAt > PATIENCE_NANOS * (setbacks + 1)) {
-        turnBeganAt = now;
-        setbacks++;
-        if (now - progressAt > STUCK_NANOS) {
-          giveUpAsStuck();
+    void receive(ConsumerRecords<byte[], byte[]> records) {
+      OffsetAndMetadata next = records.nextOffsets().get(home.partition());
+      if (next != null && next.offset() > home.knownTo()) {
+        home.restore(records.records(home.partition()), next.offset());
+        progressAt = clock.getAsLong();
+      } else if (clock.getAsLong() - progressAt > STUCK_NANOS) {
+        String stuck =
+            "the restore of %s is stuck at offset %d; look for a hanging transaction"
+                .formatted(home.partition(), home.knownTo());
+        // The first time, the broker may merely be away. The pass goes on only once it is back.
+        if (stuckAt == home.knownTo()) {
+          throw new CannotRun(stuck);
         }
+        LOG.warn("{}", stuck);
+        stuckAt = home.knownTo();
+        beginAgain(Duration.ZERO);
       }
-      return state.knownTo() > before;
-    }
-
-    private ConsumerRecords<byte[], byte[]> poll() {
-      try {
-        if (!equals(reading) || !positioned) {
-          reader().assign(List.of(state.partition()));
-          reader().seek(state.partition(), state.knownTo());
-          reading = this;
-          positioned = true;
-          turnBeganAt = clock.getAsLong();
-        }
-        return reader().poll(POLL);
-      } catch (KafkaException e) {
-        CannotRun.throwIfFinal(e);
-        LOG.warn("could not read {}; trying again: {}", state.partition(), Failures.describe(e));
-        question.waitFor(Duration.ofNanos(PATIENCE_NANOS));
-        beginAgain();
-      }
-      return ConsumerRecords.empty();
-    }
-
-    /** The first time, the broker may merely be away. The pass goes on only once it is back. */
-    private void giveUpAsStuck() {
-      String stuck =
-          "the restore of %s is stuck at offset %d; look for a hanging transaction"
-              .formatted(state.partition(), state.knownTo());
-      if (stuckAt == state.knownTo()) {
-        throw new CannotRun(stuck);
-      }
-      LOG.warn("{}", stuck);
-      stuckAt = state.knownTo();
-      setbacks = 0;
-      beginAgain();
     }
 
     private void finish() {
-      if (!state.finishRestore()) {
-        LOG.warn("{} does not add up to its checksum; reading it all again", state.partition());
-        beginAgain();
+      if (!home.finishRestore()) {
+        LOG.warn("{} does not add up to its checksum; reading it all again", home.partition());
+        beginAgain(Duration.ZERO);
         return;
       }
       passes.remove(lane);
       start();
-      if (fromStart && state.store().keys() > 0) {
+      if (fromStart && home.store().keys() > 0) {
         LOG.info(
             "restored {} keys from {} in {} ms",
-            state.store().keys(),
-            state.partition(),
+            home.store().keys(),
+            home.partition(),
             Duration.ofNanos(clock.getAsLong() - beganAt).toMillis());
       }
     }
@@ -286,7 +253,7 @@ final class Restore {
      * there, or if it only forwards, and so has no state that could have fallen behind.
      */
     private void start() {
-      long recorded = state.nextOffset(requests.id());
+      long recorded = home.nextOffset(requests.id());
       long group = lane.groupOffset();
       boolean skips = offsetIsByHand && group > recorded;
       if (skips) {
@@ -296,15 +263,15 @@ final class Restore {
             recorded,
             group - 1,
             lane.partition());
-      } else if (group > recorded && !state.onlyForwards()) {
+      } else if (group > recorded && !home.onlyForwards()) {
         LOG.warn(
             "{} has lost its last records; to make up for them, offsets {} to {} of {} are run and answered again",
-            state.partition(),
+            home.partition(),
             recorded,
             group - 1,
             lane.partition());
       }
-      lane.restored(skips || state.onlyForwards() ? Math.max(recorded, group) : recorded, skips);
+      lane.restored(skips || home.onlyForwards() ? Math.max(recorded, group) : recorded, skips);
     }
   }
 }

@@ -82,6 +82,9 @@ public final class Home {
   /** The offset of the state partition up to which all is known. A restore goes on from there. */
   private long knownTo;
 
+  /** Where the last restore had to end. */
+  private long restoreTo;
+
   /** No record before this offset is needed, once the rewrite is done if there is one. */
   private long wholeFrom;
 
@@ -165,6 +168,11 @@ public final class Home {
     }
     wholeFrom = position == null && start > knownTo ? start : wholeFrom;
     knownTo = Math.max(knownTo, start);
+    restoreTo = end;
+  }
+
+  public long leftToRestore() {
+    return Math.max(0, restoreTo - knownTo);
   }
 
   public void restore(Iterable<ConsumerRecord<byte[], byte[]>> records, long nextOffset) {
