@@ -168,7 +168,7 @@ class StateSafetyIT {
 
     kafka.deleteTopic(state);
 
-    worker.awaitLog(state + " was deleted");
+    worker.awaitLog(state + " does not exist any more");
     assertThat(worker.finish().status()).isEqualTo(2);
   }
 

@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -151,17 +150,6 @@ final class Clients implements AutoCloseable {
     Map<String, Object> config = clients.producer(defaults);
     config.put("max.request.size", TopicInfo.MAX_RECORD_BYTES);
     return config;
-  }
-
-  /** Heartbeats stop when the coordinator is away, and while the consumer waits to rejoin. */
-  static BooleanSupplier heartbeatsGoOut(Consumer<?, ?> consumer) {
-    return consumer.metrics().values().stream()
-        .filter(metric -> metric.metricName().name().equals("last-heartbeat-seconds-ago"))
-        .<BooleanSupplier>map(
-            metric ->
-                () -> ((Number) metric.metricValue()).doubleValue() * 1000 < SESSION_TIMEOUT_MS)
-        .findAny()
-        .orElseThrow();
   }
 
   private static Map<String, Object> named(Map<String, Object> config, String clientId) {

@@ -5,12 +5,10 @@ import dev.puzzleq.runtime.cluster.CannotRun;
 import dev.puzzleq.runtime.cluster.ThreadIds;
 import dev.puzzleq.runtime.loop.Loop;
 import dev.puzzleq.runtime.loop.Wiring;
-import dev.puzzleq.runtime.watch.Contact;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.apache.kafka.common.errors.FencedInstanceIdException;
 import org.slf4j.Logger;
@@ -20,27 +18,25 @@ import org.slf4j.LoggerFactory;
 final class LoopThread {
   private static final Logger LOG = LoggerFactory.getLogger(LoopThread.class);
 
+  static final Duration TICK = Duration.ofMillis(100);
+  private static final Duration NOT_LIVE_AFTER = Duration.ofSeconds(60);
+  private static final Duration EXIT_AFTER = Duration.ofSeconds(120);
   private static final Duration RIVAL_ANSWERS_WITHIN = Duration.ofSeconds(30);
 
-  private final Contact contact;
   private final Clients clients;
   private final Function<Clients, Wiring> wiring;
   private final CompletableFuture<?> stop;
   private final Thread thread;
 
   private volatile Optional<Loop> running = Optional.empty();
-  private volatile BooleanSupplier heartbeatsGoOut = () -> true;
+
   private volatile boolean stepped;
-  private volatile int stillSeconds;
+  private volatile Duration still = Duration.ZERO;
 
   /** Runs until {@code stop} completes, and completes it if the loop cannot go on. */
   LoopThread(
-      ThreadIds ids,
-      Contact contact,
-      Clients clients,
-      Function<Clients, Wiring> wiring,
-      CompletableFuture<?> stop) {
-    this.contact = contact;
+      ThreadIds ids, Clients clients, Function<Clients, Wiring> wiring, CompletableFuture<?> stop) {
+
     this.clients = clients;
     this.wiring = wiring;
     this.stop = stop;
@@ -77,7 +73,7 @@ final class LoopThread {
   private void runLoop(Wiring wired) {
     try (var loop = new Loop(wired)) {
       running = Optional.of(loop);
-      heartbeatsGoOut = Clients.heartbeatsGoOut(wired.consumer());
+
       while (!stop.isDone()) {
         loop.step();
         stepped = true;
@@ -85,32 +81,30 @@ final class LoopThread {
       loop.finish();
     } finally {
       running = Optional.empty();
-      heartbeatsGoOut = () -> true;
     }
   }
 
-  /** Called once a second. Counting calls, not time, keeps a frozen process from seeming stuck. */
+  /**
+   * Called on each tick, by another thread. Counting calls, not time, keeps a frozen process from
+   * seeming stuck.
+   */
   void watch() {
-    stillSeconds = stepped ? 0 : stillSeconds + 1;
-    stepped = false;
-    contact.look(heartbeatsGoOut.getAsBoolean());
-  }
-
-  /** Called ten times a second. */
-  void watchCalls() {
     clients.watchPoll();
+    Duration now = stepped ? Duration.ZERO : still.plus(TICK);
+    stepped = false;
+    still = now;
+    if (now.equals(EXIT_AFTER)) {
+      throw new IllegalStateException(
+          thread.getName() + " has been stuck for " + now.toSeconds() + " s");
+    }
   }
 
-  int stillSeconds() {
-    return stillSeconds;
+  boolean isLive() {
+    return still.compareTo(NOT_LIVE_AFTER) < 0;
   }
 
   boolean isReady() {
-    return running.filter(Loop::isReady).isPresent() && !contact.isLost();
-  }
-
-  String name() {
-    return thread.getName();
+    return running.filter(Loop::isReady).isPresent();
   }
 
   void join(long deadlineNanos) throws InterruptedException {

@@ -43,7 +43,7 @@ record TopicPreparation(WorkerSettings settings, List<Handler> handlers, Clients
     TopicInfo requests = state.cluster().describe(settings.topics().requests(state.puzzle()));
     TopicInfo events = state.cluster().describe(settings.topics().events(state.puzzle()));
     StateTopic settled = state.settle(requests.partitions(), clients::plainProducer);
-    List.of(requests, events).forEach(it -> settled.checkHasHomes(it.name(), it.partitions()));
+    List.of(requests, events).forEach(settled::check);
     if (requests.partitions() > 1 || settings.newTopics().partitions() > 1) {
       settled.advice(requests.partitions()).ifPresent(LOG::warn);
     }

@@ -4,20 +4,16 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
-import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.runtime.cluster.AdminCluster;
 import dev.puzzleq.runtime.cluster.CannotRun;
+import dev.puzzleq.runtime.cluster.ProgressWatch;
 import dev.puzzleq.runtime.cluster.ThreadIds;
-import dev.puzzleq.runtime.cluster.TopicPlan;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.runtime.loop.Meters;
 import dev.puzzleq.runtime.loop.Wiring;
 import dev.puzzleq.runtime.state.Home;
 import dev.puzzleq.runtime.state.StateTopic;
-import dev.puzzleq.runtime.watch.Contact;
-import dev.puzzleq.runtime.watch.ProgressWatch;
-import dev.puzzleq.runtime.watch.TopicWatch;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
@@ -27,14 +23,18 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.ToLongFunction;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InterruptException;
@@ -79,7 +79,8 @@ public final class Worker implements AutoCloseable {
 
   private volatile @Nullable Admin admin;
   private volatile List<LoopThread> loops = List.of();
-  private volatile Optional<Monitor> monitor = Optional.empty();
+  private final Map<String, ProgressWatch> progress = new ConcurrentHashMap<>();
+  private final Set<String> unsafeTopics = ConcurrentHashMap.newKeySet();
 
   private Worker(
       WorkerSettings settings, List<Handler> handlers, @Nullable MeterRegistry registry) {
@@ -121,25 +122,30 @@ public final class Worker implements AutoCloseable {
     Gauge.builder("puzzleq.ready", () -> isReady() ? 1 : 0)
         .description("1 while /health/ready answers 200")
         .register(all);
-    Gauge.builder(
-            "puzzleq.unsafe.topics", () -> monitor.map(it -> it.topics.unsafeTopics()).orElse(0))
+    Gauge.builder("puzzleq.unsafe.topics", unsafeTopics::size)
         .description("Topics whose cleanup.policy would lose data")
         .register(all);
     for (Handler handler : handlers) {
       Gauge.builder(
-              "puzzleq.blocked.seconds",
-              () -> monitor.map(it -> it.progress.blockedSeconds(handler.queues())).orElse(0L))
+              "puzzleq.blocked.seconds", () -> longest(handler, ProgressWatch::blockedSeconds))
           .description("How long an open transaction has held up jobs on any request partition")
           .tag("puzzle", handler.name())
           .register(all);
-      Gauge.builder(
-              "puzzleq.stuck.seconds",
-              () -> monitor.map(it -> it.progress.stuckSeconds(handler.queues())).orElse(0L))
+      Gauge.builder("puzzleq.stuck.seconds", () -> longest(handler, ProgressWatch::stuckSeconds))
           .description("How long any request partition has had jobs and got nowhere")
           .tag("puzzle", handler.name())
           .register(all);
       threadsOf(handler).forEach(ids -> meters.put(ids, new Meters(all, handler, ids)));
     }
+  }
+
+  private long longest(Handler handler, ToLongFunction<ProgressWatch> seconds) {
+    return handler.queues().stream()
+        .map(progress::get)
+        .filter(Objects::nonNull)
+        .mapToLong(seconds)
+        .max()
+        .orElse(0);
   }
 
   private List<ThreadIds> threadsOf(Handler handler) {
@@ -195,15 +201,13 @@ public final class Worker implements AutoCloseable {
   private void serve(boolean wary) {
     stop = new CompletableFuture<>();
     try {
-      Optional<Monitor> started = patiently(cluster -> startLoops(cluster, wary));
-      monitor = started;
+      loops = patiently(cluster -> startLoops(cluster, wary)).orElse(List.of());
       long waryUntil = System.nanoTime() + WARY_FOR.toNanos();
-      while (started.isPresent()
-          && !ended.isDone()
-          && !(wary && System.nanoTime() - waryUntil > 0)) {
-        LockSupport.parkNanos(Monitor.TICK.toNanos());
+      while (!ended.isDone() && !(wary && System.nanoTime() - waryUntil > 0)) {
+        LockSupport.parkNanos(LoopThread.TICK.toNanos());
         stop.getNow(false); // throws what a loop has failed with
-        started.get().tick();
+        loops.forEach(LoopThread::watch);
+        progress.values().forEach(ProgressWatch::look);
         if (!heap.holds(meters.values().stream().mapToLong(Meters::heldBytes).sum())) {
           throw heapTooSmall();
         }
@@ -260,7 +264,7 @@ public final class Worker implements AutoCloseable {
     }
   }
 
-  private Monitor startLoops(AdminCluster cluster, boolean wary) {
+  private List<LoopThread> startLoops(AdminCluster cluster, boolean wary) {
     Map<String, StateTopic> states = preparation.run(cluster);
     String clusterId = cluster.id();
     int pollRecords = wary ? 1 : heap.pollRecords();
@@ -286,27 +290,18 @@ public final class Worker implements AutoCloseable {
                   cluster,
                   clusterId,
                   requireNonNull(meters.get(ids)),
+                  unsafeTopics,
                   heap.batchBytes(),
                   pollRecords,
                   System::nanoTime,
                   InstantSource.system());
             };
-        var contact = new Contact(ids, cluster, System::nanoTime);
-        started.add(
-            new LoopThread(ids, contact, new Clients(settings, ids, registry), wiring, stop));
+        progress.put(
+            ids.queue(), new ProgressWatch(cluster, ids.topics(), ids.queue(), System::nanoTime));
+        started.add(new LoopThread(ids, new Clients(settings, ids, registry), wiring, stop));
       }
     }
-    loops = List.copyOf(started);
-    Topics names = settings.topics();
-    List<String> queues = handlers.stream().flatMap(it -> it.queues().stream()).toList();
-    var topics =
-        new TopicWatch(
-            cluster,
-            TopicPlan.all(names, handlers),
-            List.copyOf(states.values()),
-            System::nanoTime);
-    return new Monitor(
-        loops, topics, new ProgressWatch(cluster, names, queues, topics, System::nanoTime));
+    return started;
   }
 
   private IntFunction<Home> homes(Handler.Stateful handler, Map<String, StateTopic> states) {
@@ -323,11 +318,11 @@ public final class Worker implements AutoCloseable {
   }
 
   public boolean isLive() {
-    return !ended.isDone() && monitor.map(Monitor::isLive).orElse(true);
+    return !ended.isDone() && loops.stream().allMatch(LoopThread::isLive);
   }
 
   public boolean isReady() {
-    return isLive() && monitor.filter(Monitor::isReady).isPresent();
+    return isLive() && !loops.isEmpty() && loops.stream().allMatch(LoopThread::isReady);
   }
 
   /**

@@ -42,7 +42,8 @@ public final class Backoff {
     } else if (topicMissingSince == null) {
       topicMissingSince = now;
     } else if (now - topicMissingSince > MISSING_TOPIC_NANOS) {
-      throw new CannotRun(Failures.describe(failure) + " any more", failure);
+      throw new CannotRun(
+          Failures.describe(failure) + " any more: it was deleted under this worker", failure);
     }
     int doublings = Math.min(failures, Failures.has(failure, CommitFailedException.class) ? 1 : 10);
     waitFor(Duration.ofMillis(failures == 0 ? 0 : Math.min(LONGEST_WAIT_MILLIS, 50L << doublings)));

@@ -3,13 +3,13 @@ package dev.puzzleq.runtime.cluster;
 import static java.util.Objects.requireNonNull;
 
 import dev.puzzleq.contracts.internal.Failures;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -64,21 +64,16 @@ public interface Cluster {
   }
 
   /** Those of the topics that exist. */
-  default CompletableFuture<List<TopicInfo>> describeExisting(Collection<String> topics) {
-    var found = new ConcurrentLinkedQueue<TopicInfo>();
-    return CompletableFuture.allOf(
-            describeAll(Set.copyOf(topics)).values().stream()
-                .map(
-                    topic ->
-                        topic
-                            .thenApply(found::add)
-                            .exceptionallyCompose(
-                                failure ->
-                                    Failures.has(failure, UnknownTopicOrPartitionException.class)
-                                        ? CompletableFuture.completedFuture(false)
-                                        : CompletableFuture.failedFuture(failure)))
-                .toArray(CompletableFuture<?>[]::new))
-        .thenApply(done -> List.copyOf(found));
+  default List<TopicInfo> findAll(Collection<String> topics) {
+    var found = new ArrayList<TopicInfo>();
+    for (CompletableFuture<TopicInfo> topic : describeAll(Set.copyOf(topics)).values()) {
+      try {
+        found.add(Failures.await(topic));
+      } catch (UnknownTopicOrPartitionException absent) {
+        // It is left out.
+      }
+    }
+    return found;
   }
 
   default TopicInfo describe(String topic) {
@@ -87,7 +82,7 @@ public interface Cluster {
 
   /** Empty if there is no such topic. */
   default Optional<TopicInfo> find(String topic) {
-    return Failures.await(describeExisting(List.of(topic))).stream().findAny();
+    return findAll(List.of(topic)).stream().findAny();
   }
 
   default CompletableFuture<Long> offsetLater(Mark mark, TopicPartition partition) {

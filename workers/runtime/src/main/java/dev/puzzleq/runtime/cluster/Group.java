@@ -26,12 +26,17 @@ public record Group(boolean stable, List<Member> members) {
     return members.stream().filter(member -> member.id().equals(id)).findAny();
   }
 
-  /** No rebalance is under way or still to come: each of the topic's partitions has an owner. */
-  public boolean hasDealtOut(TopicInfo topic) {
+  /**
+   * No rebalance is under way or still to come: each of the topic's partitions has an owner, and
+   * this member knows its own.
+   */
+  public boolean hasDealtOut(TopicInfo topic, String memberId, Set<TopicPartition> known) {
     Set<TopicPartition> owned =
         members.stream()
             .flatMap(member -> member.partitions().stream())
             .collect(Collectors.toSet());
-    return stable && owned.containsAll(topic.allPartitions());
+    return stable
+        && owned.containsAll(topic.allPartitions())
+        && member(memberId).filter(it -> it.partitions().equals(known)).isPresent();
   }
 }

@@ -20,9 +20,12 @@ public final class Question<T> {
   private static final Logger LOG = LoggerFactory.getLogger(Question.class);
 
   private final Backoff backoff;
+  private final LongSupplier clock;
   private @Nullable CompletableFuture<T> asked;
+  private long askedAt;
 
   public Question(LongSupplier clock) {
+    this.clock = clock;
     backoff = new Backoff(clock);
   }
 
@@ -30,6 +33,7 @@ public final class Question<T> {
   public Optional<T> poll(Supplier<CompletableFuture<T>> ask) {
     try {
       if (asked == null && backoff.isDue()) {
+        askedAt = backoff.isFailing() ? askedAt : clock.getAsLong();
         asked = ask.get();
       }
       if (asked == null || !asked.isDone()) {
@@ -50,6 +54,11 @@ public final class Question<T> {
   /** Whether the last try got no answer. */
   public boolean isFailing() {
     return backoff.isFailing();
+  }
+
+  /** Whether tries have gone without an answer for this long. */
+  public boolean isUnansweredFor(Duration time) {
+    return (asked != null || backoff.isFailing()) && clock.getAsLong() - askedAt >= time.toNanos();
   }
 
   /** Holds the next question back for this long. */

@@ -65,8 +65,9 @@ public record TopicSetup(Admin admin, int partitions, Optional<Short> replicatio
   private List<String> create(List<TopicPlan> plans) {
     List<String> names = plans.stream().map(TopicPlan::name).toList();
     Map<String, Integer> existing =
-        Failures.await(new AdminCluster(admin).describeExisting(names)).stream()
-            .collect(Collectors.toMap(TopicInfo::name, TopicInfo::partitions));
+        new AdminCluster(admin)
+            .findAll(names).stream()
+                .collect(Collectors.toMap(TopicInfo::name, TopicInfo::partitions));
     Optional<TopicPlan> missing =
         plans.stream().filter(plan -> !existing.containsKey(plan.name())).findFirst();
     if (missing.isEmpty()) {

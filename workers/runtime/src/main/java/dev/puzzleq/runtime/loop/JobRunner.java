@@ -136,7 +136,7 @@ final class JobRunner {
     ProducerRecord<byte[], byte[]> reply =
         to.reply(job, Envelope.error(id, handler.name(), error), replayed);
     ReplyAddress fallback = rules.fallback();
-    if (!to.takes(reply) && !reply.topic().equals(fallback.topic().topic())) {
+    if (!to.takes(reply) && !reply.topic().equals(fallback.topic().info().name())) {
       Rejection noRoom = ReplyRules.refusal(reply.topic(), "has no room even for an error");
       return refusal(job, id, fallback, noRoom, false);
     }

@@ -1,16 +1,19 @@
 package dev.puzzleq.runtime.loop;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.runtime.cluster.Backoff;
 import dev.puzzleq.runtime.cluster.CannotRun;
+import dev.puzzleq.runtime.cluster.TopicPlan;
 import dev.puzzleq.runtime.reply.FailingTopics;
 import dev.puzzleq.runtime.reply.ReplyRules;
 import dev.puzzleq.runtime.reply.Sends;
 import dev.puzzleq.runtime.reply.TopicFacts;
-import dev.puzzleq.runtime.state.Home;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.LongSupplier;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.CommitFailedException;
@@ -49,7 +52,7 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
   private final Membership membership;
   private final Intake intake;
   private final Restore restore;
-  private final LastCopy lastCopy;
+  private final TopicWatch topics;
   private final Turns turns;
   private final BatchLimit limit;
   private final Batch batch;
@@ -62,7 +65,8 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
   public Loop(Wiring wiring) {
     this.wiring = wiring;
     clock = wiring.clock();
-    facts = new TopicFacts(wiring.cluster(), wiring.ownTopics(), clock);
+    Set<String> own = wiring.ownTopics().stream().map(TopicPlan::name).collect(toSet());
+    facts = new TopicFacts(wiring.cluster(), own, clock);
     failing = new FailingTopics(clock);
     transactions = new Transactions(wiring.producers(), facts, failing);
 
@@ -70,7 +74,7 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
     lanes = new Lanes(wiring);
     intake = new Intake(wiring, lanes, requests);
     restore = new Restore(wiring, lanes, requests);
-    lastCopy = new LastCopy(wiring, lanes);
+    topics = new TopicWatch(wiring, lanes);
     turns =
         new Turns(
             wiring,
@@ -98,11 +102,15 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
       } else {
         prepare();
       }
+      membership.advance();
     } catch (KafkaException failure) {
       recover(failure);
     }
     ready =
-        membership.isAssignmentStable() && canRunJobs() && !lanes.any(lane -> !lane.isRunning());
+        membership.isAssignmentStable()
+            && membership.isInTouch()
+            && canRunJobs()
+            && !lanes.any(lane -> !lane.isRunning());
   }
 
   private boolean canRunJobs() {
@@ -146,7 +154,6 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
       if (requests.isConfirmed()) {
         restore.advance();
       }
-      membership.advance();
       sampleAndCommitIdleWork();
     }
   }
@@ -196,14 +203,7 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
       restore.reportLongWaits(now);
       wiring.meters().sample(lanes);
       if (canRunJobs()) {
-        for (Home home : lanes.runningHomes()) {
-          // A broker may make a deleted topic again by itself, with too few partitions.
-          String events = wiring.ids().topics().events(wiring.handler().name());
-          for (String topic : List.of(wiring.requests(), events)) {
-            home.topic().checkHasHomes(topic, facts.partitionsOfOwn(topic));
-          }
-        }
-        lastCopy.watch();
+        topics.check(facts);
         commit();
         Lanes.homesOf(lanes.all().stream().filter(Lane::hasCaughtUp).toList())
             .forEach(home -> home.clock().caughtUp());
@@ -246,7 +246,7 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
     try {
       if (canRunJobs()) {
         commit();
-        lastCopy.lookOnceMore();
+        topics.lookOnceMore();
         while (lanes.any(Lane::isRewriting)) {
           commit();
         }

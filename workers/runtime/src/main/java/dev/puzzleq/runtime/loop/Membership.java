@@ -16,6 +16,7 @@ import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.common.TopicPartition;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /**
  * The group's side of a thread: it turns rebalances into lanes that begin and end, and knows
@@ -25,6 +26,12 @@ final class Membership implements ConsumerRebalanceListener {
   private static final Logger LOG = LoggerFactory.getLogger(Membership.class);
 
   private static final Duration ASK_AGAIN_AFTER = Duration.ofMillis(100);
+  private static final Duration ASK_EVERY = Duration.ofSeconds(4);
+
+  /** An answer or a rebalance that takes longer is worth a line in the log. */
+  private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+  private record View(boolean rebalancing, boolean dealtOut) {}
 
   /** What has to happen to the batch in hand before a lane ends. */
   interface BatchInHand {
@@ -38,9 +45,11 @@ final class Membership implements ConsumerRebalanceListener {
   private final Lanes lanes;
   private final BatchInHand batch;
   private final Question<Boolean> isMember;
-  private final Question<Boolean> isStable;
+  private final Question<View> view;
   private boolean joined;
   private boolean stable;
+  private boolean inTouch = true;
+  private long reportAt;
   private boolean closing;
 
   Membership(Wiring wiring, Lanes lanes, BatchInHand batch) {
@@ -48,7 +57,7 @@ final class Membership implements ConsumerRebalanceListener {
     this.lanes = lanes;
     this.batch = batch;
     isMember = new Question<>(wiring.clock());
-    isStable = new Question<>(wiring.clock());
+    view = new Question<>(wiring.clock());
   }
 
   boolean hasJoined() {
@@ -76,31 +85,45 @@ final class Membership implements ConsumerRebalanceListener {
                 .orElse(false));
   }
 
-  /** Finds out, without blocking, whether the assignment is stable. */
+  /** Whether the group's coordinator answers. */
+  boolean isInTouch() {
+    return inTouch;
+  }
+
+  /** Asks about the group, without blocking: often until the assignment is stable, then seldom. */
   void advance() {
-    if (joined && !stable) {
-      isStable
-          .poll(this::askIfStable)
-          .ifPresent(
-              answer -> {
-                stable = answer;
-                isStable.waitFor(ASK_AGAIN_AFTER);
-              });
-      if (stable) {
-        lanes.releaseParked();
-      }
+    if (joined) {
+      view.poll(this::askForView).ifPresent(this::receive);
+    }
+    if (inTouch == view.isUnansweredFor(PATIENCE)) {
+      inTouch = !inTouch;
+      LOG.atLevel(inTouch ? Level.INFO : Level.WARN)
+          .log(inTouch ? "in touch with Kafka again" : "lost touch with Kafka; waiting for it");
     }
   }
 
-  private CompletableFuture<Boolean> askIfStable() {
+  private CompletableFuture<View> askForView() {
     String self = wiring.consumer().groupMetadata().memberId();
     Set<TopicPartition> ours = Set.copyOf(lanes.partitions());
     return group()
         .thenCombine(
             wiring.cluster().describeLater(wiring.requests()),
-            (group, topic) ->
-                group.hasDealtOut(topic)
-                    && group.member(self).filter(it -> it.partitions().equals(ours)).isPresent());
+            (group, topic) -> new View(!group.stable(), group.hasDealtOut(topic, self, ours)));
+  }
+
+  private void receive(View seen) {
+    long now = wiring.clock().getAsLong();
+    if (!seen.rebalancing()) {
+      reportAt = now + PATIENCE.toNanos();
+    } else if (now - reportAt >= 0) {
+      reportAt = now + Duration.ofMinutes(1).toNanos();
+      LOG.info("waiting for a rebalance, which needs every member of the group");
+    }
+    if (seen.dealtOut()) {
+      stable = true;
+      lanes.releaseParked();
+    }
+    view.waitFor(stable ? ASK_EVERY : ASK_AGAIN_AFTER);
   }
 
   private CompletableFuture<Group> group() {
@@ -110,7 +133,9 @@ final class Membership implements ConsumerRebalanceListener {
   @Override
   public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
     lanes.add(partitions);
-    isStable.cancel();
+    view.cancel();
+    view.waitFor(Duration.ZERO);
+    reportAt = wiring.clock().getAsLong() + PATIENCE.toNanos();
     if (!joined || !partitions.isEmpty()) {
       LOG.info("assigned partitions {}", numbers(lanes.partitions()));
     }
@@ -182,6 +207,7 @@ final class Membership implements ConsumerRebalanceListener {
     joined = false;
     stable = false;
     isMember.cancel();
+    view.cancel();
     if (!closing && !partitions.isEmpty()) {
       LOG.warn(
           "the group dropped this worker, and with it partitions {}; joining again",

@@ -31,9 +31,8 @@ import org.slf4j.LoggerFactory;
  * <ol>
  *   <li>{@link GroupOffsets} finds the group's offset, and so that the last owner's work is
  *       settled.
- *   <li>For a lane with a {@link Home}, it reads the state partition to its end. It reads for one
- *       lane at a time, the one with least left, and in short slices, so that the running lanes and
- *       the group are served meanwhile.
+ *   <li>For a lane with a {@link Home}, it reads the state partition to its end. It reads in short
+ *       slices, so that the running lanes and the group are served meanwhile.
  * </ol>
  */
 final class Restore {
@@ -200,7 +199,7 @@ final class Restore {
           .thenCombine(
               cluster.describeLater(home.topic().name()),
               (range, topic) -> {
-                home.topic().checkIsStill(topic);
+                home.topic().check(topic);
                 return range;
               });
     }

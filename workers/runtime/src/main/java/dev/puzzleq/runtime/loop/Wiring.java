@@ -12,7 +12,6 @@ import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.producer.Producer;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param metadataUpdates counts the times that the consumer has taken in new metadata
  * @param producers makes producers that all have the thread's transactional id
  * @param stateReaders makes a consumer in no group
+ * @param unsafeTopics those whose settings would lose data. All of a worker's threads share the set
  * @param batchBytes how much output may be held unsent
  * @param pollRecords the most records that one poll returns
  * @param clock nanoseconds, for timing
@@ -41,6 +41,7 @@ public record Wiring(
     Cluster cluster,
     String clusterId,
     Meters meters,
+    Set<String> unsafeTopics,
     long batchBytes,
     int pollRecords,
     LongSupplier clock,
@@ -56,9 +57,7 @@ public record Wiring(
   }
 
   /** The deployment's topics that this loop cannot do without. */
-  Set<String> ownTopics() {
-    return TopicPlan.all(ids.topics(), List.of(handler)).stream()
-        .map(TopicPlan::name)
-        .collect(Collectors.toSet());
+  List<TopicPlan> ownTopics() {
+    return TopicPlan.all(ids.topics(), List.of(handler));
   }
 }

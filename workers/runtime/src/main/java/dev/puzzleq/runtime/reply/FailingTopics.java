@@ -105,7 +105,7 @@ public final class FailingTopics {
 
   /** The largest record that the topic takes, by its settings and by what it has turned down. */
   int maxBytes(TopicFacts.Found topic) {
-    Failure last = within(REFUSED_FOR, topic.topic());
+    Failure last = within(REFUSED_FOR, topic.info().name());
     return last == null ? topic.maxBytes() : Math.min(last.maxBytes(), topic.maxBytes());
   }
 

@@ -25,20 +25,20 @@ public record ReplyAddress(TopicFacts.Found topic, @Nullable Integer partition, 
     byte[] key = job.key();
     Integer to = partition;
     if (to == null && key == null) {
-      to = job.record.partition() % topic.partitions(); // keeps keyless replies in order too
+      to = job.record.partition() % topic.info().partitions(); // keeps keyless replies in order too
     }
     if (!job.hasHeaders) {
-      return new ProducerRecord<>(topic.topic(), to, key, value);
+      return new ProducerRecord<>(topic.info().name(), to, key, value);
     }
     Headers headers = job.echoedHeaders();
     if (replayed) {
       headers.add(HeaderNames.REPLAYED, "true".getBytes(UTF_8));
     }
-    if (topic.topic().endsWith(NEST_ENDING)) {
+    if (topic.info().name().endsWith(NEST_ENDING)) {
       headers.add(HeaderNames.NEST_IS_DISPOSED, new byte[1]);
     }
     job.echoIfThereIsRoom(headers, maxBytes - Output.size(key, value, headers));
-    return new ProducerRecord<>(topic.topic(), to, key, value, headers);
+    return new ProducerRecord<>(topic.info().name(), to, key, value, headers);
   }
 
   /** The reply, or else a rejection if it is too large for the topic. */

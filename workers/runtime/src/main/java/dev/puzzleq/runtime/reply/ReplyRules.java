@@ -44,7 +44,7 @@ public final class ReplyRules {
   }
 
   public int partitionsOfOwn(String topic) {
-    return facts.partitionsOfOwn(topic);
+    return facts.own(topic).info().partitions();
   }
 
   public int maxBytesOfOwn(String topic) {
@@ -85,7 +85,7 @@ public final class ReplyRules {
     if (!(fact instanceof TopicFacts.Found topic)) {
       return null;
     }
-    if (partition != null && partition >= topic.partitions()) {
+    if (partition != null && partition >= topic.info().partitions()) {
       throw refusal(name, "has no partition " + partition);
     }
     if (topic.compacted() && job.key() == null) {

@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  * alone: {@link ReplyRules} decides what they mean.
  */
 public final class TopicFacts {
-  private static final long REFRESH_NANOS = Duration.ofSeconds(30).toNanos();
+  private static final long REFRESH_NANOS = Duration.ofSeconds(8).toNanos();
+  private static final long KEPT_NANOS = Duration.ofSeconds(30).toNanos();
   private static final Duration ASK_AGAIN_AFTER = Duration.ofMillis(500);
 
   /** The cluster's answer about a topic. */
@@ -36,8 +37,8 @@ public final class TopicFacts {
     long poll();
   }
 
-  public record Found(String topic, int partitions, int maxBytes, boolean compacted, long poll)
-      implements Fact {}
+  /** Each job needs the limit and the policy, so they are read from the settings only once. */
+  public record Found(TopicInfo info, int maxBytes, boolean compacted, long poll) implements Fact {}
 
   /** The topic does not exist, or the workers may not see it. */
   record Absent(String why, long poll) implements Fact {}
@@ -46,7 +47,7 @@ public final class TopicFacts {
   private final Set<String> ownTopics;
   private final LongSupplier clock;
   private final Map<String, Fact> facts = new HashMap<>();
-  private final Set<String> usedLately = new HashSet<>();
+  private final Map<String, Long> usedAt = new HashMap<>();
   private final Set<String> wanted = new HashSet<>();
   private final Question<Map<String, Optional<Fact>>> question;
   private long refreshedAt;
@@ -71,11 +72,7 @@ public final class TopicFacts {
     return facts.keySet().containsAll(ownTopics);
   }
 
-  public int partitionsOfOwn(String topic) {
-    return own(topic).partitions();
-  }
-
-  Found own(String topic) {
+  public Found own(String topic) {
     return (Found) requireNonNull(facts.get(topic));
   }
 
@@ -88,7 +85,7 @@ public final class TopicFacts {
     Fact fact = facts.get(topic);
     if (fact != null
         && (fact.poll() >= poll
-            || (fact instanceof Found found && found.partitions() >= partitions))) {
+            || (fact instanceof Found found && found.info().partitions() >= partitions))) {
       return fact;
     }
     wanted.add(topic);
@@ -97,7 +94,7 @@ public final class TopicFacts {
 
   /** Notes that a reply goes to this topic, which keeps its fact in the cache. */
   void use(String topic) {
-    if (usedLately.add(topic)) {
+    if (usedAt.put(topic, refreshedAt) == null) {
       firstUses++;
     }
   }
@@ -119,10 +116,9 @@ public final class TopicFacts {
     long now = clock.getAsLong();
     if (now - refreshedAt > REFRESH_NANOS) {
       refreshedAt = now;
-      usedLately.addAll(ownTopics);
-      facts.keySet().retainAll(usedLately);
-      wanted.addAll(usedLately);
-      usedLately.clear();
+      usedAt.values().removeIf(at -> now - at > KEPT_NANOS);
+      facts.keySet().removeIf(topic -> !isOwn(topic) && !usedAt.containsKey(topic));
+      wanted.addAll(facts.keySet());
     }
     if (!wanted.isEmpty()) {
       question.poll(() -> ask(lastPoll)).ifPresent(answers -> answers.forEach(this::receive));
@@ -145,7 +141,7 @@ public final class TopicFacts {
   }
 
   private static Fact found(TopicInfo info, long poll) {
-    return new Found(info.name(), info.partitions(), info.maxRecordBytes(), info.compacted(), poll);
+    return new Found(info, info.maxRecordBytes(), info.compacted(), poll);
   }
 
   /** Empty if the failure is no verdict. Any failure of an own topic fails the whole question. */

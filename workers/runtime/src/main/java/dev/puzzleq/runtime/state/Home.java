@@ -405,7 +405,7 @@ public final class Home {
     if (homes.stream()
         .anyMatch(it -> afterFailure || it.knownTo == 0 || it.sentAt() < it.knownTo)) {
       StateTopic topic = homes.get(0).topic;
-      topic.checkIsStill(cluster.describe(topic.name()));
+      topic.check(cluster.describe(topic.name()));
       for (Home home : homes) {
         if (home.sentAt() >= 0 && home.sentAt() < home.knownTo) {
           throw new CannotRun(

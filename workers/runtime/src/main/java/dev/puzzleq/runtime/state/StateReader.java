@@ -140,7 +140,7 @@ public record StateReader(
       }
       state = withHomes(topic);
     }
-    state.get().checkHasHomes(topic.name(), topic.partitions());
+    state.get().check(topic);
     return state.get();
   }
 

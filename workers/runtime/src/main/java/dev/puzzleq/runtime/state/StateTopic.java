@@ -3,6 +3,7 @@ package dev.puzzleq.runtime.state;
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.runtime.cluster.CannotRun;
 import dev.puzzleq.runtime.cluster.TopicInfo;
+import java.util.List;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -40,25 +41,22 @@ public record StateTopic(Topics topics, String puzzle, Uuid id, int homes) {
                     : homes + " home partitions, so its other request partitions only forward"));
   }
 
-  /** Jobs are forwarded, and events written, to the partition with their home's number. */
-  public void checkHasHomes(String topic, int partitions) {
-    if (partitions < homes) {
+  /**
+   * Refuses a topic of its puzzle that the state cannot go on with. Jobs are forwarded, and events
+   * written, to the partition with their home's number.
+   */
+  public void check(TopicInfo topic) {
+    if (topic.name().equals(name()) && !topic.id().equals(id)) {
+      throw beyondUse(
+          "the state topic %s was deleted under this worker, and its state is lost"
+              .formatted(name()));
+    }
+    if (topic.partitions() < homes
+        && List.of(topics.requests(puzzle), name(), topics.events(puzzle)).contains(topic.name())) {
       throw new CannotRun(
           "%s needs a partition for each of the %d homes; add partitions with `kafka-topics.sh --alter`"
-              .formatted(topic, homes));
+              .formatted(topic.name(), homes));
     }
-  }
-
-  public void checkIsStill(TopicInfo found) {
-    if (!found.id().equals(id)) {
-      throw deleted();
-    }
-  }
-
-  public CannotRun deleted() {
-    return beyondUse(
-        "the state topic %s was deleted under this worker, and its state is lost"
-            .formatted(name()));
   }
 
   /** Reads one of its records, and refuses one that no worker can have written there. */

@@ -14,8 +14,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -47,6 +49,7 @@ final class Simulation {
   final FakeKafka kafka = new FakeKafka();
   final MeterRegistry registry = new SimpleMeterRegistry();
   final List<Member> members = new ArrayList<>();
+  final Set<String> unsafeTopics = new HashSet<>();
   final Random random;
   final Callers callers;
   Member running;
@@ -97,6 +100,7 @@ final class Simulation {
                 kafka.cluster,
                 "cluster",
                 ownMeters,
+                unsafeTopics,
                 batchBytes,
                 FakeConsumer.RECORDS_PER_POLL,
                 () -> kafka.now,
