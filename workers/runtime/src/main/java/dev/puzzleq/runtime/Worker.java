@@ -34,7 +34,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.function.ToLongFunction;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InterruptException;
@@ -126,12 +125,11 @@ public final class Worker implements AutoCloseable {
         .description("Topics whose cleanup.policy would lose data")
         .register(all);
     for (Handler handler : handlers) {
-      Gauge.builder(
-              "puzzleq.blocked.seconds", () -> longest(handler, ProgressWatch::blockedSeconds))
+      Gauge.builder("puzzleq.blocked.seconds", () -> longest(handler, true))
           .description("How long an open transaction has held up jobs on any request partition")
           .tag("puzzle", handler.name())
           .register(all);
-      Gauge.builder("puzzleq.stuck.seconds", () -> longest(handler, ProgressWatch::stuckSeconds))
+      Gauge.builder("puzzleq.stuck.seconds", () -> longest(handler, false))
           .description("How long any request partition has had jobs and got nowhere")
           .tag("puzzle", handler.name())
           .register(all);
@@ -139,11 +137,11 @@ public final class Worker implements AutoCloseable {
     }
   }
 
-  private long longest(Handler handler, ToLongFunction<ProgressWatch> seconds) {
+  private long longest(Handler handler, boolean blocked) {
     return handler.queues().stream()
         .map(progress::get)
         .filter(Objects::nonNull)
-        .mapToLong(seconds)
+        .mapToLong(it -> it.longestSeconds(blocked))
         .max()
         .orElse(0);
   }

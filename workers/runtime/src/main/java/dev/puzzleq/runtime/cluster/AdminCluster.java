@@ -206,7 +206,7 @@ public record AdminCluster(Admin admin) implements Cluster {
     return CompletableFuture.completedFuture(null).thenCompose(unused -> call.toCompletionStage());
   }
 
-  static <A, B> Map<TopicPartition, B> mapValues(
+  private static <A, B> Map<TopicPartition, B> mapValues(
       Map<TopicPartition, A> values, Function<A, B> change) {
     var changed = new HashMap<TopicPartition, B>();
     values.forEach((partition, value) -> changed.put(partition, change.apply(value)));

@@ -1,8 +1,7 @@
 package dev.puzzleq.runtime.job;
 
-import dev.puzzleq.contracts.ErrorCode;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -13,39 +12,22 @@ import org.jspecify.annotations.Nullable;
 
 /** What the jobs of one partition have produced since the last commit, and a tally of them. */
 public final class Output {
+  public static final String OK = "ok";
+  public static final String FORWARD = "forward";
+  public static final String DEAD_LETTER = "dead letter";
+
   /** Covers a batch's framing on the wire, and equally a record's objects on the heap. */
   private static final int RECORD_OVERHEAD = 256;
 
   private final List<ProducerRecord<byte[], byte[]>> records = new ArrayList<>();
-  private final Map<ErrorCode, Integer> errors = new EnumMap<>(ErrorCode.class);
+  private final Map<String, Integer> tally = new HashMap<>();
   private long bytes;
-  private int successes;
-  private int forwards;
-  private int deadLetters;
 
-  public void addSuccess(ProducerRecord<byte[], byte[]> reply) {
-    add(reply);
-    successes++;
-  }
-
-  public void addError(ProducerRecord<byte[], byte[]> reply, ErrorCode code) {
-    add(reply);
-    errors.merge(code, 1, Integer::sum);
-  }
-
-  public void addForward(ProducerRecord<byte[], byte[]> job) {
-    add(job);
-    forwards++;
-  }
-
-  public void addDeadLetter(ProducerRecord<byte[], byte[]> letter) {
-    add(letter);
-    deadLetters++;
-  }
-
-  private void add(ProducerRecord<byte[], byte[]> record) {
+  /** The kind is one of this class's constants, or the code of an error reply. */
+  public void add(String kind, ProducerRecord<byte[], byte[]> record) {
     records.add(record);
     bytes += size(record);
+    tally.merge(kind, 1, Integer::sum);
   }
 
   /** Hands over the records that have not been handed over yet. The tally stays. */
@@ -60,24 +42,9 @@ public final class Output {
     return bytes;
   }
 
-  public boolean hasJobs() {
-    return successes + forwards > 0 || !errors.isEmpty();
-  }
-
-  public int successes() {
-    return successes;
-  }
-
-  public Map<ErrorCode, Integer> errors() {
-    return errors;
-  }
-
-  public int forwards() {
-    return forwards;
-  }
-
-  public int deadLetters() {
-    return deadLetters;
+  /** How many records there have been of each kind. */
+  public Map<String, Integer> tally() {
+    return tally;
   }
 
   /**

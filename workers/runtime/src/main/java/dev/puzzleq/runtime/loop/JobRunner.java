@@ -17,6 +17,7 @@ import dev.puzzleq.runtime.reply.ReplyRules;
 import dev.puzzleq.runtime.state.Home;
 import java.time.InstantSource;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 final class JobRunner {
   /** More than a moved job's copy takes besides its value and the headers that it may leave out. */
   private static final int COPY_BYTES = 32 * 1024;
+
+  private static final Set<String> DEAD =
+      Set.of(ErrorCode.MALFORMED_JSON.name(), ErrorCode.INTERNAL.name());
 
   /** A reply, and the error in it if there is one. */
   private record Answer(ProducerRecord<byte[], byte[]> reply, @Nullable JobError error) {}
@@ -110,7 +114,8 @@ final class JobRunner {
   }
 
   private void forward(Job job, String topic, int partition, OptionalLong waited, Output output) {
-    output.addForward(
+    output.add(
+        Output.FORWARD,
         Copies.forward(job, handler, topic, partition, rules.maxBytesOfOwn(topic), waited));
   }
 
@@ -145,15 +150,11 @@ final class JobRunner {
 
   private void add(Job job, Answer answer, Output output) {
     JobError error = answer.error();
-    if (error == null) {
-      output.addSuccess(answer.reply());
-      return;
-    }
-    ErrorCode code = ErrorCode.valueOf(error.code());
-    output.addError(answer.reply(), code);
-    if (code == ErrorCode.MALFORMED_JSON || code == ErrorCode.INTERNAL) {
+    output.add(error == null ? Output.OK : error.code(), answer.reply());
+    if (error != null && DEAD.contains(error.code())) {
       String topic = topics.deadLetters();
-      output.addDeadLetter(Copies.deadLetter(job, topic, rules.maxBytesOfOwn(topic), error));
+      output.add(
+          Output.DEAD_LETTER, Copies.deadLetter(job, topic, rules.maxBytesOfOwn(topic), error));
     }
   }
 }

@@ -234,7 +234,8 @@ final class Lane {
 
   /** Jobs count by themselves: those that are run again can end at the group's offset. */
   boolean hasUncommittedWork() {
-    return isRunning() && (output.hasJobs() || nextOffset() != groupOffset || isRewriting());
+    return isRunning()
+        && (!output.tally().isEmpty() || nextOffset() != groupOffset || isRewriting());
   }
 
   long lag() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.runtime.cluster.ThreadIds;
 import dev.puzzleq.runtime.job.Handler;
+import dev.puzzleq.runtime.job.Output;
 import dev.puzzleq.runtime.state.Home;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
@@ -13,7 +14,7 @@ import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -21,13 +22,11 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Owns one thread's metrics. Jobs are counted when they commit, so each is counted once. */
 public final class Meters {
-  private final Counter successes;
-  private final Map<ErrorCode, Counter> errors = new EnumMap<>(ErrorCode.class);
-  private final Counter forwards;
-  private final Counter deadLetters;
+  private final Map<String, Counter> ofOutput = new HashMap<>();
   private final Counter aborts;
   private final Counter lost;
   private final Counter restored;
@@ -46,13 +45,12 @@ public final class Meters {
     this.registry = registry;
     String thread = (ids.queue().equals(handler.name()) ? "" : "slow-") + ids.thread();
     this.tags = Tags.of("puzzle", handler.name(), "thread", thread);
-    successes = counter("jobs", "Jobs answered", "outcome", "ok");
-    for (ErrorCode code : ErrorCode.values()) {
-      errors.put(code, counter("jobs", "Jobs answered", "outcome", code.name()));
-    }
-    forwards =
-        counter("forwards", "Jobs forwarded to their key's home, or to the topic for slow jobs");
-    deadLetters = counter("dead.letters", "Dead letters written");
+    Stream.concat(Stream.of(Output.OK), Stream.of(ErrorCode.values()).map(ErrorCode::name))
+        .forEach(it -> ofOutput.put(it, counter("jobs", "Jobs answered", "outcome", it)));
+    ofOutput.put(
+        Output.FORWARD,
+        counter("forwards", "Jobs forwarded to their key's home, or to the topic for slow jobs"));
+    ofOutput.put(Output.DEAD_LETTER, counter("dead.letters", "Dead letters written"));
     aborts = counter("aborts", "Failures after which uncommitted work was dropped and redone");
     lost = counter("lost.jobs", "Offsets that retention deleted before they were read");
     restored = counter("restored.records", "State records read by restores");
@@ -106,12 +104,9 @@ public final class Meters {
   void committed(List<Lane> lanes, long nanos) {
     commits.record(nanos, TimeUnit.NANOSECONDS);
     for (Lane lane : lanes) {
-      successes.increment(lane.output().successes());
       lane.output()
-          .errors()
-          .forEach((code, count) -> requireNonNull(errors.get(code)).increment(count));
-      forwards.increment(lane.output().forwards());
-      deadLetters.increment(lane.output().deadLetters());
+          .tally()
+          .forEach((kind, count) -> requireNonNull(ofOutput.get(kind)).increment(count));
     }
   }
 

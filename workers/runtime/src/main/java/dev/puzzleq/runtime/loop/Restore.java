@@ -29,8 +29,7 @@ import org.slf4j.LoggerFactory;
  * waiting for the cluster.
  *
  * <ol>
- *   <li>{@link GroupOffsets} finds the group's offset, and so that the last owner's work is
- *       settled.
+ *   <li>{@link GroupOffset} finds the group's offset, and so that the last owner's work is settled.
  *   <li>For a lane with a {@link Home}, it reads the state partition to its end. It reads in short
  *       slices, so that the running lanes and the group are served meanwhile.
  * </ol>
@@ -49,7 +48,7 @@ final class Restore {
   private final Lanes lanes;
   private final RequestTopic requests;
   private final LongSupplier clock;
-  private final GroupOffsets offsets;
+  private final Map<Lane, GroupOffset> offsets = new HashMap<>();
   private final Map<Lane, Pass> passes = new LinkedHashMap<>();
   private @Nullable Consumer<byte[], byte[]> reader;
 
@@ -64,12 +63,14 @@ final class Restore {
     this.lanes = lanes;
     this.requests = requests;
     this.clock = wiring.clock();
-    this.offsets = new GroupOffsets(wiring, this::receive);
   }
 
   void advance() {
     passes.keySet().retainAll(lanes.in(Lane.Phase.RESTORING));
-    offsets.find(lanes.in(Lane.Phase.WAITING_FOR_OFFSET));
+    offsets.keySet().retainAll(lanes.all());
+    for (Lane lane : lanes.in(Lane.Phase.WAITING_FOR_OFFSET)) {
+      offsetOf(lane).poll().ifPresent(offset -> receive(lane, offset));
+    }
     long start = clock.getAsLong();
     boolean moved = true;
     while (moved && clock.getAsLong() - start < SLICE_NANOS) {
@@ -115,12 +116,17 @@ final class Restore {
             lane.partition(),
             lane.phase() == Lane.Phase.RESTORING
                 ? "its state to be read to the end"
-                : offsets.waitOf(lane));
+                : offsetOf(lane).awaited());
       }
     }
   }
 
+  private GroupOffset offsetOf(Lane lane) {
+    return offsets.computeIfAbsent(lane, unused -> new GroupOffset(wiring, lane));
+  }
+
   private void receive(Lane lane, OffsetAndMetadata offset) {
+    offsets.remove(lane);
     OffsetStamp stamp = OffsetStamp.of(offset);
     boolean stale = stamp.isOfEarlierTopicThan(wiring.clusterId(), requests.id());
     lane.offsetFound(stale ? 0 : offset.offset());

@@ -2,11 +2,13 @@ package dev.puzzleq.runtime.loop;
 
 import dev.puzzleq.contracts.JobError;
 import dev.puzzleq.runtime.job.Job;
+import dev.puzzleq.runtime.job.Output;
 import dev.puzzleq.runtime.reply.ReplyRules;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.Objects;
 import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -74,7 +76,7 @@ final class Turns {
     boolean ranAny = false;
     while (lane.queuedJobs() > 0 && now - start < TURN_NANOS && !batch.isFull()) {
       Job job = lane.nextJob();
-      int forwards = lane.output().forwards();
+      Integer forwards = lane.output().tally().get(Output.FORWARD);
       if (!lane.runNext(runner)) {
         break;
       }
@@ -84,7 +86,7 @@ final class Turns {
       bytes = lane.unsentBytes();
       batch.addJob(bytes - bytesBefore, jobStart, now);
       ranAny = true;
-      if (lane.output().forwards() == forwards) {
+      if (Objects.equals(forwards, lane.output().tally().get(Output.FORWARD))) {
         measure(job, Math.max(0, startMillis - job.timestamp()), now - jobStart, now);
       }
     }

@@ -8,9 +8,7 @@ import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.runtime.job.Job;
 import java.nio.ByteBuffer;
-import java.util.HashSet;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -19,15 +17,10 @@ import org.jspecify.annotations.Nullable;
  * operator's {@link ReplyTopics}, the topic's recent failures, and the topic's facts.
  */
 public final class ReplyRules {
-  private static final int MOST_REMEMBERED = 1000;
-
   private final ReplyTopics allowed;
   private final TopicFacts facts;
   private final FailingTopics failing;
   private final String responses;
-
-  /** Names that {@link #allowed} has passed, since its patterns cost more than a small job. */
-  private final Set<String> passed = new HashSet<>();
 
   public ReplyRules(
       ReplyTopics allowed, TopicFacts facts, FailingTopics failing, String responses) {
@@ -118,18 +111,11 @@ public final class ReplyRules {
     return replyTo != null && objection(text(replyTo)).isEmpty() ? text(replyTo) : responses;
   }
 
+  /** A topic that is in use has passed the patterns, which cost more than a small job. */
   private Optional<String> objection(String topic) {
-    if (topic.equals(responses) || passed.contains(topic)) {
-      return Optional.empty();
-    }
-    Optional<String> objection = allowed.objection(topic);
-    if (objection.isEmpty()) {
-      if (passed.size() == MOST_REMEMBERED) {
-        passed.clear();
-      }
-      passed.add(topic);
-    }
-    return objection;
+    return topic.equals(responses) || facts.isInUse(topic)
+        ? Optional.empty()
+        : allowed.objection(topic);
   }
 
   private static <T> @Nullable T agreed(

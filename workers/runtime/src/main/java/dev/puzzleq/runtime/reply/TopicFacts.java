@@ -99,6 +99,10 @@ public final class TopicFacts {
     }
   }
 
+  boolean isInUse(String topic) {
+    return usedAt.containsKey(topic);
+  }
+
   /** Counts the times that a reply went to a topic that had none lately. */
   public int firstUses() {
     return firstUses;

@@ -86,7 +86,7 @@ class JobRunnerTest {
     }
     var output = new Output();
     do {
-      assertThat(output.hasJobs()).as("a job that waits has produced nothing").isFalse();
+      assertThat(output.tally()).as("a job that waits has produced nothing").isEmpty();
       facts.advance(1);
       kafka.pass(Duration.ofMillis(1));
       facts.advance(1);

@@ -76,8 +76,8 @@ class WatchTest {
     watchFor(10);
     sim.callers.send(0, "add");
     watchFor(45);
-    assertThat(progress.stuckSeconds()).isGreaterThan(30);
-    assertThat(progress.blockedSeconds()).isZero();
+    assertThat(progress.longestSeconds(false)).isGreaterThan(30);
+    assertThat(progress.longestSeconds(true)).isZero();
     assertThat(log.lines).singleElement().asString().contains(Simulation.REQUESTS + "-0");
 
     sim.start("a");
@@ -85,7 +85,7 @@ class WatchTest {
       sim.sendSome(5);
       watchFor(1);
     }
-    assertThat(progress.stuckSeconds()).isZero();
+    assertThat(progress.longestSeconds(false)).isZero();
   }
 
   @Test
@@ -93,7 +93,7 @@ class WatchTest {
     var open = new FakeKafka.Transaction();
     kafka.append(new ProducerRecord<>(Simulation.REQUESTS, 1, new byte[1], new byte[1]), open);
     watchFor(45);
-    assertThat(progress.blockedSeconds()).isGreaterThan(30);
+    assertThat(progress.longestSeconds(true)).isGreaterThan(30);
     assertThat(log.lines).singleElement().asString().contains("behind the open transaction");
   }
 
