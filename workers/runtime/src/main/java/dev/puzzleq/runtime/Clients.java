@@ -5,13 +5,11 @@ import dev.puzzleq.runtime.cluster.ThreadIds;
 import dev.puzzleq.runtime.cluster.TopicInfo;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.kafka.KafkaClientMetrics;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -28,20 +26,17 @@ final class Clients implements AutoCloseable {
   private static final int LONGEST_BLOCK_MS = 50_000;
 
   private final WorkerSettings settings;
-
   private final ThreadIds ids;
   private final @Nullable MeterRegistry registry;
   private final Map<String, KafkaClientMetrics> metrics = new HashMap<>();
-  private volatile Runnable pollWatch = () -> {};
 
   Clients(WorkerSettings settings, ThreadIds ids, @Nullable MeterRegistry registry) {
     this.settings = settings;
-
     this.ids = ids;
     this.registry = registry;
   }
 
-  Consumer<byte[], byte[]> consumer(PollBudget budget, PollBrake brake, int pollRecords) {
+  BoundedConsumer consumer(int pollRecords, long pollBytes) {
     var config = new HashMap<String, Object>();
     config.put("group.id", ids.group());
     config.put("group.instance.id", settings.instanceId() == null ? null : ids.groupInstanceId());
@@ -60,41 +55,17 @@ final class Clients implements AutoCloseable {
     if (pollRecords == 1) {
       merged.put("max.poll.records", 1); // whatever the client properties say
     }
-    var consumer =
-        new KafkaConsumer<byte[], byte[]>(merged, budget, budget) {
-          @Override
-          public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
-            budget.refill();
-            brake.pollBegins();
-            try {
-              return super.poll(timeout);
-            } finally {
-              brake.pollEnds();
-            }
-          }
-        };
-    pollWatch = pollRecords == 1 ? () -> {} : () -> brake.look(consumer);
+    var consumer = new BoundedConsumer(merged, new BoundedConsumer.Budget(), pollBytes);
     measure("consumer", () -> new KafkaClientMetrics(consumer));
     return consumer;
   }
 
-  /** For another thread; see {@link PollBrake}. */
-  void watchPoll() {
-    pollWatch.run();
-  }
-
   Consumer<byte[], byte[]> stateReader() {
-    // A new partition is not fetched until the last fetch returns, hence the short wait.
-    Map<String, ?> config =
-        Map.of(
-            "fetch.max.wait.ms",
-            10,
-            "fetch.max.bytes",
-            4 * 1024 * 1024,
-            "max.poll.records",
-            2000,
-            "default.api.timeout.ms",
-            10_000);
+    var config = new HashMap<String, Object>();
+    config.put("fetch.max.wait.ms", 10); // a new partition waits for the last fetch to return
+    config.put("fetch.max.bytes", 4 * 1024 * 1024);
+    config.put("max.poll.records", 2000);
+    config.put("default.api.timeout.ms", 10_000);
     return new KafkaConsumer<>(
         named(settings.clients().consumer(config), ids.clientId() + "-state"),
         new ByteArrayDeserializer(),

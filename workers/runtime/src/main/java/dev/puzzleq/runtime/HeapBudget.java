@@ -1,7 +1,10 @@
 package dev.puzzleq.runtime;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.puzzleq.runtime.cluster.CannotRun;
 import dev.puzzleq.runtime.cluster.TopicInfo;
+import dev.puzzleq.runtime.state.Home;
 
 /**
  * How a worker divides its heap. All stateful puzzles draw on the same shares, so that a second one
@@ -45,15 +48,20 @@ record HeapBudget(long heapBytes, int threads, int statefulPuzzles) {
                 megabytes));
   }
 
-  /** A third of the heap holds state, even when one worker has taken over every partition. */
-  long quota(int homes) {
-    return heapBytes / 3 / statefulPuzzles / homes;
-  }
-
-  /** Receipts get another third. In a small heap they get what is left, but at least a tenth. */
-  long receiptQuota(int homes) {
+  /**
+   * Unless the operator says otherwise, a third of the heap holds state, even when one worker has
+   * taken over every partition. Receipts get another third; in a small heap they get what is left,
+   * but at least a tenth.
+   */
+  Home.Limits limits(WorkerSettings.Quotas given, int homes) {
+    int shares = Math.max(1, statefulPuzzles) * homes;
     long left = heapBytes * 2 / 3 - WORKING_BYTES;
-    return Math.max(heapBytes / 10, Math.min(heapBytes / 3, left)) / statefulPuzzles / homes;
+    long receipts = Math.max(heapBytes / 10, Math.min(heapBytes / 3, left)) / shares;
+    return new Home.Limits(
+        requireNonNullElse(given.stateBytes(), heapBytes / 3 / shares),
+        requireNonNullElse(given.receiptBytes(), receipts),
+        receipts,
+        given.idempotencyWindow());
   }
 
   /** Threads for slow jobs: one on each core, as far as the heap has room for their searches. */
@@ -66,14 +74,14 @@ record HeapBudget(long heapBytes, int threads, int statefulPuzzles) {
     return Math.min(16 * MB, heapBytes / 48 / threads);
   }
 
-  /** What one poll may allocate before the {@link PollBrake} ends it. */
+  /** What one poll may allocate before the {@link BoundedConsumer} ends it. */
   long pollBytes() {
     return Math.min(256 * MB, heapBytes / 4);
   }
 
   /**
-   * The most records in one poll. {@link PollBudget} never sees a record with no key and no value,
-   * so in a small heap this count has to keep a poll of those from reaching the brake.
+   * The most records in one poll. A deserializer never sees a record with no key and no value, so
+   * in a small heap this count has to keep a poll of those from reaching the brake.
    */
   int pollRecords() {
     return (int) Math.max(1, Math.min(500, heapBytes / 2 / threads / TopicInfo.MAX_RECORD_BYTES));

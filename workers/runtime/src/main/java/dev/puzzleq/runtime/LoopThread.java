@@ -10,7 +10,9 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.common.errors.FencedInstanceIdException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,13 +32,13 @@ final class LoopThread {
 
   private volatile Optional<Loop> running = Optional.empty();
 
+  private volatile @Nullable Consumer<?, ?> consumer;
   private volatile boolean stepped;
   private volatile Duration still = Duration.ZERO;
 
   /** Runs until {@code stop} completes, and completes it if the loop cannot go on. */
   LoopThread(
       ThreadIds ids, Clients clients, Function<Clients, Wiring> wiring, CompletableFuture<?> stop) {
-
     this.clients = clients;
     this.wiring = wiring;
     this.stop = stop;
@@ -73,7 +75,7 @@ final class LoopThread {
   private void runLoop(Wiring wired) {
     try (var loop = new Loop(wired)) {
       running = Optional.of(loop);
-
+      consumer = wired.pollRecords() == 1 ? null : wired.consumer(); // one record has to pass
       while (!stop.isDone()) {
         loop.step();
         stepped = true;
@@ -81,6 +83,7 @@ final class LoopThread {
       loop.finish();
     } finally {
       running = Optional.empty();
+      consumer = null;
     }
   }
 
@@ -89,7 +92,9 @@ final class LoopThread {
    * seeming stuck.
    */
   void watch() {
-    clients.watchPoll();
+    if (consumer instanceof BoundedConsumer bounded) {
+      bounded.brake();
+    }
     Duration now = stepped ? Duration.ZERO : still.plus(TICK);
     stepped = false;
     still = now;

@@ -33,7 +33,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
-import java.util.function.IntFunction;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InterruptException;
@@ -43,8 +42,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * One process's loops, from start to stop. The worker's own thread reaches Kafka, runs the {@link
- * TopicPreparation}, starts a {@link LoopThread} for each puzzle and thread, and then runs the
- * {@link Monitor}. If one part cannot go on, all stop.
+ * TopicPreparation}, starts a {@link LoopThread} for each puzzle and thread, and then watches them,
+ * and the partitions that get nowhere. If one part cannot go on, all stop.
  */
 public final class Worker implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
@@ -162,8 +161,8 @@ public final class Worker implements AutoCloseable {
 
   /**
    * A poll of records with very many headers can exhaust any heap, or be stopped by the {@link
-   * PollBrake} on its way there. A full heap may strike any thread, Kafka's own too. So everything
-   * is then started anew, to poll one record at a time until those records are past.
+   * BoundedConsumer} on its way there. A full heap may strike any thread, Kafka's own too. So
+   * everything is then started anew, to poll one record at a time until those records are past.
    */
   private void run() {
     LOG.info(
@@ -269,20 +268,21 @@ public final class Worker implements AutoCloseable {
 
     var started = new ArrayList<LoopThread>();
     for (Handler handler : handlers) {
-      IntFunction<Home> homes =
-          handler instanceof Handler.Stateful keyed ? homes(keyed, states) : null;
+      StateTopic state = states.get(handler.name());
+      Home.Limits limits = heap.limits(settings.quotas(), state == null ? 1 : state.homes());
       for (ThreadIds ids :
           meters.keySet().stream().filter(it -> handler.queues().contains(it.queue())).toList()) {
         Function<Clients, Wiring> wiring =
             clients -> {
-              var budget = new PollBudget();
+              BoundedConsumer consumer = clients.consumer(pollRecords, heap.pollBytes());
               return new Wiring(
                   handler,
-                  homes,
+                  state,
+                  limits,
                   ids,
                   settings.replyTopics(),
-                  clients.consumer(budget, new PollBrake(heap.pollBytes()), pollRecords),
-                  budget.metadataUpdates::get,
+                  consumer,
+                  consumer.budget.metadataUpdates::get,
                   clients::transactionalProducer,
                   clients::stateReader,
                   cluster,
@@ -300,19 +300,6 @@ public final class Worker implements AutoCloseable {
       }
     }
     return started;
-  }
-
-  private IntFunction<Home> homes(Handler.Stateful handler, Map<String, StateTopic> states) {
-    StateTopic topic = requireNonNull(states.get(handler.name()));
-    WorkerSettings.Quotas quotas = settings.quotas();
-    var limits =
-        new Home.Limits(
-            requireNonNullElse(quotas.stateBytes(), heap.quota(topic.homes())),
-            requireNonNullElse(quotas.receiptBytes(), heap.receiptQuota(topic.homes())),
-            heap.receiptQuota(topic.homes()),
-            quotas.idempotencyWindow());
-    return partition ->
-        new Home(handler, topic, limits, partition, InstantSource.system(), System::nanoTime);
   }
 
   public boolean isLive() {

@@ -23,7 +23,9 @@ class HeapBudgetTest {
   void twoStatefulPuzzlesShareWhatOneWouldHave() {
     var one = new HeapBudget(HEAP, 1, 1);
     var two = new HeapBudget(HEAP, 1, 2);
-    assertThat(two.quota(HOMES)).isEqualTo(one.quota(HOMES) / 2);
-    assertThat(two.receiptQuota(HOMES)).isEqualTo(one.receiptQuota(HOMES) / 2);
+    assertThat(two.limits(WorkerSettings.Quotas.DEFAULT, HOMES).quotaBytes())
+        .isEqualTo(one.limits(WorkerSettings.Quotas.DEFAULT, HOMES).quotaBytes() / 2);
+    assertThat(two.limits(WorkerSettings.Quotas.DEFAULT, HOMES).receiptQuotaBytes())
+        .isEqualTo(one.limits(WorkerSettings.Quotas.DEFAULT, HOMES).receiptQuotaBytes() / 2);
   }
 }

@@ -123,6 +123,8 @@ final class Batch {
     }
     long start = wiring.clock().getAsLong();
     var offsets = new HashMap<TopicPartition, OffsetAndMetadata>();
+    String stateTopicId = wiring.state() == null ? "" : wiring.state().id().toString();
+    var stamp = new OffsetStamp(stateTopicId, wiring.clusterId(), requests.id().toString());
     // Homes that write their state again share half a batch.
     long rewriting = members.stream().filter(Lane::isRewriting).count();
     long part = Math.min(limit.bytes(), wiring.batchBytes()) / 2 / Math.max(1, rewriting);
@@ -131,8 +133,7 @@ final class Batch {
     for (Lane lane : members) {
       Optional<Home> home = lane.home();
       home.ifPresent(it -> it.send(transactions::send, requests.id(), lane.nextOffset(), part));
-      String stateTopicId = home.map(it -> it.topic().id().toString()).orElse("");
-      var stamp = new OffsetStamp(stateTopicId, wiring.clusterId(), requests.id().toString());
+
       offsets.put(lane.partition(), stamp.on(lane.nextOffset()));
       if (small) {
         transactions.flushIfSeveralLeaders();

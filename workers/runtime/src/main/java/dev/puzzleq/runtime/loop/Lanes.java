@@ -1,6 +1,8 @@
 package dev.puzzleq.runtime.loop;
 
+import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.runtime.state.Home;
+import dev.puzzleq.runtime.state.StateTopic;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -65,8 +67,10 @@ final class Lanes {
     all().forEach(Lane::renewPause);
     for (TopicPartition partition : partitions) {
       Home home = parked.remove(partition);
-      if (home == null && wiring.homes() != null) {
-        home = wiring.homes().apply(partition.partition());
+      StateTopic state = wiring.state();
+      if (home == null && state != null && wiring.handler() instanceof Handler.Stateful keyed) {
+        int number = partition.partition();
+        home = new Home(keyed, state, wiring.limits(), number, wiring.calendar(), wiring.clock());
       }
       lanes.put(partition, new Lane(partition, wiring.consumer(), home));
     }

@@ -53,7 +53,7 @@ final class TopicWatch {
         LOG.info("the settings of {} are safe again", plan.name());
       }
       retentionIsOn = plan.role() == TopicPlan.Role.STATE ? danger.isPresent() : retentionIsOn;
-      lanes.homes().stream().findAny().ifPresent(home -> home.topic().check(topic));
+      Optional.ofNullable(wiring.state()).ifPresent(state -> state.check(topic));
     }
     starts.poll(this::ask).ifPresent(this::receive);
   }

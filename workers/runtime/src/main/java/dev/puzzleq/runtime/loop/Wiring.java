@@ -6,10 +6,10 @@ import dev.puzzleq.runtime.cluster.TopicPlan;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.runtime.reply.ReplyTopics;
 import dev.puzzleq.runtime.state.Home;
+import dev.puzzleq.runtime.state.StateTopic;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Set;
-import java.util.function.IntFunction;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that a loop takes from outside: real clients in a worker, fakes in the simulation.
  *
- * @param homes makes the home of a request partition, not yet restored; null for a stateless puzzle
+ * @param state null for a stateless puzzle
  * @param metadataUpdates counts the times that the consumer has taken in new metadata
  * @param producers makes producers that all have the thread's transactional id
  * @param stateReaders makes a consumer in no group
@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Wiring(
     Handler handler,
-    @Nullable IntFunction<Home> homes,
+    @Nullable StateTopic state,
+    Home.Limits limits,
     ThreadIds ids,
     ReplyTopics replyTopics,
     Consumer<byte[], byte[]> consumer,

@@ -87,10 +87,8 @@ final class Simulation {
         new Loop(
             new Wiring(
                 handler,
-                stateful
-                    ? partition ->
-                        new Home(tally, topic, limits, partition, calendar, () -> kafka.now)
-                    : null,
+                stateful ? topic : null,
+                limits,
                 ids(name),
                 new ReplyTopics(TOPICS, List.of("replies.*", "sim.*")),
                 consumer,
