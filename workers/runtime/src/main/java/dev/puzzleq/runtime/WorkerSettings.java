@@ -57,14 +57,6 @@ public record WorkerSettings(
     return new WorkerSettings(clients, topics, allowed, threads, instanceId, newTopics, quotas);
   }
 
-  public WorkerSettings withThreads(int count) {
-    return new WorkerSettings(clients, topics, replyTopics, count, instanceId, newTopics, quotas);
-  }
-
-  public WorkerSettings withInstanceId(@Nullable String id) {
-    return new WorkerSettings(clients, topics, replyTopics, threads, id, newTopics, quotas);
-  }
-
   public WorkerSettings with(NewTopics creation) {
     return new WorkerSettings(clients, topics, replyTopics, threads, instanceId, creation, quotas);
   }

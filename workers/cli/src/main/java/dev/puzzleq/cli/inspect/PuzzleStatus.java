@@ -155,7 +155,7 @@ final class PuzzleStatus {
   }
 
   private void readPartitions(String queue, List<TopicPartition> ids) {
-    var committed = Failures.await(cluster.lastOffsets(topics.group(queue), ids));
+    var committed = Failures.await(cluster.groupOffsets(topics.group(queue), ids, false));
     var starts = Failures.await(cluster.offsetsOf(Cluster.Mark.START, ids));
     var ends = Failures.await(cluster.offsetsOf(Cluster.Mark.HIGH_WATERMARK, ids));
     var stableEnds = Failures.await(cluster.offsetsOf(Cluster.Mark.LAST_STABLE, ids));
@@ -201,7 +201,7 @@ final class PuzzleStatus {
   }
 
   private boolean hasMoved(Partition partition) {
-    var offsets = cluster.lastOffsets(topics.group(partition.queue()), List.of(partition.id()));
+    var offsets = cluster.groupOffsets(topics.group(partition.queue()), List.of(partition.id()), false);
     return requireNonNull(Failures.await(offsets).get(partition.id())).offset() > partition.next();
   }
 

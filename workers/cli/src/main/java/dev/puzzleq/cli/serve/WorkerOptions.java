@@ -125,18 +125,18 @@ final class WorkerOptions {
         replyTopics.isEmpty()
             ? ReplyTopics.defaultGlobs(topics)
             : replyTopics.stream().map(String::strip).toList();
-    WorkerSettings defaults = WorkerSettings.of(kafka.settings(), topics);
-    return KafkaOptions.checked(() -> defaults.withReplyTopics(globs))
-        .withThreads(KafkaOptions.within("--threads", threads, 1, 256))
-        .withInstanceId(instanceId)
-        .with(
-            new WorkerSettings.NewTopics(
-                !noCreateTopics, creation.partitions(), creation.replicationFactor()))
-        .with(
-            new WorkerSettings.Quotas(
-                bytes("--grid-quota", gridQuota),
-                bytes("--receipt-quota", receiptQuota),
-                idempotencyWindow));
+    return new WorkerSettings(
+        kafka.settings(),
+        topics,
+        KafkaOptions.checked(() -> new ReplyTopics(topics, globs)),
+        KafkaOptions.within("--threads", threads, 1, 256),
+        instanceId,
+        new WorkerSettings.NewTopics(
+            !noCreateTopics, creation.partitions(), creation.replicationFactor()),
+        new WorkerSettings.Quotas(
+            bytes("--grid-quota", gridQuota),
+            bytes("--receipt-quota", receiptQuota),
+            idempotencyWindow));
   }
 
   private static @Nullable Long bytes(String option, @Nullable String size) {

@@ -107,20 +107,9 @@ public record AdminCluster(Admin admin) implements Cluster {
         .thenApply(found -> mapValues(found, each -> each.offset()));
   }
 
-  @Override
-  public CompletableFuture<Map<TopicPartition, OffsetAndMetadata>> stableOffsets(
-      String group, Collection<TopicPartition> partitions) {
-    return groupOffsets(group, partitions, true);
-  }
-
-  @Override
-  public CompletableFuture<Map<TopicPartition, OffsetAndMetadata>> lastOffsets(
-      String group, Collection<TopicPartition> partitions) {
-    return groupOffsets(group, partitions, false);
-  }
-
   /** The admin client leaves out a partition with a pending offset, and gives null for none. */
-  private CompletableFuture<Map<TopicPartition, OffsetAndMetadata>> groupOffsets(
+  @Override
+  public CompletableFuture<Map<TopicPartition, OffsetAndMetadata>> groupOffsets(
       String group, Collection<TopicPartition> partitions, boolean stable) {
     var wanted = Map.of(group, new ListConsumerGroupOffsetsSpec().topicPartitions(partitions));
     var options = new ListConsumerGroupOffsetsOptions().requireStable(stable);

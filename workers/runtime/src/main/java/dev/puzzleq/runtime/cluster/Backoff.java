@@ -9,13 +9,13 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether a call to Kafka that failed is tried again, and when. */
-public final class Backoff {
+public class Backoff {
   private static final long LONGEST_WAIT_MILLIS = 2000;
 
   /** Time for a new topic to reach every broker, or for an operator to make one again. */
   private static final long MISSING_TOPIC_NANOS = Duration.ofSeconds(30).toNanos();
 
-  private final LongSupplier clock;
+  final LongSupplier clock;
   private int failures;
   private @Nullable Long topicMissingSince;
   private long dueAt;
@@ -29,7 +29,8 @@ public final class Backoff {
     return clock.getAsLong() - dueAt >= 0;
   }
 
-  void waitFor(Duration time) {
+  /** Holds the next try back for this long. */
+  public void waitFor(Duration time) {
     dueAt = clock.getAsLong() + time.toNanos();
   }
 

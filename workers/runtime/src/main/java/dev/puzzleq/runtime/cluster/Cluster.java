@@ -38,15 +38,13 @@ public interface Cluster {
       Mark mark, Collection<TopicPartition> partitions);
 
   /**
-   * A group's offsets, with 0 where it has none. A partition is left out while an open transaction
-   * may still commit an offset for it.
+   * A group's offsets, with 0 where it has none.
+   *
+   * @param stable leaves a partition out while an open transaction may still commit an offset for
+   *     it
    */
-  CompletableFuture<Map<TopicPartition, OffsetAndMetadata>> stableOffsets(
-      String group, Collection<TopicPartition> partitions);
-
-  /** A group's offsets as last committed, with 0 where it has none. */
-  CompletableFuture<Map<TopicPartition, OffsetAndMetadata>> lastOffsets(
-      String group, Collection<TopicPartition> partitions);
+  CompletableFuture<Map<TopicPartition, OffsetAndMetadata>> groupOffsets(
+      String group, Collection<TopicPartition> partitions, boolean stable);
 
   /** The transaction whose first record is at that offset, if it is still open. */
   CompletableFuture<Optional<OpenTransaction>> transactionAt(TopicPartition partition, long offset);

@@ -74,7 +74,7 @@ public final class ProgressWatch {
 
   private CompletableFuture<List<Stall>> askWhatIsBelow(Map<TopicPartition, Long> ends) {
     return cluster
-        .lastOffsets(topics.group(queue), ends.keySet())
+        .groupOffsets(topics.group(queue), ends.keySet(), false)
         .thenCombine(
             cluster.offsetsOf(Cluster.Mark.LAST_STABLE, ends.keySet()),
             (group, stable) -> {

@@ -16,24 +16,21 @@ import org.slf4j.LoggerFactory;
  * #poll} on each of its rounds. A question that fails is asked again after a {@link Backoff}, so
  * the thread hears only of answers, and of {@link CannotRun}.
  */
-public final class Question<T> {
+public final class Question<T> extends Backoff {
   private static final Logger LOG = LoggerFactory.getLogger(Question.class);
 
-  private final Backoff backoff;
-  private final LongSupplier clock;
   private @Nullable CompletableFuture<T> asked;
   private long askedAt;
 
   public Question(LongSupplier clock) {
-    this.clock = clock;
-    backoff = new Backoff(clock);
+    super(clock);
   }
 
   /** Asks, unless the question is under way or not yet due. Returns each answer once. */
   public Optional<T> poll(Supplier<CompletableFuture<T>> ask) {
     try {
-      if (asked == null && backoff.isDue()) {
-        askedAt = backoff.isFailing() ? askedAt : clock.getAsLong();
+      if (asked == null && isDue()) {
+        askedAt = isFailing() ? askedAt : clock.getAsLong();
         asked = ask.get();
       }
       if (asked == null || !asked.isDone()) {
@@ -41,29 +38,19 @@ public final class Question<T> {
       }
       T answer = Failures.await(asked);
       asked = null;
-      backoff.succeeded();
+      succeeded();
       return Optional.of(answer);
     } catch (KafkaException failure) {
       asked = null;
-      backoff.failed(failure);
+      failed(failure);
       LOG.debug("the cluster did not answer; asking again", failure);
       return Optional.empty();
     }
   }
 
-  /** Whether the last try got no answer. */
-  public boolean isFailing() {
-    return backoff.isFailing();
-  }
-
   /** Whether tries have gone without an answer for this long. */
   public boolean isUnansweredFor(Duration time) {
-    return (asked != null || backoff.isFailing()) && clock.getAsLong() - askedAt >= time.toNanos();
-  }
-
-  /** Holds the next question back for this long. */
-  public void waitFor(Duration time) {
-    backoff.waitFor(time);
+    return (asked != null || isFailing()) && clock.getAsLong() - askedAt >= time.toNanos();
   }
 
   /** Ignores the answer that is under way, because it may be out of date. */

@@ -25,6 +25,7 @@ import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /**
  * Creates the topics that are missing, and adopts those that exist.
@@ -143,21 +144,10 @@ public record TopicSetup(Admin admin, int partitions, Optional<Short> replicatio
 
   /** The options shape only the topics that are created. */
   private void compareWithWanted(TopicInfo topic) {
-    if (topic.partitions() < partitions) {
-      LOG.warn(
-          "{} has {}, not {}: --partitions is for new topics only. For more, run `kafka-topics.sh"
-              + " --alter --topic {} --partitions {}`",
-          topic.name(),
-          topic.partitions() == 1 ? "one partition" : topic.partitions() + " partitions",
-          partitions,
-          topic.name(),
-          partitions);
-    } else if (topic.partitions() > partitions) {
-      LOG.info(
-          "{} has {} partitions, not {}, and all are served: --partitions is for new topics only",
-          topic.name(),
-          topic.partitions(),
-          partitions);
+    if (topic.partitions() != partitions) {
+      LOG.atLevel(topic.partitions() < partitions ? Level.WARN : Level.INFO)
+          .log(
+              "{} has {} partitions, not {}, and all are served: --partitions is for new topics only. For more, run `kafka-topics.sh --alter --topic {} --partitions {}`", topic.name(), topic.partitions(), partitions, topic.name(), Math.max(partitions, topic.partitions() + 1));
     }
     if (replicationFactor.filter(wanted -> wanted != topic.replicas()).isPresent()) {
       LOG.warn(

@@ -66,7 +66,7 @@ final class GroupOffset {
       suspects = null;
     }
     return offset
-        .poll(() -> wiring.cluster().stableOffsets(wiring.ids().group(), partition))
+        .poll(() -> wiring.cluster().groupOffsets(wiring.ids().group(), partition, true))
         .flatMap(answer -> answer.values().stream().findAny().or(this::lookIntoIt));
   }
 
@@ -81,7 +81,7 @@ final class GroupOffset {
   }
 
   private CompletableFuture<Evidence> askForEvidence() {
-    var last = wiring.cluster().lastOffsets(wiring.ids().group(), partition);
+    var last = wiring.cluster().groupOffsets(wiring.ids().group(), partition, false);
     return wiring.cluster().openTransactions().thenCombine(last, Evidence::new);
   }
 

@@ -3,6 +3,8 @@ package dev.puzzleq.runtime.loop;
 import dev.puzzleq.runtime.cluster.CannotRun;
 import dev.puzzleq.runtime.cluster.Cluster;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -38,6 +40,7 @@ final class Intake {
   private final Consumer<byte[], byte[]> consumer;
   private final Lanes lanes;
   private final RequestTopic topic;
+  private final List<Lane> fetching = new ArrayList<>();
   private long polls;
   private long emptyPollAt;
   private long jobsSinceEmptyPoll;
@@ -67,7 +70,7 @@ final class Intake {
     for (int i = 1;
         i < POLLS_IN_A_ROW
             && jobs == wiring.pollRecords()
-            && !lanes.any(lane -> lane.isFetching() && !hasRoom(lane));
+            && fetching.stream().allMatch(this::hasRoom);
         i++) {
       jobs = poll(Duration.ZERO, lane -> true);
     }
@@ -108,10 +111,16 @@ final class Intake {
     for (Lane lane : lanes.all()) {
       queuedBytes += lane.queuedBytes();
     }
+    fetching.clear();
     for (Lane lane : lanes.all()) {
       // Many full queues must not add up to the heap, nor shut out a lane that has no jobs.
       long allQueues = FULL_QUEUE_BYTES + wiring.batchBytes() * (lane.queuedJobs() == 0 ? 4 : 1);
-      lane.fetch(hasRoom(lane) && queuedBytes < allQueues && wanted.test(lane));
+      if (lane.isRunning() && hasRoom(lane) && queuedBytes < allQueues && wanted.test(lane)) {
+        consumer.resume(List.of(lane.partition()));
+        fetching.add(lane);
+      } else {
+        consumer.pause(List.of(lane.partition()));
+      }
     }
     ConsumerRecords<byte[], byte[]> records;
     try {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Owns all that a thread holds for one request partition: its queue of fetched jobs, its unsent
- * output, its state, and the consumer's position and pause for it. Only a lane changes its fields.
+ * output, its state, and the consumer's position for it. Only a lane changes its fields.
  *
  * <p>The legal transitions between phases are:
  *
@@ -51,7 +51,6 @@ final class Lane {
   private Phase phase = Phase.WAITING_FOR_OFFSET;
   private Output output = new Output();
   private long queuedBytes;
-  private boolean paused;
 
   /** The first job in the queue waits for news of its reply topic. */
   private boolean blocked;
@@ -74,7 +73,7 @@ final class Lane {
     this.partition = partition;
     this.consumer = consumer;
     this.home = home;
-    setPaused(true);
+    consumer.pause(List.of(partition));
     // A stand-in, or poll() would itself wait for the group's offset and hold up the other lanes.
     consumer.seek(partition, 0);
   }
@@ -131,7 +130,9 @@ final class Lane {
       home().ifPresent(Home::commit);
     } else {
       home().ifPresent(Home::rollBack);
-      clearQueue();
+      queue.clear();
+      queuedBytes = 0;
+      blocked = false;
       seek(committed);
     }
   }
@@ -147,30 +148,6 @@ final class Lane {
   void seek(long offset) {
     consumer.seek(partition, offset);
     polledTo = offset;
-  }
-
-  void fetch(boolean wanted) {
-    if (paused == (wanted && isRunning())) {
-      setPaused(!paused);
-    }
-  }
-
-  boolean isFetching() {
-    return !paused;
-  }
-
-  /** A pause need not survive a rebalance. */
-  void renewPause() {
-    setPaused(paused);
-  }
-
-  private void setPaused(boolean pause) {
-    paused = pause;
-    if (pause) {
-      consumer.pause(List.of(partition));
-    } else {
-      consumer.resume(List.of(partition));
-    }
   }
 
   void receive(List<ConsumerRecord<byte[], byte[]>> records, long nextOffset, long poll) {
@@ -192,12 +169,6 @@ final class Lane {
 
   long queuedBytes() {
     return queuedBytes;
-  }
-
-  private void clearQueue() {
-    queue.clear();
-    queuedBytes = 0;
-    blocked = false;
   }
 
   Job nextJob() {

@@ -64,7 +64,7 @@ final class Lanes {
   }
 
   void add(Collection<TopicPartition> partitions) {
-    all().forEach(Lane::renewPause);
+
     for (TopicPartition partition : partitions) {
       Home home = parked.remove(partition);
       StateTopic state = wiring.state();

@@ -158,8 +158,7 @@ final class Membership implements ConsumerRebalanceListener {
     wiring
         .cluster()
         .openTransactions()
-        .thenCompose(open -> group().thenApply(group -> ofThoseWhoLeft(open, group)))
-        .thenCompose(this::fence)
+        .thenCompose(open -> group().thenCompose(group -> fence(open, group)))
         .exceptionally(
             failure -> {
               LOG.info(
@@ -169,23 +168,20 @@ final class Membership implements ConsumerRebalanceListener {
             });
   }
 
-  private Set<String> ofThoseWhoLeft(Set<String> transactionalIds, Group group) {
+  private CompletableFuture<Boolean> fence(Set<String> transactionalIds, Group group) {
     ThreadIds self = wiring.ids();
     var left = new HashSet<>(transactionalIds);
     left.removeIf(id -> !self.isOfSameGroup(id) || id.equals(self.transactionalId()));
     for (Group.Member member : group.members()) {
       ThreadIds.of(self.topics(), member).ifPresent(ids -> left.remove(ids.transactionalId()));
     }
-    return left;
-  }
-
-  private CompletableFuture<Boolean> fence(Set<String> ids) {
-    if (ids.isEmpty()) {
+    if (left.isEmpty()) {
       return CompletableFuture.completedFuture(false);
     }
     LOG.info(
-        "aborting the open transactions of {}, which left the group", Printable.of(ids.toString()));
-    return wiring.cluster().fence(ids).thenApply(done -> true);
+        "aborting the open transactions of {}, which left the group",
+        Printable.of(left.toString()));
+    return wiring.cluster().fence(left).thenApply(done -> true);
   }
 
   /** The next owner then starts from a settled offset, and the other lanes lose nothing. */

@@ -1,5 +1,7 @@
 package dev.puzzleq.runtime.loop;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.runtime.cluster.CannotRun;
 import dev.puzzleq.runtime.cluster.Cluster;
@@ -40,9 +42,6 @@ final class Restore {
   private static final long SLICE_NANOS = Duration.ofMillis(100).toNanos();
   private static final Duration POLL = Duration.ofMillis(10);
   private static final Duration AFTER_A_FAILURE = Duration.ofMillis(500);
-
-  /** Well over the time that a dead worker's open transaction can hold a reader up. */
-  private static final long STUCK_NANOS = Duration.ofSeconds(60).toNanos();
 
   private final Wiring wiring;
   private final Lanes lanes;
@@ -101,8 +100,9 @@ final class Restore {
       wanted.values().forEach(pass -> pass.beginAgain(AFTER_A_FAILURE));
     }
     wiring.meters().restored(records.count());
-    for (Pass pass : wanted.values()) {
-      pass.receive(records);
+    for (var next : records.nextOffsets().entrySet()) {
+      Home home = requireNonNull(wanted.get(next.getKey())).home;
+      home.restore(records.records(next.getKey()), next.getValue().offset());
     }
     return !records.nextOffsets().isEmpty();
   }
@@ -115,7 +115,7 @@ final class Restore {
             "{} is waiting for {}",
             lane.partition(),
             lane.phase() == Lane.Phase.RESTORING
-                ? "its state to be read to the end"
+                ? "its state to be read to the end. If puzzleq_restore_remaining stands still, look for a hanging transaction"
                 : offsetOf(lane).awaited());
       }
     }
@@ -168,8 +168,6 @@ final class Restore {
     private final long beganAt = clock.getAsLong();
     private final boolean fromStart;
     private boolean knowsItsEnd;
-    private long progressAt;
-    private long stuckAt = -1;
 
     Pass(Lane lane, Home home, boolean offsetIsByHand) {
       this.lane = lane;
@@ -184,7 +182,6 @@ final class Restore {
         Optional<Range> range = question.poll(this::askForTheRange);
         range.ifPresent(it -> home.beginRestore(it.start(), it.end()));
         knowsItsEnd = range.isPresent();
-        progressAt = clock.getAsLong();
       }
       if (knowsItsEnd && home.leftToRestore() == 0) {
         finish();
@@ -214,25 +211,6 @@ final class Restore {
       question.waitFor(after);
       knowsItsEnd = false;
       reading = null;
-    }
-
-    void receive(ConsumerRecords<byte[], byte[]> records) {
-      OffsetAndMetadata next = records.nextOffsets().get(home.partition());
-      if (next != null && next.offset() > home.knownTo()) {
-        home.restore(records.records(home.partition()), next.offset());
-        progressAt = clock.getAsLong();
-      } else if (clock.getAsLong() - progressAt > STUCK_NANOS) {
-        String stuck =
-            "the restore of %s is stuck at offset %d; look for a hanging transaction"
-                .formatted(home.partition(), home.knownTo());
-        // The first time, the broker may merely be away. The pass goes on only once it is back.
-        if (stuckAt == home.knownTo()) {
-          throw new CannotRun(stuck);
-        }
-        LOG.warn("{}", stuck);
-        stuckAt = home.knownTo();
-        beginAgain(Duration.ZERO);
-      }
     }
 
     private void finish() {

@@ -1,6 +1,5 @@
 package dev.puzzleq.runtime.state;
 
-import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.runtime.job.Outcome;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -18,28 +17,15 @@ record Receipt(long id, int check, long timeMillis, Outcome outcome) {
       ThreadLocal.withInitial(Receipt::newDigest);
 
   /**
-   * The first 12 bytes of a SHA-256 of a job's two keys. The last four go into the check, so two
-   * jobs whose ids collide are still not taken for each other.
+   * Of a job's two keys. The first 8 bytes are the id. The next four go into the check, so two jobs
+   * whose ids collide are still not taken for each other.
    */
-  record Name(long id, int salt) {
-    static Name of(byte[] key, byte[] idempotencyKey) {
-      ByteBuffer both = ByteBuffer.allocate(2 + key.length + idempotencyKey.length);
-      ByteBuffer hash =
-          sha256(both.putChar((char) key.length).put(key).put(idempotencyKey).array());
-      return new Name(hash.getLong(), hash.getInt());
-    }
-
-    int check(JsonIn request) {
-      return salt ^ (int) request.fingerprint();
-    }
-
-    /** State versions 2 and 3 have a check of the request's bytes as they were sent. */
-    int checkOfBytes(byte[] request) {
-      return salt ^ sha256(request).getInt();
-    }
+  static ByteBuffer hash(byte[] key, byte[] idempotencyKey) {
+    ByteBuffer both = ByteBuffer.allocate(2 + key.length + idempotencyKey.length);
+    return sha256(both.putChar((char) key.length).put(key).put(idempotencyKey).array());
   }
 
-  private static ByteBuffer sha256(byte[] bytes) {
+  static ByteBuffer sha256(byte[] bytes) {
     return ByteBuffer.wrap(SHA_256.get().digest(bytes));
   }
 

@@ -9,6 +9,7 @@ import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.runtime.job.Job;
 import dev.puzzleq.runtime.job.Outcome;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -123,13 +124,16 @@ public final class Receipts {
       return null;
     }
     HomeClock.Arrival arrival = clock.arrivalOf(job);
-    var name = Receipt.Name.of(key, idempotencyKey);
-    int check = name.check(json);
-    Receipt receipt = find(name.id(), arrival.earliest());
+    ByteBuffer hash = Receipt.hash(key, idempotencyKey);
+    long id = hash.getLong();
+    int salt = hash.getInt();
+    int check = salt ^ (int) json.fingerprint();
+    Receipt receipt = find(id, arrival.earliest());
+    byte[] sent = requireNonNullElse(job.record.value(), new byte[0]);
+    // State versions 2 and 3 have a check of the request's bytes as they were sent.
     if (receipt != null
         && receipt.check() != check
-        && receipt.check()
-            != name.checkOfBytes(requireNonNullElse(job.record.value(), new byte[0]))) {
+        && receipt.check() != (salt ^ Receipt.sha256(sent).getInt())) {
       throw new Rejection(
           ErrorCode.IDEMPOTENCY_KEY_REUSED,
           "an earlier job with this key had the same "
@@ -138,7 +142,7 @@ public final class Receipts {
     }
     boolean inDoubt = job.wasForwarded() && mayHaveDropped(arrival.likeliest());
     return new Claim(
-        receipt == null ? null : receipt.outcome(), inDoubt, name.id(), check, arrival.latest());
+        receipt == null ? null : receipt.outcome(), inDoubt, id, check, arrival.latest());
   }
 
   /**

@@ -85,7 +85,9 @@ public record StateReader(
         cluster
             .find(topics.requests(puzzle))
             .map(
-                it -> Failures.await(cluster.lastOffsets(topics.group(puzzle), it.allPartitions())))
+                it ->
+                    Failures.await(
+                        cluster.groupOffsets(topics.group(puzzle), it.allPartitions(), false)))
             .orElse(Map.of())
             .values();
     Optional<TopicInfo> topic = cluster.find(topics.state(puzzle));

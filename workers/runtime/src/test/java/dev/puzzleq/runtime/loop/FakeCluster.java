@@ -136,8 +136,13 @@ final class FakeCluster implements Cluster {
   }
 
   @Override
-  public CompletableFuture<Map<TopicPartition, OffsetAndMetadata>> stableOffsets(
-      String group, Collection<TopicPartition> partitions) {
+  public CompletableFuture<Map<TopicPartition, OffsetAndMetadata>> groupOffsets(
+      String group, Collection<TopicPartition> partitions, boolean stable) {
+    return stable ? stableOffsets(partitions) : lastOffsets(partitions);
+  }
+
+  private CompletableFuture<Map<TopicPartition, OffsetAndMetadata>> stableOffsets(
+      Collection<TopicPartition> partitions) {
     return new Answer<>(
         "offsets",
         () ->
@@ -153,9 +158,8 @@ final class FakeCluster implements Cluster {
                         each -> kafka.offsets.getOrDefault(each, new OffsetAndMetadata(0)))));
   }
 
-  @Override
-  public CompletableFuture<Map<TopicPartition, OffsetAndMetadata>> lastOffsets(
-      String group, Collection<TopicPartition> partitions) {
+  private CompletableFuture<Map<TopicPartition, OffsetAndMetadata>> lastOffsets(
+      Collection<TopicPartition> partitions) {
     return new Answer<>(
         "lastOffsets",
         () ->

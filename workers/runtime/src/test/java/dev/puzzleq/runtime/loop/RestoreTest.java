@@ -11,17 +11,20 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Lanes that cannot start, and state that is not what it was. */
 class RestoreTest {
+  @RegisterExtension final Logged log = new Logged();
+
   private final Simulation sim = new Simulation(0, true);
   private final FakeKafka kafka = sim.kafka;
   private final Callers callers = sim.callers;
 
   @Test
-  void aRestoreThatCannotReachTheEndHoldsUpNoOtherLaneAndThenFailsLoudly() {
+  void aRestoreThatCannotReachTheEndHoldsUpNoOtherLaneAndSaysSo() {
     kafka.append(
         new ProducerRecord<>(Simulation.STATE, 0, new byte[1], new byte[1]),
         new FakeKafka.Transaction());
@@ -30,9 +33,9 @@ class RestoreTest {
         .isLessThan(Duration.ofSeconds(2));
     sim.runFor(Duration.ofSeconds(1));
     assertThat(sim.gauge("partitions.waiting", "for", "state")).isEqualTo(2);
-    assertThatThrownBy(() -> sim.runFor(Duration.ofMinutes(10)))
-        .isInstanceOf(CannotRun.class)
-        .hasMessageContaining("stuck at offset 0");
+    sim.runFor(Duration.ofMinutes(1));
+    assertThat(log.lines).anyMatch(line -> line.contains("look for a hanging transaction"));
+    assertThat(sim.gauge("restore.remaining")).isPositive();
     assertThat(worker.loop().isReady()).isFalse();
     assertThat(Duration.ofNanos(worker.consumer().longestGap)).isLessThan(Duration.ofSeconds(1));
   }

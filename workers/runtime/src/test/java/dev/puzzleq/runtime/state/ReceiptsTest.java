@@ -25,7 +25,7 @@ class ReceiptsTest {
   private final List<StateFormat.Bundle> log = new ArrayList<>();
 
   private static long id(Object name) {
-    return Receipt.Name.of(new byte[1], name.toString().getBytes(UTF_8)).id();
+    return Receipt.hash(new byte[1], name.toString().getBytes(UTF_8)).getLong();
   }
 
   /** Returns whether there was room. */
@@ -66,8 +66,8 @@ class ReceiptsTest {
 
   @Test
   void anIdDependsOnWhereTheKeyEnds() {
-    assertThat(Receipt.Name.of("ab".getBytes(UTF_8), "c".getBytes(UTF_8)))
-        .isNotEqualTo(Receipt.Name.of("a".getBytes(UTF_8), "bc".getBytes(UTF_8)));
+    assertThat(Receipt.hash("ab".getBytes(UTF_8), "c".getBytes(UTF_8)))
+        .isNotEqualTo(Receipt.hash("a".getBytes(UTF_8), "bc".getBytes(UTF_8)));
   }
 
   @ParameterizedTest
