@@ -73,20 +73,15 @@ final class Clients implements AutoCloseable {
   }
 
   Producer<byte[], byte[]> transactionalProducer() {
-    Map<String, Object> config = producerConfig(settings.clients());
-    config.put("transactional.id", ids.transactionalId());
-    var producer =
-        new KafkaProducer<>(
-            named(config, ids.clientId()), new ByteArraySerializer(), new ByteArraySerializer());
+    var producer = producer(Map.of("transactional.id", ids.transactionalId()));
     measure("producer", () -> new KafkaClientMetrics(producer));
     return producer;
   }
 
-  Producer<byte[], byte[]> plainProducer() {
-    return new KafkaProducer<>(
-        named(producerConfig(settings.clients()), ids.clientId() + "-state"),
-        new ByteArraySerializer(),
-        new ByteArraySerializer());
+  Producer<byte[], byte[]> producer(Map<String, ?> more) {
+    Map<String, Object> config = named(producerConfig(settings.clients()), ids.clientId());
+    config.putAll(more);
+    return new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
   }
 
   /** A send times out before its transaction does, so that the failure names the topic. */

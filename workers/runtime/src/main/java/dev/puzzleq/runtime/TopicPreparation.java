@@ -42,7 +42,7 @@ record TopicPreparation(WorkerSettings settings, List<Handler> handlers, Clients
   private StateTopic settle(StateReader state) {
     TopicInfo requests = state.cluster().describe(settings.topics().requests(state.puzzle()));
     TopicInfo events = state.cluster().describe(settings.topics().events(state.puzzle()));
-    StateTopic settled = state.settle(requests.partitions(), clients::plainProducer);
+    StateTopic settled = state.settle(requests.partitions(), () -> clients.producer(Map.of()));
     List.of(requests, events).forEach(settled::check);
     if (requests.partitions() > 1 || settings.newTopics().partitions() > 1) {
       settled.advice(requests.partitions()).ifPresent(LOG::warn);

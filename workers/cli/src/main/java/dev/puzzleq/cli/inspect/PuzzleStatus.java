@@ -201,7 +201,8 @@ final class PuzzleStatus {
   }
 
   private boolean hasMoved(Partition partition) {
-    var offsets = cluster.groupOffsets(topics.group(partition.queue()), List.of(partition.id()), false);
+    var offsets =
+        cluster.groupOffsets(topics.group(partition.queue()), List.of(partition.id()), false);
     return requireNonNull(Failures.await(offsets).get(partition.id())).offset() > partition.next();
   }
 

@@ -147,7 +147,12 @@ public record TopicSetup(Admin admin, int partitions, Optional<Short> replicatio
     if (topic.partitions() != partitions) {
       LOG.atLevel(topic.partitions() < partitions ? Level.WARN : Level.INFO)
           .log(
-              "{} has {} partitions, not {}, and all are served: --partitions is for new topics only. For more, run `kafka-topics.sh --alter --topic {} --partitions {}`", topic.name(), topic.partitions(), partitions, topic.name(), Math.max(partitions, topic.partitions() + 1));
+              "{} has {} partitions, not {}, and all are served: --partitions is for new topics only. For more, run `kafka-topics.sh --alter --topic {} --partitions {}`",
+              topic.name(),
+              topic.partitions(),
+              partitions,
+              topic.name(),
+              Math.max(partitions, topic.partitions() + 1));
     }
     if (replicationFactor.filter(wanted -> wanted != topic.replicas()).isPresent()) {
       LOG.warn(
@@ -168,12 +173,16 @@ public record TopicSetup(Admin admin, int partitions, Optional<Short> replicatio
     long inSync = TopicInfo.SAFE_IN_SYNC;
     var trial = new NewTopic(missing.name(), Optional.of(1), Optional.empty());
     CreateTopicsResult defaults = validate(trial);
-    if (refusal(defaults.replicationFactor(trial.name())).isEmpty()) {
+    try {
       factor = Math.max(factor, Failures.await(defaults.replicationFactor(trial.name())));
       ConfigEntry least =
           Failures.await(defaults.config(trial.name()))
               .get(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG);
       inSync = least == null ? inSync : Math.max(inSync, Long.parseLong(least.value()));
+    } catch (RetriableException e) {
+      throw e;
+    } catch (KafkaException e) {
+      LOG.debug("the cluster does not tell its defaults for a topic", e);
     }
     short chosen = replicationFactor.orElse((short) factor);
     return new Replication(chosen, Math.min(chosen, inSync));

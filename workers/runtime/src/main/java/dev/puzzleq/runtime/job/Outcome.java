@@ -16,16 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param version of the job's key, after the job; 0 if it failed or had no state
  */
 @SuppressWarnings("ArrayRecordComponent") // outcomes are never compared
-public record Outcome(
-    byte[] json, boolean failed, long version, boolean changed, boolean replayed) {
-  public Outcome(byte[] json, boolean failed, long version, boolean changed) {
-    this(json, failed, version, changed, false);
-  }
-
-  /** The same, for a later copy of the job. */
-  public Outcome asReplay() {
-    return new Outcome(json, failed, version, changed, true);
-  }
+public record Outcome(byte[] json, boolean failed, long version, boolean changed) {
 
   public static Outcome of(Message result) {
     return new Outcome(JsonOut.bytes(result), false, 0, false);

@@ -38,14 +38,14 @@ final class Batch {
   private final RequestTopic requests;
   private final Transactions transactions;
   private final TopicFacts facts;
-  private final BatchLimit limit;
+  final BatchLimit limit;
   private boolean hasJobs;
   private boolean full;
   private long startedAt;
   private long bytes;
   private long sentBytes;
   private long nanosSending;
-  private int firstUsesBefore;
+  private int topicsBefore;
 
   /** How the batch ends if the work on it stops now. */
   private Ending outcome = Ending.FAILED;
@@ -57,14 +57,13 @@ final class Batch {
       Lanes lanes,
       RequestTopic requests,
       Transactions transactions,
-      TopicFacts facts,
-      BatchLimit limit) {
+      TopicFacts facts) {
     this.wiring = wiring;
     this.lanes = lanes;
     this.requests = requests;
     this.transactions = transactions;
     this.facts = facts;
-    this.limit = limit;
+    limit = new BatchLimit(wiring.batchBytes(), wiring.clock());
   }
 
   boolean hasJobs() {
@@ -89,7 +88,7 @@ final class Batch {
         bytes >= limit.bytes()
             || bytes - sentBytes >= wiring.batchBytes()
             || now - startedAt >= LONGEST_NANOS
-            || facts.firstUses() - firstUsesBefore >= MOST_NEW_TOPICS;
+            || facts.topicsInUse() - topicsBefore >= MOST_NEW_TOPICS;
   }
 
   /**
@@ -133,7 +132,6 @@ final class Batch {
     for (Lane lane : members) {
       Optional<Home> home = lane.home();
       home.ifPresent(it -> it.send(transactions::send, requests.id(), lane.nextOffset(), part));
-
       offsets.put(lane.partition(), stamp.on(lane.nextOffset()));
       if (small) {
         transactions.flushIfSeveralLeaders();
@@ -175,6 +173,6 @@ final class Batch {
     bytes = 0;
     sentBytes = 0;
     nanosSending = 0;
-    firstUsesBefore = facts.firstUses();
+    topicsBefore = facts.topicsInUse();
   }
 }

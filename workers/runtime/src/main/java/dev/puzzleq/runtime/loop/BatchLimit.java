@@ -53,7 +53,9 @@ final class BatchLimit {
 
   /** A batch that was too large to commit in time must not be redone at the same size. */
   void failed(long batchBytes) {
-    shrink(Math.max(1, Math.min(bytes, Math.max(floor, batchBytes)) / 4));
+    if (batchBytes > 0) {
+      shrink(Math.max(1, Math.min(bytes, Math.max(floor, batchBytes)) / 4));
+    }
   }
 
   private void shrink(long to) {

@@ -88,7 +88,7 @@ final class Intake {
   }
 
   private boolean hasRoom(Lane lane) {
-    return lane.queuedJobs() < POLLS_IN_A_ROW * wiring.pollRecords()
+    return lane.queue().size() < POLLS_IN_A_ROW * wiring.pollRecords()
         && lane.queuedBytes() < FULL_QUEUE_BYTES;
   }
 
@@ -98,7 +98,7 @@ final class Intake {
    * quiet partition is not even fetched. So now and then only the lanes with no jobs are polled.
    */
   private void catchUp() {
-    Predicate<Lane> hasNoJobs = lane -> lane.isRunning() && lane.queuedJobs() == 0;
+    Predicate<Lane> hasNoJobs = lane -> lane.isRunning() && lane.queue().isEmpty();
     boolean jobsCame = true;
     while (jobsCame && lanes.any(hasNoJobs)) {
       jobsCame = poll(CATCH_UP_POLL, hasNoJobs) > 0;
@@ -114,7 +114,7 @@ final class Intake {
     fetching.clear();
     for (Lane lane : lanes.all()) {
       // Many full queues must not add up to the heap, nor shut out a lane that has no jobs.
-      long allQueues = FULL_QUEUE_BYTES + wiring.batchBytes() * (lane.queuedJobs() == 0 ? 4 : 1);
+      long allQueues = FULL_QUEUE_BYTES + wiring.batchBytes() * (lane.queue().isEmpty() ? 4 : 1);
       if (lane.isRunning() && hasRoom(lane) && queuedBytes < allQueues && wanted.test(lane)) {
         consumer.resume(List.of(lane.partition()));
         fetching.add(lane);

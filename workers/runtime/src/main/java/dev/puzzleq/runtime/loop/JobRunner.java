@@ -83,14 +83,17 @@ final class JobRunner {
 
   private void solve(Job job, JsonIn json, ReplyAddress to, @Nullable Home home, Output output) {
     if (home != null) {
-      add(job, home.run(job, json, rules::maxBytesOfOwn, it -> answer(job, json, to, it)), output);
+      Answer answer =
+          home.run(
+              job, json, rules::maxBytesOfOwn, (it, again) -> answer(job, json, to, it, again));
+      add(job, answer, output);
       return;
     }
     job.checkDeadline(clock);
     if (!(handler instanceof Handler.SometimesSlow slow && movesOn(job, json, slow, output))) {
       var stateless = (Handler.Stateless) handler;
       Outcome outcome = job.guard(() -> Outcome.of(stateless.handle(json.root())));
-      add(job, answer(job, json, to, outcome), output);
+      add(job, answer(job, json, to, outcome, false), output);
     }
   }
 
@@ -120,12 +123,12 @@ final class JobRunner {
   }
 
   /** Rejects the job if its result is too large for the reply's topic. */
-  private Answer answer(Job job, JsonIn json, ReplyAddress to, Outcome outcome) {
+  private Answer answer(Job job, JsonIn json, ReplyAddress to, Outcome outcome, boolean again) {
     if (outcome.failed()) {
-      return refusal(job, json.id(), to, outcome.rejection(), outcome.replayed());
+      return refusal(job, json.id(), to, outcome.rejection(), again);
     }
     byte[] value = outcome.reply(json.id(), handler.name());
-    ProducerRecord<byte[], byte[]> reply = to.reply(job, value, outcome.replayed());
+    ProducerRecord<byte[], byte[]> reply = to.reply(job, value, again);
     if (!to.takes(reply)) {
       throw new Rejection(
           ErrorCode.LIMIT_EXCEEDED,

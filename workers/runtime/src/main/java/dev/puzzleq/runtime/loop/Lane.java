@@ -3,10 +3,7 @@ package dev.puzzleq.runtime.loop;
 import dev.puzzleq.runtime.job.Job;
 import dev.puzzleq.runtime.job.Output;
 import dev.puzzleq.runtime.state.Home;
-import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
@@ -35,9 +32,6 @@ import org.jspecify.annotations.Nullable;
  * <p>A lane ends in any phase, when its partition is revoked or lost, or its topic is made anew.
  */
 final class Lane {
-  private static final long FIRST_REPORT_NANOS = Duration.ofSeconds(5).toNanos();
-  private static final long NEXT_REPORT_NANOS = Duration.ofSeconds(30).toNanos();
-
   enum Phase {
     WAITING_FOR_OFFSET,
     RESTORING,
@@ -56,9 +50,6 @@ final class Lane {
   private boolean blocked;
 
   private long nanosUsed;
-
-  /** When to say next what the lane waits for; null while it runs. */
-  private @Nullable Long reportAt;
 
   /** Where the consumer is. Markers and aborted jobs move this on with no record to show. */
   private long polledTo;
@@ -88,19 +79,6 @@ final class Lane {
 
   boolean isRunning() {
     return phase == Phase.RUNNING;
-  }
-
-  /** True now and then, once the lane has waited for longer than a start usually takes. */
-  boolean isDueAReport(long now) {
-    if (isRunning()) {
-      reportAt = null;
-    } else if (reportAt == null) {
-      reportAt = now + FIRST_REPORT_NANOS;
-    } else if (now - reportAt >= 0) {
-      reportAt = now + NEXT_REPORT_NANOS;
-      return true;
-    }
-    return false;
   }
 
   long groupOffset() {
@@ -159,20 +137,13 @@ final class Lane {
     polledTo = nextOffset;
   }
 
-  Collection<Job> queue() {
-    return Collections.unmodifiableCollection(queue);
-  }
-
-  int queuedJobs() {
-    return queue.size();
+  /** To be looked at, and not changed. */
+  Queue<Job> queue() {
+    return queue;
   }
 
   long queuedBytes() {
     return queuedBytes;
-  }
-
-  Job nextJob() {
-    return queue.element();
   }
 
   /** Runs the first job in the queue. Returns false if the job has to wait. */

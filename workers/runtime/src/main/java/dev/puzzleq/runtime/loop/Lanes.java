@@ -64,7 +64,6 @@ final class Lanes {
   }
 
   void add(Collection<TopicPartition> partitions) {
-
     for (TopicPartition partition : partitions) {
       Home home = parked.remove(partition);
       StateTopic state = wiring.state();

@@ -46,7 +46,6 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
   private final TopicFacts facts;
   private final FailingTopics failing;
   private final Transactions transactions;
-
   private final RequestTopic requests;
   private final Lanes lanes;
   private final Membership membership;
@@ -54,7 +53,6 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
   private final Restore restore;
   private final TopicWatch topics;
   private final Turns turns;
-  private final BatchLimit limit;
   private final Batch batch;
   private final Backoff backoff;
   private long committedAt;
@@ -69,7 +67,6 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
     facts = new TopicFacts(wiring.cluster(), own, clock);
     failing = new FailingTopics(clock);
     transactions = new Transactions(wiring.producers(), facts, failing);
-
     requests = new RequestTopic(wiring);
     lanes = new Lanes(wiring);
     intake = new Intake(wiring, lanes, requests);
@@ -80,8 +77,7 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
             wiring,
             lanes,
             new ReplyRules(wiring.replyTopics(), facts, failing, wiring.responses()));
-    limit = new BatchLimit(wiring.batchBytes(), clock);
-    batch = new Batch(wiring, lanes, requests, transactions, facts, limit);
+    batch = new Batch(wiring, lanes, requests, transactions, facts);
     backoff = new Backoff(clock);
     membership = new Membership(wiring, lanes, this);
     committedAt = clock.getAsLong();
@@ -162,7 +158,7 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
     if (!requests.isConfirmed()) {
       return SHORT_POLL;
     }
-    if (lanes.any(lane -> lane.queuedJobs() > 0 && !lane.isBlocked())) {
+    if (lanes.any(lane -> !lane.queue().isEmpty() && !lane.isBlocked())) {
       return Duration.ZERO;
     }
     if (batch.hasJobs()) {
@@ -236,9 +232,7 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
     }
     LOG.warn("starting over from the last commit: {}", Failures.describe(cause));
     LOG.debug("the failure in full", cause);
-    if (batchBytes > 0) {
-      limit.failed(batchBytes);
-    }
+    batch.limit.failed(batchBytes);
   }
 
   @Override

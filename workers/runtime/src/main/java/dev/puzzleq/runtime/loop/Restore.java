@@ -40,6 +40,7 @@ final class Restore {
   private static final Logger LOG = LoggerFactory.getLogger(Restore.class);
 
   private static final long SLICE_NANOS = Duration.ofMillis(100).toNanos();
+  private static final long FIRST_REPORT_NANOS = Duration.ofSeconds(5).toNanos();
   private static final Duration POLL = Duration.ofMillis(10);
   private static final Duration AFTER_A_FAILURE = Duration.ofMillis(500);
 
@@ -50,6 +51,7 @@ final class Restore {
   private final Map<Lane, GroupOffset> offsets = new HashMap<>();
   private final Map<Lane, Pass> passes = new LinkedHashMap<>();
   private @Nullable Consumer<byte[], byte[]> reader;
+  private long reportAt;
 
   /**
    * What the reader is assigned. Lanes that share a state partition take turns. Null if it has to
@@ -62,13 +64,15 @@ final class Restore {
     this.lanes = lanes;
     this.requests = requests;
     this.clock = wiring.clock();
+    reportAt = clock.getAsLong() + FIRST_REPORT_NANOS;
   }
 
   void advance() {
     passes.keySet().retainAll(lanes.in(Lane.Phase.RESTORING));
     offsets.keySet().retainAll(lanes.all());
     for (Lane lane : lanes.in(Lane.Phase.WAITING_FOR_OFFSET)) {
-      offsetOf(lane).poll().ifPresent(offset -> receive(lane, offset));
+      GroupOffset search = offsets.computeIfAbsent(lane, unused -> new GroupOffset(wiring, lane));
+      search.poll().ifPresent(offset -> receive(lane, offset));
     }
     long start = clock.getAsLong();
     boolean moved = true;
@@ -109,20 +113,18 @@ final class Restore {
 
   /** Says in the log what lanes wait for, once that is longer than a start usually takes. */
   void reportLongWaits(long now) {
-    for (Lane lane : lanes.all()) {
-      if (lane.isDueAReport(now)) {
+    if (offsets.isEmpty() && passes.isEmpty()) {
+      reportAt = now + FIRST_REPORT_NANOS;
+    } else if (now - reportAt >= 0) {
+      reportAt = now + Duration.ofSeconds(30).toNanos();
+      offsets.forEach(
+          (lane, it) -> LOG.info("{} is waiting for {}", lane.partition(), it.awaited()));
+      for (Lane lane : passes.keySet()) {
         LOG.info(
-            "{} is waiting for {}",
-            lane.partition(),
-            lane.phase() == Lane.Phase.RESTORING
-                ? "its state to be read to the end. If puzzleq_restore_remaining stands still, look for a hanging transaction"
-                : offsetOf(lane).awaited());
+            "{} is waiting for its state to be read to the end. If puzzleq_restore_remaining stands still, look for a hanging transaction",
+            lane.partition());
       }
     }
-  }
-
-  private GroupOffset offsetOf(Lane lane) {
-    return offsets.computeIfAbsent(lane, unused -> new GroupOffset(wiring, lane));
   }
 
   private void receive(Lane lane, OffsetAndMetadata offset) {

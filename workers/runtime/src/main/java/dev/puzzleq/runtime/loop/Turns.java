@@ -52,7 +52,7 @@ final class Turns {
   void fill(Batch batch) {
     var waiting = new ArrayList<Lane>();
     for (Lane lane : lanes.all()) {
-      if (lane.queuedJobs() > 0) {
+      if (!lane.queue().isEmpty()) {
         waiting.add(lane);
       }
     }
@@ -62,7 +62,7 @@ final class Turns {
       if (lane.isBlocked()) {
         rules.lookAhead(lane.queue());
       }
-      if (lane.isBlocked() || lane.queuedJobs() == 0) {
+      if (lane.isBlocked() || lane.queue().isEmpty()) {
         waiting.remove(lane);
       }
     }
@@ -74,8 +74,8 @@ final class Turns {
     long bytes = lane.unsentBytes();
     long startMillis = wiring.calendar().millis();
     boolean ranAny = false;
-    while (lane.queuedJobs() > 0 && now - start < TURN_NANOS && !batch.isFull()) {
-      Job job = lane.nextJob();
+    while (!lane.queue().isEmpty() && now - start < TURN_NANOS && !batch.isFull()) {
+      Job job = lane.queue().element();
       Integer forwards = lane.output().tally().get(Output.FORWARD);
       if (!lane.runNext(runner)) {
         break;

@@ -51,7 +51,6 @@ public final class TopicFacts {
   private final Set<String> wanted = new HashSet<>();
   private final Question<Map<String, Optional<Fact>>> question;
   private long refreshedAt;
-  private int firstUses;
 
   /** The own topics are the deployment's, which this thread cannot do without. */
   public TopicFacts(Cluster cluster, Set<String> ownTopics, LongSupplier clock) {
@@ -94,18 +93,15 @@ public final class TopicFacts {
 
   /** Notes that a reply goes to this topic, which keeps its fact in the cache. */
   void use(String topic) {
-    if (usedAt.put(topic, refreshedAt) == null) {
-      firstUses++;
-    }
+    usedAt.put(topic, refreshedAt);
   }
 
   boolean isInUse(String topic) {
     return usedAt.containsKey(topic);
   }
 
-  /** Counts the times that a reply went to a topic that had none lately. */
-  public int firstUses() {
-    return firstUses;
+  public int topicsInUse() {
+    return usedAt.size();
   }
 
   /** A send to the topic failed, so what is known of it may be out of date. */

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -225,19 +226,20 @@ public final class Home {
    * changed nothing.
    *
    * @param maxBytes the size limit of each of the deployment's topics
-   * @param reply is called before the job takes effect, so that it too can reject the job
+   * @param reply takes the outcome, and whether it is from a receipt. It is called before the job
+   *     takes effect, so that it too can reject the job
    */
   public <R> R run(
-      Job job, JsonIn json, ToIntFunction<String> maxBytes, Function<Outcome, R> reply) {
+      Job job, JsonIn json, ToIntFunction<String> maxBytes, BiFunction<Outcome, Boolean, R> reply) {
     Receipts.Claim claim = receipts.claim(job, json, clock);
     if (claim != null && claim.earlier() != null) {
-      return reply.apply(claim.earlier().asReplay());
+      return reply.apply(claim.earlier(), true);
     }
     job.checkDeadline(calendar);
     Staged entries = store.stage(requireNonNullElse(job.stateKey(), NO_BYTES));
     try {
       Outcome outcome = solve(job, json, entries, claim);
-      R answer = reply.apply(outcome);
+      R answer = reply.apply(outcome, false);
       if (entries.isChanged() || entries.access != Access.READ) {
         keep(entries, claim, outcome, maxBytes);
       }

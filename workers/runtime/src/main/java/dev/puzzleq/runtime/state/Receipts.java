@@ -101,7 +101,6 @@ public final class Receipts {
   /** The time of the newest receipt that has been dropped. */
   private long droppedTo = Long.MIN_VALUE;
 
-  private long committedDroppedTo = droppedTo;
   private final Set<Integer> changed = new HashSet<>();
   private final Deque<Runnable> undo = new ArrayDeque<>();
   private long changedBytes;
@@ -184,6 +183,8 @@ public final class Receipts {
       if (number == null) {
         return hasRoomFor(bytes);
       }
+      long before = droppedTo;
+      undo.push(() -> droppedTo = before);
       droppedTo = Math.max(droppedTo, timeOf(number));
       change(number, null);
       changedBytes += BYTES_PER_TOMBSTONE;
@@ -289,7 +290,6 @@ public final class Receipts {
 
   /** The changes have been committed. */
   void commit() {
-    committedDroppedTo = droppedTo;
     undo.clear();
     changed.clear();
     changedBytes = 0;
@@ -299,7 +299,6 @@ public final class Receipts {
   void rollBack() {
     shelves.forEach(this::bundle);
     undo.forEach(Runnable::run);
-    droppedTo = committedDroppedTo;
     commit();
   }
 
@@ -322,7 +321,6 @@ public final class Receipts {
    */
   void finishRestore(long droppedToMillis, long nowMillis) {
     droppedTo = Math.min(Math.max(droppedTo, droppedToMillis), nowMillis - windowMillis - 1);
-    committedDroppedTo = droppedTo;
   }
 
   long droppedToMillis() {

@@ -9,6 +9,7 @@ import dev.puzzleq.runtime.cluster.CannotRun;
 import dev.puzzleq.runtime.job.Outcome;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.zip.CRC32C;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -106,12 +107,9 @@ public final class StateFormat {
 
   /** Unique, so that compaction can never put a later claim in place of the first. */
   static byte[] layoutKey() {
-    Uuid claim = Uuid.randomUuid();
-    return ByteBuffer.allocate(17)
-        .put(LAYOUT)
-        .putLong(claim.getMostSignificantBits())
-        .putLong(claim.getLeastSignificantBits())
-        .array();
+    var claim = new byte[16];
+    new SecureRandom().nextBytes(claim);
+    return ByteBuffer.allocate(17).put(LAYOUT).put(claim).array();
   }
 
   static byte[] layoutValue(int homes) {
