@@ -21,6 +21,7 @@ final class LoopThread {
   private static final Logger LOG = LoggerFactory.getLogger(LoopThread.class);
 
   static final Duration TICK = Duration.ofMillis(100);
+  private static final Duration NAME_JOB_AFTER = Duration.ofSeconds(10);
   private static final Duration NOT_LIVE_AFTER = Duration.ofSeconds(60);
   private static final Duration EXIT_AFTER = Duration.ofSeconds(120);
   private static final Duration RIVAL_ANSWERS_WITHIN = Duration.ofSeconds(30);
@@ -98,9 +99,16 @@ final class LoopThread {
     Duration now = stepped ? Duration.ZERO : still.plus(TICK);
     stepped = false;
     still = now;
+    Optional<String> job = running.flatMap(Loop::jobInHand);
+    if (job.isPresent() && (now.equals(NAME_JOB_AFTER) || now.equals(EXIT_AFTER))) {
+      LOG.error(
+          "the job at {} has not returned for {} s. To skip it, and no other, restart the workers with --skip-job {}",
+          job.get(),
+          now.toSeconds(),
+          job.get());
+    }
     if (now.equals(EXIT_AFTER)) {
-      throw new IllegalStateException(
-          thread.getName() + " has been stuck for " + now.toSeconds() + " s");
+      throw new IllegalStateException(thread.getName() + " has been stuck for two minutes");
     }
   }
 

@@ -281,6 +281,7 @@ public final class Worker implements AutoCloseable {
                   limits,
                   ids,
                   settings.replyTopics(),
+                  settings.skippedJobs(),
                   consumer,
                   consumer.budget.metadataUpdates::get,
                   clients::transactionalProducer,

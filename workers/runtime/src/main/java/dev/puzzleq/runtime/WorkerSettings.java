@@ -4,8 +4,8 @@ import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.internal.ClientSettings;
 import dev.puzzleq.runtime.reply.ReplyTopics;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * each setting.
  *
  * @param threads for each puzzle
+ * @param skippedJobs the places of jobs that get an error in place of a run
  */
 public record WorkerSettings(
     ClientSettings clients,
@@ -21,7 +22,8 @@ public record WorkerSettings(
     int threads,
     @Nullable String instanceId,
     NewTopics newTopics,
-    Quotas quotas) {
+    Quotas quotas,
+    Set<String> skippedJobs) {
   public static final int DEFAULT_PARTITIONS = 6;
 
   /** Whether the worker creates the topics that are missing, and how. */
@@ -49,19 +51,12 @@ public record WorkerSettings(
         1,
         null,
         NewTopics.withPartitions(DEFAULT_PARTITIONS),
-        Quotas.DEFAULT);
-  }
-
-  public WorkerSettings withReplyTopics(List<String> globs) {
-    var allowed = new ReplyTopics(topics, globs);
-    return new WorkerSettings(clients, topics, allowed, threads, instanceId, newTopics, quotas);
+        Quotas.DEFAULT,
+        Set.of());
   }
 
   public WorkerSettings with(NewTopics creation) {
-    return new WorkerSettings(clients, topics, replyTopics, threads, instanceId, creation, quotas);
-  }
-
-  public WorkerSettings with(Quotas limits) {
-    return new WorkerSettings(clients, topics, replyTopics, threads, instanceId, newTopics, limits);
+    return new WorkerSettings(
+        clients, topics, replyTopics, threads, instanceId, creation, quotas, skippedJobs);
   }
 }

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -72,7 +73,7 @@ final class WorkerOptions {
       names = "--grid-quota",
       paramLabel = "SIZE",
       description =
-          "Memory for grids on each partition, such as 64m (default: a third of the heap, shared among the partitions).")
+          "Memory for a keyed puzzle's state on each partition, such as 64m (default: a third of the heap, shared among the keyed puzzles and their partitions).")
   @Nullable String gridQuota;
 
   @Option(
@@ -89,6 +90,14 @@ final class WorkerOptions {
       description =
           "How long a retry with the same idempotency key is recognized, such as 2s or 24h (default: 10m).")
   Duration idempotencyWindow = WorkerSettings.Quotas.DEFAULT.idempotencyWindow();
+
+  @Option(
+      names = "--skip-job",
+      paramLabel = "PLACE",
+      split = ",",
+      description =
+          "Answer the job at TOPIC-PARTITION@OFFSET with an error and a dead letter, and do not run it.")
+  List<String> skippedJobs = new ArrayList<>();
 
   @Option(
       names = "--http-port",
@@ -121,6 +130,15 @@ final class WorkerOptions {
           "--instance-id must be 1 to 200 letters, digits, dots, dashes and underscores");
     }
     Topics topics = kafka.topics();
+    for (String place : skippedJobs) {
+      if (!place.matches(
+          Pattern.quote(topics.prefix()) + "\\.[^.]+\\.requests-(0|[1-9]\\d*)@(0|[1-9]\\d*)")) {
+        throw new Exit(
+            Exit.USAGE,
+            "--skip-job is %s; give a place as the log does, such as %s-3@120"
+                .formatted(Printable.quote(place), topics.requests("dice")));
+      }
+    }
     List<String> globs =
         replyTopics.isEmpty()
             ? ReplyTopics.defaultGlobs(topics)
@@ -136,7 +154,8 @@ final class WorkerOptions {
         new WorkerSettings.Quotas(
             bytes("--grid-quota", gridQuota),
             bytes("--receipt-quota", receiptQuota),
-            idempotencyWindow));
+            idempotencyWindow),
+        Set.copyOf(skippedJobs));
   }
 
   private static @Nullable Long bytes(String option, @Nullable String size) {

@@ -11,7 +11,6 @@ import dev.puzzleq.runtime.Worker;
 import dev.puzzleq.runtime.WorkerSettings;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -66,7 +65,6 @@ public final class SubmitCommand implements Callable<Integer> {
     parts.add(
         Worker.start(
             WorkerSettings.of(kafka.settings(), topics)
-                .withReplyTopics(List.of())
                 .with(WorkerSettings.NewTopics.withPartitions(1)),
             Puzzles.all(),
             null));

@@ -128,18 +128,16 @@ public record TopicSetup(Admin admin, int partitions, Optional<Short> replicatio
     var setting = new ConfigEntry(name, plan.config().get(name));
     var topic = new ConfigResource(ConfigResource.Type.TOPIC, plan.name());
     var change = List.of(new AlterConfigOp(setting, AlterConfigOp.OpType.SET));
-    refusal(admin.incrementalAlterConfigs(Map.of(topic, change)).all())
-        .ifPresentOrElse(
-            why ->
-                LOG.warn(
-                    "restores grow slow without {}={} on {}; set it with kafka-configs.sh, since the cluster refused: {}",
-                    name,
-                    setting.value(),
-                    plan.name(),
-                    why),
-            () ->
-                LOG.info(
-                    "set {}={} on {}, to keep restores short", name, setting.value(), plan.name()));
+    Optional<String> why = refusal(admin.incrementalAlterConfigs(Map.of(topic, change)).all());
+    String wanted = "%s=%s on %s".formatted(name, setting.value(), plan.name());
+    if (why.isEmpty()) {
+      LOG.info("set {}, to keep restores short", wanted);
+    } else {
+      LOG.warn(
+          "restores grow slow without {}; set it with kafka-configs.sh, since the cluster refused: {}",
+          wanted,
+          why.get());
+    }
   }
 
   /** The options shape only the topics that are created. */

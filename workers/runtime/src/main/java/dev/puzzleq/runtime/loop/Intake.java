@@ -162,7 +162,7 @@ final class Intake {
             offset,
             first - 1,
             partition);
-        wiring.meters().lost(first - offset);
+        wiring.meters().lost.increment((double) (first - offset));
         lane.seek(first);
       } else {
         long end = wiring.cluster().offsetOf(Cluster.Mark.HIGH_WATERMARK, partition);

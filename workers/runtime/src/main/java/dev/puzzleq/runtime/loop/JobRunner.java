@@ -41,16 +41,19 @@ final class JobRunner {
   private final String requests;
   private final ReplyRules rules;
   private final InstantSource clock;
+  private final Set<String> skipped;
 
   /** Picks the partition for the next slow job. */
   private int turn = ThreadLocalRandom.current().nextInt();
 
-  JobRunner(Handler handler, Topics topics, ReplyRules rules, InstantSource clock) {
+  JobRunner(
+      Handler handler, Topics topics, ReplyRules rules, InstantSource clock, Set<String> skipped) {
     this.handler = handler;
     this.topics = topics;
     this.requests = topics.requests(handler.name());
     this.rules = rules;
     this.clock = clock;
+    this.skipped = skipped;
   }
 
   /**
@@ -73,6 +76,9 @@ final class JobRunner {
         return false;
       }
       job.checkLimits();
+      if (!skipped.isEmpty() && skipped.contains(job.place())) {
+        throw new Rejection(ErrorCode.INTERNAL, "the operator has skipped this job");
+      }
       solve(job, json, address, home, output);
     } catch (Rejection rejection) {
       ReplyAddress to = address == null ? rules.fallback() : address;

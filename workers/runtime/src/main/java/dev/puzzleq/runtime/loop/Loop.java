@@ -6,6 +6,7 @@ import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.runtime.cluster.Backoff;
 import dev.puzzleq.runtime.cluster.CannotRun;
 import dev.puzzleq.runtime.cluster.TopicPlan;
+import dev.puzzleq.runtime.job.Job;
 import dev.puzzleq.runtime.reply.FailingTopics;
 import dev.puzzleq.runtime.reply.ReplyRules;
 import dev.puzzleq.runtime.reply.Sends;
@@ -88,6 +89,11 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
   /** In its group, with every partition given to it running. Any thread may ask. */
   public boolean isReady() {
     return ready;
+  }
+
+  /** Where the job is that is running now. Any thread may ask. */
+  public Optional<String> jobInHand() {
+    return Optional.ofNullable(turns.inHand.get()).map(Job::place);
   }
 
   /** One round, which keeps up with the group. Throws {@link CannotRun} if it must be the last. */
@@ -215,7 +221,7 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
     long batchBytes = batch.bytes();
     Optional<Sends.Failed> send = transactions.blame(failure);
     batch.abandon();
-    wiring.meters().aborted();
+    wiring.meters().aborts.increment();
     send.ifPresent(failed -> facts.forget(failed.topic()));
     if (send.isPresent() && failing.recordFailure(send.get(), facts.isOwn(send.get().topic()))) {
       LOG.info(
@@ -253,7 +259,7 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
   @Override
   public void undo() {
     if (batch.hasJobs()) {
-      wiring.meters().aborted();
+      wiring.meters().aborts.increment();
     }
     batch.abandon();
   }

@@ -27,9 +27,9 @@ import java.util.stream.Stream;
 /** Owns one thread's metrics. Jobs are counted when they commit, so each is counted once. */
 public final class Meters {
   private final Map<String, Counter> ofOutput = new HashMap<>();
-  private final Counter aborts;
-  private final Counter lost;
-  private final Counter restored;
+  final Counter aborts;
+  final Counter lost;
+  final Counter restored;
   private final Timer commits;
   private final Timer waits;
   private final Timer solves;
@@ -108,18 +108,6 @@ public final class Meters {
           .tally()
           .forEach((kind, count) -> requireNonNull(ofOutput.get(kind)).increment(count));
     }
-  }
-
-  void aborted() {
-    aborts.increment();
-  }
-
-  void lost(long offsets) {
-    lost.increment((double) offsets);
-  }
-
-  void restored(int records) {
-    restored.increment(records);
   }
 
   /** The heap that the thread's receipts and entries take. */

@@ -103,7 +103,7 @@ final class Restore {
       LOG.warn("could not read {}; trying again: {}", wanted.keySet(), Failures.describe(e));
       wanted.values().forEach(pass -> pass.beginAgain(AFTER_A_FAILURE));
     }
-    wiring.meters().restored(records.count());
+    wiring.meters().restored.increment(records.count());
     for (var next : records.nextOffsets().entrySet()) {
       Home home = requireNonNull(wanted.get(next.getKey())).home;
       home.restore(records.records(next.getKey()), next.getValue().offset());

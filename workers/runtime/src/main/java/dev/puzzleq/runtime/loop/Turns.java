@@ -9,7 +9,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,11 +28,13 @@ final class Turns {
   /** A turn ends with the job that takes it past this. */
   private static final long TURN_NANOS = Duration.ofMillis(5).toNanos();
 
+  /** For the thread that watches this one. */
+  final AtomicReference<@Nullable Job> inHand = new AtomicReference<>();
+
   private final Wiring wiring;
   private final Lanes lanes;
   private final ReplyRules rules;
   private final JobRunner runner;
-  private final Meters meters;
   private final LongSupplier clock;
 
   /** The time used by the lane whose turn came last, when that turn began. */
@@ -42,8 +46,13 @@ final class Turns {
     this.wiring = wiring;
     this.lanes = lanes;
     this.rules = rules;
-    this.runner = new JobRunner(wiring.handler(), wiring.ids().topics(), rules, wiring.calendar());
-    this.meters = wiring.meters();
+    this.runner =
+        new JobRunner(
+            wiring.handler(),
+            wiring.ids().topics(),
+            rules,
+            wiring.calendar(),
+            wiring.skippedJobs());
     this.clock = wiring.clock();
     this.logAt = clock.getAsLong();
   }
@@ -76,6 +85,7 @@ final class Turns {
     boolean ranAny = false;
     while (!lane.queue().isEmpty() && now - start < TURN_NANOS && !batch.isFull()) {
       Job job = lane.queue().element();
+      inHand.setRelease(job);
       Integer forwards = lane.output().tally().get(Output.FORWARD);
       if (!lane.runNext(runner)) {
         break;
@@ -90,6 +100,7 @@ final class Turns {
         measure(job, Math.max(0, startMillis - job.timestamp()), now - jobStart, now);
       }
     }
+    inHand.setRelease(null);
     if (ranAny) {
       floor = Math.max(floor, lane.nanosUsed());
       lane.charge(floor, Math.max(1, now - start));
@@ -97,7 +108,7 @@ final class Turns {
   }
 
   private void measure(Job job, long waitedMillis, long nanos, long now) {
-    meters.ran(waitedMillis, nanos);
+    wiring.meters().ran(waitedMillis, nanos);
     if (nanos > SLOW_NANOS && now - logAt >= 0) {
       logAt = now + LOG_EVERY_NANOS;
       JobError.Source source = job.source(wiring.ids().topics().requests(wiring.handler().name()));

@@ -35,6 +35,7 @@ public record Wiring(
     Home.Limits limits,
     ThreadIds ids,
     ReplyTopics replyTopics,
+    Set<String> skippedJobs,
     Consumer<byte[], byte[]> consumer,
     LongSupplier metadataUpdates,
     Supplier<Producer<byte[], byte[]>> producers,

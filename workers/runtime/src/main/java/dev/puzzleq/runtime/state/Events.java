@@ -1,9 +1,7 @@
 package dev.puzzleq.runtime.state;
 
-import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.JsonOut;
 import dev.puzzleq.contracts.Message;
-import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.runtime.job.Event;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,8 +18,10 @@ final class Events {
   /** Events are shared up to this size. */
   private static final int SHARED_BYTES = 64 * 1024;
 
-  /** More than a record takes besides its key and the event's own fields. */
-  private static final int FRAME_BYTES = 350;
+  /** More than an event's op and versions take. */
+  static final int OWN_BYTES = 94;
+
+  private static final int FRAME_BYTES = StateFormat.RECORD_OVERHEAD + OWN_BYTES;
 
   private static final class Pending implements Message {
     final byte[] key;
@@ -52,15 +52,6 @@ final class Events {
   private final List<Pending> pending = new ArrayList<>();
   private final Map<Bytes, Pending> lastOfKey = new HashMap<>();
   private long bytes;
-
-  /** An event that its topic turns down would fail each batch that holds it, so its job fails. */
-  static void checkFits(byte[] key, Event event, int maxRecordBytes) {
-    if (FRAME_BYTES + key.length + event.mostBytes() > maxRecordBytes) {
-      throw new Rejection(
-          ErrorCode.LIMIT_EXCEEDED,
-          "this job's event could be too large for the events topic, so nothing was changed; ask for less in one job");
-    }
-  }
 
   void add(byte[] key, Event event, long previous, long version, int maxRecordBytes) {
     Bytes name = Bytes.wrap(key);

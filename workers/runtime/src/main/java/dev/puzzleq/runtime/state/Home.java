@@ -299,11 +299,12 @@ public final class Home {
     Event event = entries.event();
     long previous = entries.previousVersion();
     if (event != null) {
-      Events.checkFits(entries.key(), event, maxEventBytes);
+      StateFormat.checkFits(
+          entries.key().length + event.mostBytes(), maxEventBytes - Events.OWN_BYTES, "events");
     }
     Receipt receipt = claim == null || entries.access == Access.READ ? null : claim.of(outcome);
     if (receipt != null) {
-      StateFormat.checkFits(outcome.json().length, maxRecordBytes);
+      StateFormat.checkFits(outcome.json().length, maxRecordBytes, "state");
       if (!receipts.makeRoomFor(receipt) && !entries.deletes()) {
         throw full(
             "has no room for another receipt, so nothing was changed; retry later, or ask the operator to raise the heap or --receipt-quota, or to shorten --idempotency-window");

@@ -181,7 +181,7 @@ public final class Staged implements Entries {
     long version = Math.max(leastVersion, nextVersion());
     boolean changed = isChanged();
     if (entries != slot.entries) {
-      StateFormat.checkFits(slot.name.get().length + largestPut, maxRecordBytes);
+      StateFormat.checkFits(slot.name.get().length + largestPut, maxRecordBytes, "state");
       if (!store.change(slot, entries, lentBytes)) {
         return false;
       }

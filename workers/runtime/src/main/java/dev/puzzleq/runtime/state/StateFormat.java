@@ -32,7 +32,7 @@ public final class StateFormat {
   private static final byte SINGLE_RECEIPT_VERSION = 2;
 
   /** More than a record takes besides a name and an entry or result: framing, index and hashes. */
-  private static final int RECORD_OVERHEAD = 256;
+  static final int RECORD_OVERHEAD = 256;
 
   private static final byte LAYOUT = 'L';
   private static final byte POSITION = 'P';
@@ -95,13 +95,12 @@ public final class StateFormat {
   }
 
   /** A record that its topic turns down would fail each batch that holds it, so its job fails. */
-  static void checkFits(int contentBytes, int maxRecordBytes) {
+  static void checkFits(int contentBytes, int maxRecordBytes, String topic) {
     if (!fits(contentBytes, maxRecordBytes)) {
       throw new Rejection(
           ErrorCode.LIMIT_EXCEEDED,
-          "this job would store "
-              + contentBytes
-              + " bytes in one record, too many for the state topic; ask for less in one job");
+          "this job could write %d bytes in one record, too many for the %s topic, so nothing was changed; ask for less in one job"
+              .formatted(contentBytes, topic));
     }
   }
 

@@ -67,7 +67,8 @@ class JobRunnerTest {
               facts,
               new FailingTopics(() -> 0),
               RESPONSES),
-          () -> Instant.ofEpochMilli(NOW));
+          () -> Instant.ofEpochMilli(NOW),
+          Set.of());
 
   @BeforeEach
   void createTopics() {

@@ -50,6 +50,7 @@ final class Simulation {
   final MeterRegistry registry = new SimpleMeterRegistry();
   final List<Member> members = new ArrayList<>();
   final Set<String> unsafeTopics = new HashSet<>();
+  final Set<String> skippedJobs = new HashSet<>();
   final Random random;
   final Callers callers;
   Member running;
@@ -91,6 +92,7 @@ final class Simulation {
                 limits,
                 ids(name),
                 new ReplyTopics(TOPICS, List.of("replies.*", "sim.*")),
+                skippedJobs,
                 consumer,
                 () -> consumer.metadataUpdates,
                 () -> new FakeProducer(kafka, ids(name).transactionalId()),
