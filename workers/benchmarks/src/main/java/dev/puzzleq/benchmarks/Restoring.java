@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 final class Restoring {
   private static final int GRIDS = 100_000;
   private static final Pattern RESTORED =
-      Pattern.compile("restored (\\d+) grids from \\S+-(\\d+) in (\\d+) ms");
+      Pattern.compile("restored (\\d+) keys from \\S+-(\\d+) in (\\d+) ms");
 
   /** Longer than the log cleaner sleeps. */
   private static final Duration QUIET = Duration.ofSeconds(17);

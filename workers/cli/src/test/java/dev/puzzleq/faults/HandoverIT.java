@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * stopwatch, a scenario sets the timeout in question to longer than the test would wait.
  */
 class HandoverIT {
-  private static final Pattern RESTORED = Pattern.compile("restored \\d+ grids from \\S+-(\\d+)");
+  private static final Pattern RESTORED = Pattern.compile("restored \\d+ keys from \\S+-(\\d+)");
 
   private final Rig rig = new Rig();
 

@@ -27,7 +27,7 @@ class WorkerFaultsIT {
     Program worker = rig.worker("a");
     rig.startTraffic();
     rig.faults.killInTransaction(worker);
-    rig.worker("a").awaitLog("restored \\d+ grids");
+    rig.worker("a").awaitLog("restored \\d+ keys");
     rig.awaitProgress();
     rig.checkGuarantees();
   }
