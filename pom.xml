@@ -9,6 +9,7 @@
   <description>Exactly-once puzzle workers on Apache Kafka</description>
 
   <modules>
+    <module>api</module>
     <module>contracts</module>
     <module>workers/solvers</module>
     <module>workers/runtime</module>
@@ -65,6 +66,11 @@
         <artifactId>commons-io</artifactId>
         <version>2.22.0</version>
       </dependency>
+      <dependency>
+        <groupId>org.jspecify</groupId>
+        <artifactId>jspecify</artifactId>
+        <version>1.0.1</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -72,7 +78,6 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.1</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

@@ -1,0 +1,92 @@
+package dev.puzzleq.api.internal;
+
+import dev.puzzleq.api.Rejection;
+import java.lang.reflect.Type;
+import java.util.Set;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.databind.JavaType;
+import tools.jackson.databind.ObjectReader;
+import tools.jackson.databind.ObjectWriter;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Reads and writes one record type, with a reader and a writer that are prepared once. */
+public final class Codec {
+  private static final ClassValue<Codec> FOR_STATE =
+      new ClassValue<>() {
+        @Override
+        protected Codec computeValue(Class<?> type) {
+          return new Codec(Mappers.STATE, Mappers.STATE.constructType(type));
+        }
+      };
+
+  private final JavaType type;
+  private final Set<String> fields;
+  private final ObjectReader reader;
+  private final ObjectWriter writer;
+
+  /** Throws {@link PuzzleFault} if the type cannot be bound. */
+  Codec(JsonMapper mapper, JavaType type) {
+    this.type = type;
+    try {
+      Shapes.check(mapper, type);
+      fields = Shapes.fields(mapper, type);
+      reader = mapper.readerFor(type);
+      writer = mapper.writerFor(type);
+      Object unused = reader.readValue("null"); // Jackson finds faults in a type on its first use
+    } catch (JacksonException e) {
+      throw new PuzzleFault(this + " cannot be bound to JSON: " + e.getOriginalMessage(), e);
+    }
+  }
+
+  /** It refuses unknown fields, since writing the record back would lose them. */
+  public static Codec forState(Class<?> type) {
+    return FOR_STATE.get(type);
+  }
+
+  /** It takes any field but a primitive as optional, as a worker leaves out those that are null. */
+  public static Codec forCaller(Type type) {
+    return new Codec(Mappers.CALLERS, Mappers.CALLERS.constructType(type));
+  }
+
+  JavaType type() {
+    return type;
+  }
+
+  /** The names of the top-level fields in JSON. */
+  Set<String> fields() {
+    return fields;
+  }
+
+  /** Throws a {@link Rejection} that names the field, if the JSON does not fit. */
+  public Object read(byte[] json) {
+    Object record;
+    try {
+      record = reader.readValue(json);
+    } catch (JacksonException e) {
+      throw Misfits.explain(e, json);
+    }
+    if (record == null) {
+      throw Rejection.invalid("the value is null; it must be an object");
+    }
+    return record;
+  }
+
+  public byte[] write(Object record) {
+    try {
+      return writer.writeValueAsBytes(record);
+    } catch (JacksonException e) {
+      if (e instanceof StreamConstraintsException
+          || e.getCause() instanceof StreamConstraintsException) {
+        throw Rejection.limitExceeded(
+            this + " nests over " + Mappers.NESTING + " deep as JSON, or holds itself; flatten it");
+      }
+      throw new PuzzleFault(this + " cannot be written as JSON: " + e.getOriginalMessage(), e);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return type.getRawClass().getName();
+  }
+}
