@@ -12,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -198,7 +199,8 @@ public final class JsonIn {
   }
 
   private Map<String, @Nullable Object> readObject(JsonParser parser, int depth) {
-    var object = new HashMap<String, @Nullable Object>(8);
+    // A map in a user's record may depend on its order. The top level is never such a map.
+    Map<String, @Nullable Object> object = depth == 1 ? new HashMap<>(8) : new LinkedHashMap<>(8);
     for (String name = parser.nextName(); name != null; name = parser.nextName()) {
       Object value = readValue(parser, parser.nextToken(), depth + 1);
       boolean isId = depth == 1 && name.equals("id");
