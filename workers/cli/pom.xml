@@ -65,6 +65,12 @@
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
+    <!-- In the jar, or the @Nullable on the fields of users' records would not be seen. -->
+    <dependency>
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+      <scope>compile</scope>
+    </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
@@ -110,6 +116,7 @@
                 <include>dev.puzzleq:puzzleq-contest</include>
                 <include>dev.puzzleq:puzzleq-gateway</include>
                 <include>info.picocli:picocli</include>
+                <include>org.jspecify:jspecify</include>
                 <include>ch.qos.logback:logback-classic</include>
                 <include>io.micrometer:micrometer-registry-prometheus</include>
                 <include>me.tongfei:progressbar</include>

@@ -9,9 +9,14 @@
   </parent>
 
   <artifactId>puzzleq-handlers</artifactId>
-  <description>One small package per puzzle, joining its messages to its solver</description>
+  <description>The loader of puzzles, and one small package for each built-in one</description>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.puzzleq</groupId>
+      <artifactId>puzzleq-api</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>dev.puzzleq</groupId>
       <artifactId>puzzleq-runtime</artifactId>
@@ -21,6 +26,11 @@
       <groupId>dev.puzzleq</groupId>
       <artifactId>puzzleq-solvers</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <version>9.10.1</version>
     </dependency>
   </dependencies>
 
@@ -32,8 +42,10 @@
           <rules>
             <bannedDependencies>
               <includes>
+                <include>dev.puzzleq:puzzleq-api</include>
                 <include>dev.puzzleq:puzzleq-runtime</include>
                 <include>dev.puzzleq:puzzleq-solvers</include>
+                <include>org.ow2.asm:asm</include>
               </includes>
             </bannedDependencies>
           </rules>

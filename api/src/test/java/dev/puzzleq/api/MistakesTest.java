@@ -42,8 +42,19 @@ class MistakesTest {
   @NullSource
   @ValueSource(
       strings = {
-        "", "Tally", "a.b", "a_b", "a b", "-a", "a-", "1a", "replies", "tx", "dead-letters",
-        "ninja-slow", "a2345678901234567890123456789012345678901"
+        "",
+        "Tally",
+        "a.b",
+        "a_b",
+        "a b",
+        "-a",
+        "a-",
+        "1a",
+        "replies",
+        "tx",
+        "dead-letters",
+        "ninja-slow",
+        "a2345678901234567890123456789012345678901"
       })
   void aNameThatTopicsCannotHaveIsRefused(String name) {
     assertRefused(
@@ -87,7 +98,8 @@ class MistakesTest {
     record Text(String text) {}
     assertThatThrownBy(() -> PuzzleTester.of(new Keyed<Plain, Plain>() {}).send("k", new Plain(1)))
         .hasMessageContaining("returned null");
-    assertThatThrownBy(() -> PuzzleTester.of(new Echo<Text>() {}).send(new Text("x".repeat(3 << 20))))
+    assertThatThrownBy(
+            () -> PuzzleTester.of(new Echo<Text>() {}).send(new Text("x".repeat(3 << 20))))
         .isInstanceOf(Rejection.class)
         .hasMessageContaining("return less");
   }

@@ -154,7 +154,8 @@ class StateTest {
 
   @Test
   void valuesComeBackAsTheyWerePut() {
-    record Kept(Set<String> order, List<String> gaps, ZonedDateTime at, OffsetDateTime on, String s) {}
+    record Kept(
+        Set<String> order, List<String> gaps, ZonedDateTime at, OffsetDateTime on, String s) {}
     var kept =
         new Kept(
             new LinkedHashSet<>(List.of("z", "a", "m")),

@@ -1,6 +1,8 @@
 package dev.puzzleq.contracts;
 
+import dev.puzzleq.contracts.internal.Numeral;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
@@ -64,6 +66,15 @@ public final class JsonOut {
     return this;
   }
 
+  /** Writes the fields of an object that is compact JSON already. No other field may follow. */
+  public void putFieldsOf(byte[] object) {
+    json.flush();
+    if (object.length > 2 && json.streamWriteContext().getEntryCount() > 0) {
+      buffer.write(',');
+    }
+    buffer.write(object, 1, object.length - 2);
+  }
+
   /** Writes a numeric id as it was spelled, and nothing for an absent id. */
   public JsonOut putId(@Nullable Id id) {
     if (id != null && id.isNumber()) {
@@ -96,6 +107,33 @@ public final class JsonOut {
     json.writeStartObject();
     item.write(this);
     json.writeEndObject();
+  }
+
+  /** Writes what a {@link Value} holds. Numbers keep their spelling. */
+  void addParsed(@Nullable Object content) {
+    if (content instanceof Long number) {
+      json.writeNumber(number);
+    } else if (content instanceof String text) {
+      json.writeString(text);
+    } else if (content instanceof Numeral numeral) {
+      json.writeNumber(numeral.text());
+    } else if (content instanceof Boolean truth) {
+      json.writeBoolean(truth);
+    } else if (content instanceof Map<?, ?> fields) {
+      json.writeStartObject();
+      fields.forEach(
+          (name, value) -> {
+            json.writeName(String.valueOf(name));
+            addParsed(value);
+          });
+      json.writeEndObject();
+    } else if (content instanceof List<?> items) {
+      json.writeStartArray();
+      items.forEach(this::addParsed);
+      json.writeEndArray();
+    } else {
+      json.writeNull();
+    }
   }
 
   public void addPair(int first, int second) {

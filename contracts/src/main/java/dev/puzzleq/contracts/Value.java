@@ -148,6 +148,11 @@ public final class Value {
     return list;
   }
 
+  /** This object as compact JSON. */
+  public byte[] asJson() {
+    return JsonOut.bytes(fields(), JsonOut::addParsed);
+  }
+
   public InvalidField expected(String what) {
     return invalid("is " + describe() + "; it must be " + what + fieldsSentInstead());
   }

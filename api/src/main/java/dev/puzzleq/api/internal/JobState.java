@@ -1,6 +1,5 @@
 package dev.puzzleq.api.internal;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.puzzleq.api.Rejection;
@@ -40,7 +39,8 @@ public final class JobState implements State {
   public <T> Optional<T> get(Class<T> type) {
     Codec codec = Codec.forState(type);
     try {
-      Optional<T> record = json == null ? Optional.empty() : Optional.of(type.cast(codec.read(json)));
+      Optional<T> record =
+          json == null ? Optional.empty() : Optional.of(type.cast(codec.read(json)));
       readAs = type;
       return record;
     } catch (Rejection misfit) {

@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
-import tools.jackson.databind.DatabindException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.exc.InvalidDefinitionException;
 import tools.jackson.databind.exc.InvalidTypeIdException;
@@ -109,12 +108,15 @@ final class Misfits {
   }
 
   private Rejection invalid(String fault) {
-    return path.isEmpty() ? Rejection.invalid("the value " + fault) : Rejection.invalid(path, fault);
+    return path.isEmpty()
+        ? Rejection.invalid("the value " + fault)
+        : Rejection.invalid(path, fault);
   }
 
   private Rejection mustBe(String expected) {
     if (!value.isMissingNode()) {
-      String sent = value.isArray() ? "an array" : value.isObject() ? "an object" : value.toString();
+      String sent =
+          value.isArray() ? "an array" : value.isObject() ? "an object" : value.toString();
       return invalid("is " + cut(sent) + "; it must be " + expected);
     }
     String others =

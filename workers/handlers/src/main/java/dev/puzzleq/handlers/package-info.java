@@ -1,4 +1,4 @@
-/** The one list of puzzles. Each puzzle has a package below this one. */
+/** Finds the puzzles, built-in and users' alike. Each built-in one has a package below this one. */
 @NullMarked
 package dev.puzzleq.handlers;
 

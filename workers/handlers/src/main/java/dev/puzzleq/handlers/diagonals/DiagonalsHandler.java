@@ -1,5 +1,6 @@
 package dev.puzzleq.handlers.diagonals;
 
+import dev.puzzleq.api.Puzzle;
 import dev.puzzleq.contracts.Diagonals;
 import dev.puzzleq.contracts.Message;
 import dev.puzzleq.contracts.Value;
@@ -11,7 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Set;
 
-public final class DiagonalsHandler implements Handler.Stateless {
+public final class DiagonalsHandler implements Handler.Stateless, Puzzle {
   private static final Set<String> FIELDS = Set.of("diagonals", "input", "check");
 
   @Override

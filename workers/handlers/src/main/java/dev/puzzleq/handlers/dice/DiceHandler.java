@@ -1,5 +1,6 @@
 package dev.puzzleq.handlers.dice;
 
+import dev.puzzleq.api.Puzzle;
 import dev.puzzleq.contracts.Dice;
 import dev.puzzleq.contracts.Message;
 import dev.puzzleq.contracts.Value;
@@ -9,7 +10,7 @@ import dev.puzzleq.solvers.dice.DiceText;
 import dev.puzzleq.solvers.dice.Route;
 import java.util.Set;
 
-public final class DiceHandler implements Handler.Stateless {
+public final class DiceHandler implements Handler.Stateless, Puzzle {
   private static final Set<String> FIELDS = Set.of("route", "input", "check");
 
   @Override

@@ -1,5 +1,6 @@
 package dev.puzzleq.handlers.ninja;
 
+import dev.puzzleq.api.Puzzle;
 import dev.puzzleq.contracts.InvalidField;
 import dev.puzzleq.contracts.Message;
 import dev.puzzleq.contracts.Ninja;
@@ -19,7 +20,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
 
-public final class NinjaHandler implements Handler.SometimesSlow {
+public final class NinjaHandler implements Handler.SometimesSlow, Puzzle {
   private static final Set<String> FIELDS = Set.of("guards", "input", "check");
 
   /** The search takes time in proportion to the halls' area: about 2 ms for this much. */

@@ -1,5 +1,6 @@
 package dev.puzzleq.handlers.saper;
 
+import dev.puzzleq.api.Puzzle;
 import dev.puzzleq.contracts.Message;
 import dev.puzzleq.contracts.Saper;
 import dev.puzzleq.contracts.SaperReferee;
@@ -15,7 +16,7 @@ import dev.puzzleq.solvers.saper.Reveal;
 import dev.puzzleq.solvers.saper.Ruling;
 import java.util.Set;
 
-public final class SaperHandler implements Handler.Stateless {
+public final class SaperHandler implements Handler.Stateless, Puzzle {
   private static final Set<String> FIELDS = Set.of("history", "bomb", "referee");
 
   @Override

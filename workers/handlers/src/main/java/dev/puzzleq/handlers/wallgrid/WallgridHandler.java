@@ -1,5 +1,6 @@
 package dev.puzzleq.handlers.wallgrid;
 
+import dev.puzzleq.api.Puzzle;
 import dev.puzzleq.contracts.Message;
 import dev.puzzleq.contracts.Value;
 import dev.puzzleq.contracts.Wallgrid;
@@ -12,7 +13,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 
-public final class WallgridHandler implements Handler.Stateful {
+public final class WallgridHandler implements Handler.Stateful, Puzzle {
   private static final Set<String> FIELDS = Set.of("op", "input", "check");
 
   @Override
