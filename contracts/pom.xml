@@ -23,6 +23,13 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
+    <!-- Only for PuzzleClient.puzzle. Its databind cannot run under Spring Boot 3's Jackson annotations. -->
+    <dependency>
+      <groupId>dev.puzzleq</groupId>
+      <artifactId>puzzleq-api</artifactId>
+      <version>${project.version}</version>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 
   <build>
@@ -36,6 +43,7 @@
                 <include>org.apache.kafka:kafka-clients</include>
                 <include>tools.jackson.core:jackson-core</include>
                 <include>org.slf4j:slf4j-api</include>
+                <include>dev.puzzleq:puzzleq-api</include>
               </includes>
             </bannedDependencies>
           </rules>

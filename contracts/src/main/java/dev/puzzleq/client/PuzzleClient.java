@@ -106,6 +106,22 @@ public final class PuzzleClient implements AutoCloseable {
     return new Grid(this, name, 0);
   }
 
+  /**
+   * A puzzle of your own, by its name and its records. This method alone needs {@code puzzleq-api}
+   * on the class path, which brings Jackson databind.
+   *
+   * @throws IllegalStateException if that is missing, or a record cannot be bound to JSON
+   */
+  public <Q, R> RemotePuzzle<Q, R> puzzle(String name, Class<Q> request, Class<R> result) {
+    try {
+      return RemotePuzzle.of(this, name, request, result);
+    } catch (LinkageError missing) {
+      throw new IllegalStateException(
+          "binding records needs dev.puzzleq:puzzleq-api, with its own versions of Jackson databind and annotations or later ones; add it, and see that no BOM lowers those",
+          missing);
+    }
+  }
+
   /** Sends a request as it is, and completes with the whole reply, an error reply too. */
   public CompletableFuture<Reply<byte[]>> sendJson(
       String puzzle, byte @Nullable [] key, byte[] request, CallOptions options) {
