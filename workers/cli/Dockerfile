@@ -19,7 +19,7 @@ EXPOSE 8080
 HEALTHCHECK --interval=5s --timeout=5s --start-period=2m \
   CMD ["bash", "-c", "exec 3<>/dev/tcp/127.0.0.1/$PUZZLEQ_HTTP_PORT && printf 'GET /health/ready HTTP/1.0\\r\\n\\r\\n' >&3 && read -r _ status _ <&3 && [ $status = 200 ]"]
 # The heap follows the container's memory limit, unless JAVA_TOOL_OPTIONS gives -Xmx.
-# Jars in /opt/puzzleq/lib, such as that of a login module, join the class path.
+# Jars in /opt/puzzleq/lib, such as those of your own puzzles or of a login module, join the class path.
 ENTRYPOINT ["sh", "-c", "exec java -XX:MaxRAMPercentage=60 -XX:SharedArchiveFile=/opt/puzzleq/puzzleq.jsa '-Xlog:cds*=off' \
   -cp \"/opt/puzzleq/puzzleq.jar:/opt/puzzleq/lib/*${PUZZLEQ_CLASSPATH:+:$PUZZLEQ_CLASSPATH}\" dev.puzzleq.cli.Main \"$@\"", "puzzleq"]
 CMD ["worker"]

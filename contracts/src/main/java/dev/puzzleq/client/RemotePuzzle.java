@@ -1,7 +1,6 @@
 package dev.puzzleq.client;
 
 import dev.puzzleq.api.Rejection;
-
 import dev.puzzleq.api.internal.Codec;
 import dev.puzzleq.contracts.JsonOut;
 import dev.puzzleq.contracts.Request;
@@ -92,7 +91,8 @@ public final class RemotePuzzle<Q, R> {
         return binding.resultType().cast(binding.results().read(result.asJson()));
       } catch (Rejection misfit) {
         throw new IllegalStateException(
-            "the job ran, but its result does not fit %s: %s".formatted(binding.results(), misfit.getMessage()));
+            "the job ran, but its result does not fit %s: %s"
+                .formatted(binding.results(), misfit.getMessage()));
       }
     }
   }

@@ -42,13 +42,7 @@ final class ClassPath {
                         ? "this user may not read"
                         : "does not exist; build it, or correct the path"));
       }
-      List<Path> jars = jarsIn(path);
-      if (!allJars && !jars.isEmpty()) {
-        throw new PuzzleFault(
-            "PUZZLEQ_CLASSPATH names the folder %s, whose jars would be skipped; name each jar, or write %1$s%s*"
-                .formatted(path, File.separator));
-      }
-      named.addAll(allJars ? jars : List.of(path));
+      named.addAll(allJars ? jarsIn(path) : List.of(path));
     }
   }
 
@@ -95,6 +89,11 @@ final class ClassPath {
         .forEach(added::add);
     var found = new TreeMap<String, Path>();
     for (Path place : added) {
+      if (!added.containsAll(jarsIn(place)) && !Files.exists(place.resolve("META-INF"))) {
+        throw new PuzzleFault(
+            "PUZZLEQ_CLASSPATH names the folder %s, whose jars would be skipped; name each jar, or write %1$s%s*"
+                .formatted(place, File.separator));
+      }
       try {
         if (!isOwnJar(place)) {
           PuzzleClasses.in(place).forEach(name -> found.put(name, place));

@@ -35,7 +35,9 @@ public final class Puzzles {
     } catch (ServiceConfigurationError e) {
       throw new PuzzleFault(
           "%s: %s. Each line of that file must be the full name of a public puzzle class in the jar, with a public constructor that has no parameters"
-              .formatted(SERVICES, String.valueOf(e.getMessage()).replace(Puzzle.class.getName() + ": ", "")),
+              .formatted(
+                  SERVICES,
+                  String.valueOf(e.getMessage()).replace(Puzzle.class.getName() + ": ", "")),
           e);
     } catch (LinkageError e) {
       throw cannotLoad("a class that " + SERVICES + " lists", e);
