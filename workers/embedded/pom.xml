@@ -38,6 +38,12 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>dev.puzzleq</groupId>
+      <artifactId>puzzleq-api</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <version>4.4.0</version>

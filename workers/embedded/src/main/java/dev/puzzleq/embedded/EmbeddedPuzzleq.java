@@ -4,23 +4,26 @@ import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.internal.ClientSettings;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
- * Workers for all five puzzles, ready for jobs by the time {@code start} returns. They run in a
- * process of their own, so they share no library with the caller. That process ends, and deletes
- * its files, on {@link #close} or when this JVM ends in any way.
+ * Workers for the built-in puzzles and for the caller's own, ready for jobs by the time {@code
+ * start} returns. The caller's are those that a services file on its class path lists. They run in
+ * a process of their own, so the caller's libraries cannot clash with theirs. That process ends,
+ * and deletes its files, on {@link #close} or when this JVM ends in any way.
  */
 public final class EmbeddedPuzzleq implements AutoCloseable {
   private final FixtureProcess process;
   private final String bootstrapServers;
   private final PuzzleClient client;
 
-  private EmbeddedPuzzleq(String topicPrefix, Map<String, String> properties) {
+  private EmbeddedPuzzleq(
+      String topicPrefix, Map<String, String> properties, List<Class<?>> puzzles) {
     // These two refuse wrong settings before there is a process.
     var topics = new Topics(topicPrefix);
     var unused = new ClientSettings(properties);
-    process = FixtureProcess.start(topics, properties);
+    process = FixtureProcess.start(topics, properties, puzzles);
     try {
       bootstrapServers = process.awaitAddress();
       client =
@@ -36,7 +39,12 @@ public final class EmbeddedPuzzleq implements AutoCloseable {
 
   /** With a broker of their own, which needs no Docker. */
   public static EmbeddedPuzzleq start() {
-    return new EmbeddedPuzzleq(Topics.DEFAULT_PREFIX, Map.of());
+    return new EmbeddedPuzzleq(Topics.DEFAULT_PREFIX, Map.of(), List.of());
+  }
+
+  /** As {@link #start()}, and with these puzzle classes too, which need no services file. */
+  public static EmbeddedPuzzleq start(Class<?>... puzzles) {
+    return new EmbeddedPuzzleq(Topics.DEFAULT_PREFIX, Map.of(), List.of(puzzles));
   }
 
   /** On the caller's broker, such as a Testcontainers {@code KafkaContainer}. */
@@ -52,11 +60,19 @@ public final class EmbeddedPuzzleq implements AutoCloseable {
       String bootstrapServers, String topicPrefix, Map<String, String> properties) {
     var given = new HashMap<>(properties);
     given.put("bootstrap.servers", bootstrapServers);
-    return new EmbeddedPuzzleq(topicPrefix, given);
+    return new EmbeddedPuzzleq(topicPrefix, given, List.of());
   }
 
   public String bootstrapServers() {
     return bootstrapServers;
+  }
+
+  /**
+   * The address of an HTTP gateway to these workers, such as {@code http://127.0.0.1:41234}. It is
+   * on loopback and needs no token. The first call starts it.
+   */
+  public String gatewayUrl() {
+    return process.awaitGateway();
   }
 
   /** A client for these workers, which closes with them. */

@@ -3,6 +3,7 @@ package dev.puzzleq.embedded;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import dev.puzzleq.contracts.Topics;
@@ -33,6 +34,9 @@ final class FixtureProcess implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(EmbeddedPuzzleq.class);
   private static final String JAR = "puzzleq.jar";
   private static final String READY = "ready at ";
+  private static final String GATEWAY = "gateway at ";
+  private static final String NO_GATEWAY = "no gateway: ";
+  private static final String SERVICES = "META-INF/services/dev.puzzleq.api.Puzzle";
   private static final int SECONDS_TO_START = 120;
   private static final int SECONDS_TO_STOP = 30;
   private static final Pattern WARNING = Pattern.compile("^\\S+ +(WARN|ERROR) ");
@@ -48,6 +52,7 @@ final class FixtureProcess implements AutoCloseable {
   private final Path folder;
   private final Process process;
   private final CompletableFuture<String> address = new CompletableFuture<>();
+  private final CompletableFuture<String> gateway = new CompletableFuture<>();
 
   private FixtureProcess(Path folder, Process process) {
     this.folder = folder;
@@ -58,11 +63,12 @@ final class FixtureProcess implements AutoCloseable {
   }
 
   /** It starts a broker too, unless the client properties have {@code bootstrap.servers}. */
-  static FixtureProcess start(Topics topics, Map<String, String> properties) {
+  static FixtureProcess start(
+      Topics topics, Map<String, String> properties, List<Class<?>> puzzles) {
     try {
       Path folder = Files.createTempDirectory("puzzleq-").toAbsolutePath();
       try {
-        var started = new FixtureProcess(folder, launch(folder, topics, properties));
+        var started = new FixtureProcess(folder, launch(folder, topics, properties, puzzles));
         started.tell(securityProperties());
         started.tell(properties);
         return started;
@@ -75,7 +81,8 @@ final class FixtureProcess implements AutoCloseable {
     }
   }
 
-  private static Process launch(Path folder, Topics topics, Map<String, String> properties)
+  private static Process launch(
+      Path folder, Topics topics, Map<String, String> properties, List<Class<?>> puzzles)
       throws IOException {
     try (InputStream jar = FixtureProcess.class.getResourceAsStream(JAR)) {
       if (jar == null) {
@@ -101,8 +108,24 @@ final class FixtureProcess implements AutoCloseable {
       classPath += File.pathSeparator + System.getProperty("java.class.path");
     }
     builder.environment().put("CLASSPATH", classPath);
+    builder.environment().put("PUZZLEQ_CLASSPATH", pathOfPuzzles(folder, puzzles));
     builder.environment().keySet().removeAll(JVM_OPTIONS);
     return builder.redirectErrorStream(true).start();
+  }
+
+  /** The caller's class path and a list of the given classes; empty if it has no puzzles. */
+  private static String pathOfPuzzles(Path folder, List<Class<?>> puzzles) throws IOException {
+    if (puzzles.isEmpty() && FixtureProcess.class.getResource("/" + SERVICES) == null) {
+      return "";
+    }
+    Path given = folder.resolve("puzzles");
+    Files.createDirectories(given.resolve(SERVICES).getParent());
+    Files.write(given.resolve(SERVICES), puzzles.stream().map(Class::getName).toList());
+    return Stream.concat(
+            Stream.of(given.toString()),
+            Stream.of(System.getProperty("java.class.path").split(File.pathSeparator)))
+        .filter(entry -> new File(entry).exists())
+        .collect(joining(File.pathSeparator));
   }
 
   private static Map<String, String> securityProperties() {
@@ -136,6 +159,10 @@ final class FixtureProcess implements AutoCloseable {
         last = line;
         if (line.startsWith(READY)) {
           address.complete(line.substring(READY.length()));
+        } else if (line.startsWith(GATEWAY)) {
+          gateway.complete(line.substring(GATEWAY.length()));
+        } else if (line.startsWith(NO_GATEWAY)) {
+          gateway.completeExceptionally(new IOException(line.substring(NO_GATEWAY.length())));
         } else if (WARNING.matcher(line).find()) {
           LOG.warn("{}", line);
         } else {
@@ -146,21 +173,38 @@ final class FixtureProcess implements AutoCloseable {
       last = e.toString();
     }
     address.completeExceptionally(new IOException(last));
+    gateway.completeExceptionally(new IOException(last));
   }
 
   /** The brokers' address, once the workers are ready. */
   String awaitAddress() {
+    return await(address, "the workers");
+  }
+
+  /** Asks for a gateway, which the process starts only once, and returns its URL. */
+  String awaitGateway() {
+    if (!gateway.isDone()) {
+      try {
+        process.getOutputStream().write('g');
+        process.getOutputStream().flush();
+      } catch (IOException e) {
+        LOG.debug("the process has ended already; its last line says why", e);
+      }
+    }
+    return await(gateway, "the gateway");
+  }
+
+  private static String await(CompletableFuture<String> started, String what) {
     try {
-      return address.get(SECONDS_TO_START, SECONDS);
+      return started.get(SECONDS_TO_START, SECONDS);
     } catch (ExecutionException e) {
       String said = requireNonNull(e.getCause()).getMessage();
-      throw new IllegalStateException("the workers did not start: " + said, e);
+      throw new IllegalStateException(what + " did not start: " + said, e);
     } catch (TimeoutException e) {
-      throw new IllegalStateException(
-          "the workers did not start within " + SECONDS_TO_START + " s", e);
+      throw new IllegalStateException(what + " did not start within " + SECONDS_TO_START + " s", e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new IllegalStateException("interrupted while the workers were starting", e);
+      throw new IllegalStateException("interrupted while waiting for " + what, e);
     }
   }
 

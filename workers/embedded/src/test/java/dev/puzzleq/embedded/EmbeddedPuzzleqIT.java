@@ -5,9 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.puzzleq.api.StatelessPuzzle;
 import dev.puzzleq.client.JobFailedException;
 import dev.puzzleq.contracts.Dice;
 import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -26,9 +31,24 @@ class EmbeddedPuzzleqIT {
   /** A class that only the application has. Kafka loads it as it would a login module. */
   public static final class OwnReporter extends JmxReporter {}
 
+  /** No services file lists it. */
+  public static final class Shout implements StatelessPuzzle<Shout.Text, Shout.Text> {
+    public record Text(String text) {}
+
+    @Override
+    public String name() {
+      return "shout";
+    }
+
+    @Override
+    public Text handle(Text request) {
+      return new Text(request.text() + "!");
+    }
+  }
+
   @Test
-  void itRunsOnItsOwnBrokerAndOnAGivenOneAndClosesCleanly() {
-    try (var own = EmbeddedPuzzleq.start();
+  void itRunsOnItsOwnBrokerAndOnAGivenOneAndClosesCleanly() throws Exception {
+    try (var own = EmbeddedPuzzleq.start(Shout.class);
         var guest =
             EmbeddedPuzzleq.start(
                 own.bootstrapServers(),
@@ -40,6 +60,14 @@ class EmbeddedPuzzleqIT {
       assertThat(guest.client().grid("flat").remove(2, 2).join()).isEqualTo(1);
       assertThatThrownBy(own.client().grid("flat").count()::join)
           .hasCauseInstanceOf(JobFailedException.NotFound.class);
+      var shout = own.client().puzzle("shout", Shout.Text.class, Shout.Text.class);
+      assertThat(shout.send(new Shout.Text("hi")).join()).isEqualTo(new Shout.Text("hi!"));
+      var count =
+          HttpRequest.newBuilder(URI.create(guest.gatewayUrl() + "/v1/wallgrid/flat"))
+              .POST(HttpRequest.BodyPublishers.ofString("{\"op\":\"count\"}"));
+      assertThat(HttpClient.newHttpClient().send(count.build(), BodyHandlers.ofString()).body())
+          .contains("\"rooms\":1");
+      assertThat(guest.gatewayUrl()).isEqualTo(guest.gatewayUrl()).startsWith("http://127.0.0.1:");
       assertThat(ProcessHandle.current().children()).hasSize(2);
     }
     assertThat(ProcessHandle.current().children()).isEmpty();
@@ -58,6 +86,8 @@ class EmbeddedPuzzleqIT {
     assertThatThrownBy(() -> EmbeddedPuzzleq.start("127.0.0.1:1", "p", wrong))
         .isInstanceOf(IllegalStateException.class)
         .hasMessageContaining("no-such-store");
+    assertThatThrownBy(() -> EmbeddedPuzzleq.start(OwnReporter.class))
+        .hasMessageContaining(OwnReporter.class.getName());
     assertThat(ProcessHandle.current().children()).isEmpty();
   }
 

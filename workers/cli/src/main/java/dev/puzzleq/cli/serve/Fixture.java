@@ -7,18 +7,23 @@ import dev.puzzleq.cli.common.Connection;
 import dev.puzzleq.cli.common.Parts;
 import dev.puzzleq.cli.common.Stderr;
 import dev.puzzleq.cli.log.Logging;
+import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.internal.ClientSettings;
 import dev.puzzleq.contracts.internal.Exit;
+import dev.puzzleq.contracts.internal.Printable;
+import dev.puzzleq.gateway.GatewaySettings;
 import dev.puzzleq.handlers.Puzzles;
 import dev.puzzleq.runtime.Worker;
 import dev.puzzleq.runtime.WorkerSettings;
+import dev.puzzleq.runtime.job.Handler;
 import java.io.DataInputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.apache.kafka.common.utils.Utils;
@@ -26,7 +31,8 @@ import org.apache.kafka.common.utils.Utils;
 /**
  * The process behind {@code EmbeddedPuzzleq}. Its arguments are a folder that it deletes at its
  * end, and the topic prefix. Standard input brings system properties and then client properties,
- * and it answers "ready at HOST:PORT", or with a last line that says why not.
+ * and it answers "ready at HOST:PORT", or with a last line that says why not. One more byte asks
+ * for a gateway, and is answered "gateway at URL" or "no gateway: WHY".
  *
  * <p>It stops when standard input ends, which also happens when its parent is killed.
  */
@@ -53,12 +59,15 @@ public final class Fixture {
   }
 
   private static void serve(Topics topics, Map<String, String> properties, Parts parts) {
+    List<Handler> puzzles = Puzzles.all();
     String address =
         properties.computeIfAbsent(
             "bootstrap.servers", unused -> parts.add(EmbeddedBroker.start()).bootstrapServers());
     var settings = WorkerSettings.of(new ClientSettings(properties), topics);
-    Worker worker = parts.add(Worker.start(settings, Puzzles.all(), null));
-    var watcher = new Thread(() -> closeWithInput(worker), "parent");
+    Worker worker = parts.add(Worker.start(settings, puzzles, null));
+    var client = PuzzleClient.builder(address).properties(properties).topicPrefix(topics.prefix());
+    Runnable gateway = () -> System.out.println(startGateway(client, parts));
+    var watcher = new Thread(() -> followInput(worker, gateway), "parent");
     watcher.setDaemon(true);
     watcher.start();
     if (worker.awaitReady(PATIENCE)) {
@@ -73,8 +82,21 @@ public final class Fixture {
     }
   }
 
-  private static void closeWithInput(Worker worker) {
+  private static String startGateway(PuzzleClient.Builder client, Parts parts) {
+    try {
+      GatewaySettings settings = GatewayCommand.local(0, Puzzles.all());
+      int port = GatewayCommand.start(settings, client, parts).port();
+      return "gateway at " + Http.url(settings.address(), port);
+    } catch (RuntimeException failure) {
+      return "no gateway: " + Printable.of(String.valueOf(failure.getMessage()));
+    }
+  }
+
+  private static void followInput(Worker worker, Runnable startGateway) {
     try (worker) {
+      if (System.in.read() >= 0) {
+        startGateway.run();
+      }
       System.in.transferTo(OutputStream.nullOutputStream());
     } catch (IOException e) {
       Exit.say("lost touch with the test: " + e);
