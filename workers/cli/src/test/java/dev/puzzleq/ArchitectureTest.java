@@ -1,5 +1,16 @@
 package dev.puzzleq;
 
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import dev.puzzleq.handlers.Puzzles;
+import dev.puzzleq.testing.Program;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
@@ -24,7 +35,7 @@ class ArchitectureTest {
           .importPackages("dev.puzzleq");
 
   private static final DescribedPredicate<JavaClass> SUPPORTED =
-      resideInAnyPackage("dev.puzzleq.client", "dev.puzzleq.contracts", "dev.puzzleq.solvers..");
+      resideInAnyPackage("dev.puzzleq.api", "dev.puzzleq.api.testing", "dev.puzzleq.client", "dev.puzzleq.contracts", "dev.puzzleq.solvers..");
 
   @Test
   void noPackagesFormACycle() {
@@ -51,6 +62,38 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAPackage("org.apache.kafka..")
         .check(ALL);
+  }
+
+  @Test
+  void theApiNeedsNeitherKafkaNorAnotherModule() {
+    classes()
+        .that()
+        .resideInAPackage("dev.puzzleq.api..")
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(
+            "dev.puzzleq.api..", "java..", "tools.jackson..", "com.fasterxml.jackson..", "org.jspecify..")
+        .check(ALL);
+  }
+
+  /** It reads the sources, since a constant such as {@code Dice.PUZZLE} leaves no trace in a class. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "api/src/main",
+        "workers/runtime/src/main",
+        "workers/gateway/src/main",
+        "contracts/src/main/java/dev/puzzleq/contracts/wire"
+      })
+  void theEngineNamesNoPuzzle(String folder) throws IOException {
+    // A small letter before it would make it another word, such as "indices".
+    var names = Pattern.compile("((?<![a-z])|(?=[A-Z]))(?i:" + String.join("|", Puzzles.names()) + ")");
+    try (Stream<Path> files = Files.walk(Program.ROOT.resolve(folder))) {
+      assertThat(files.filter(Files::isRegularFile))
+          .isNotEmpty()
+          .allSatisfy(
+              file -> assertThat(Files.readAllLines(file)).as("%s", file).noneMatch(names.asPredicate()));
+    }
   }
 
   @Test

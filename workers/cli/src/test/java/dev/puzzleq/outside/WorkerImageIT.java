@@ -1,5 +1,7 @@
 package dev.puzzleq.outside;
 
+import dev.puzzleq.testing.OwnJar;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.puzzleq.testing.Json;
@@ -143,6 +145,20 @@ class WorkerImageIT {
     // A client loads its login module before it looks for a broker, and exits with 2 if it cannot.
     assertThat(status.status()).as(status.err()).isEqualTo(3);
     assertThat(status.err()).contains("no Kafka answers");
+  }
+
+  @Test
+  void theExamplesImageRunsItsOwnPuzzles(@TempDir Path project) throws IOException {
+    OwnJar.ofTheExample(project.resolve("target"));
+    Files.copy(OwnJar.EXAMPLE.resolve("Dockerfile"), project.resolve("Dockerfile"));
+    var build = Program.run("", List.of("docker", "build", "-t", "own-puzzle", project.toString()));
+    assertThat(build.status()).as(build.err()).isZero();
+
+    var submit =
+        Program.run(
+            Json.quoted("{'puzzle':'tally','key':'k','add':5}\n{'puzzle':'gcd','a':12,'b':18}\n"),
+            List.of("docker", "run", "--rm", "-i", "own-puzzle", "submit", "--embedded"));
+    assertThat(submit.out()).as(submit.err()).contains("{\"total\":5}", "{\"gcd\":6}");
   }
 
   @Test
