@@ -33,7 +33,7 @@ public final class BoundPuzzle {
       throw new PuzzleFault(className + " must implement one of KeyedPuzzle and StatelessPuzzle");
     }
     name = checked(puzzle.name());
-    TypeFactory types = Mappers.REQUESTS.getTypeFactory();
+    TypeFactory types = Mappers.REQUESTS.small.getTypeFactory();
     JavaType[] arguments =
         types.findTypeParameters(
             types.constructType(puzzle.getClass()),
@@ -120,7 +120,9 @@ public final class BoundPuzzle {
 
   @SuppressWarnings("unchecked") // likewise
   public byte[] handle(Object request, JobState state) {
-    return written(((KeyedPuzzle<Object, ?>) puzzle).handle(request, state));
+    Object result = ((KeyedPuzzle<Object, ?>) puzzle).handle(request, state);
+    byte[] stored = state.jsonOf(result);
+    return stored == null ? written(result) : stored;
   }
 
   private byte[] written(@Nullable Object result) {

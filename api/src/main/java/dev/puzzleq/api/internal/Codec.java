@@ -16,22 +16,27 @@ public final class Codec {
       new ClassValue<>() {
         @Override
         protected Codec computeValue(Class<?> type) {
-          return new Codec(Mappers.STATE, Mappers.STATE.constructType(type));
+          return new Codec(Mappers.STATE, type);
         }
       };
 
   private final JavaType type;
   private final Set<String> fields;
+  private final boolean isFlat;
   private final ObjectReader reader;
+  private final ObjectReader readerOfLarge;
   private final ObjectWriter writer;
 
   /** Throws {@link PuzzleFault} if the type cannot be bound. */
-  Codec(JsonMapper mapper, JavaType type) {
-    this.type = type;
+  Codec(Mappers mappers, Type declared) {
+    JsonMapper mapper = mappers.small;
+    type = mapper.constructType(declared);
+    isFlat = Shapes.isFlat(type.getRawClass());
     try {
       Shapes.check(mapper, type);
       fields = Shapes.fields(mapper, type);
       reader = mapper.readerFor(type);
+      readerOfLarge = mappers.large.readerFor(type);
       writer = mapper.writerFor(type);
       Object unused = reader.readValue("null"); // Jackson finds faults in a type on its first use
     } catch (JacksonException e) {
@@ -46,11 +51,16 @@ public final class Codec {
 
   /** It takes any field but a primitive as optional, as a worker leaves out those that are null. */
   public static Codec forCaller(Type type) {
-    return new Codec(Mappers.CALLERS, Mappers.CALLERS.constructType(type));
+    return new Codec(Mappers.CALLERS, type);
   }
 
   JavaType type() {
     return type;
+  }
+
+  /** Whether its records cannot change, and are sure to be read back as they were written. */
+  boolean isFlat() {
+    return isFlat;
   }
 
   /** The names of the top-level fields in JSON. */
@@ -62,7 +72,7 @@ public final class Codec {
   public Object read(byte[] json) {
     Object record;
     try {
-      record = reader.readValue(json);
+      record = (json.length <= Mappers.SMALL_BYTES ? reader : readerOfLarge).readValue(json);
     } catch (JacksonException e) {
       throw Misfits.explain(e, json);
     }

@@ -24,6 +24,9 @@ public final class JobState implements State {
   /** The type that has last read the draft. */
   private @Nullable Class<?> readAs;
 
+  /** The record that was last put, if it cannot have changed since. */
+  private @Nullable Object flatRecord;
+
   public JobState(byte[] key, byte @Nullable [] stored) {
     this.key = key;
     before = stored;
@@ -62,7 +65,7 @@ public final class JobState implements State {
     if (!Arrays.equals(written, json)) {
       checkSize(written);
       try {
-        var unused = codec.read(written);
+        var unused = codec.isFlat() ? record : codec.read(written);
       } catch (Rejection misfit) {
         throw new PuzzleFault(
             "the %s that was put could not be read back, so nothing was changed: %s. A field that may be null must be Optional or @Nullable"
@@ -70,6 +73,12 @@ public final class JobState implements State {
       }
       json = written;
     }
+    flatRecord = codec.isFlat() ? record : null;
+  }
+
+  /** Saves writing a result that is the very record that was put. Null for any other. */
+  byte @Nullable [] jsonOf(@Nullable Object result) {
+    return flatRecord == result && result != null ? json : null;
   }
 
   /**

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamWriteConstraints;
 import tools.jackson.core.TokenStreamFactory;
@@ -26,24 +27,39 @@ final class Mappers {
   /** A message may nest 32 deep, and a result or a key's state is one level down in it. */
   static final int NESTING = 31;
 
-  static final JsonMapper REQUESTS =
-      common()
-          .annotationIntrospector(new RequiredFields())
-          .changeDefaultNullHandling(unused -> JsonSetter.Value.forContentNulls(Nulls.FAIL))
-          .build();
+  /**
+   * Jackson is quicker if it remembers field names, but it keeps thousands, however long. Callers
+   * choose them, so it may do that only in documents up to this size.
+   */
+  static final int SMALL_BYTES = 512;
 
-  static final JsonMapper STATE =
-      common()
-          .annotationIntrospector(new RequiredFields())
-          .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-          .build();
+  static final Mappers REQUESTS =
+      new Mappers(
+          mapper ->
+              mapper
+                  .annotationIntrospector(new RequiredFields())
+                  .changeDefaultNullHandling(
+                      unused -> JsonSetter.Value.forContentNulls(Nulls.FAIL)));
 
-  static final JsonMapper CALLERS = common().build();
+  static final Mappers STATE =
+      new Mappers(
+          mapper ->
+              mapper
+                  .annotationIntrospector(new RequiredFields())
+                  .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES));
 
-  private Mappers() {}
+  static final Mappers CALLERS = new Mappers(mapper -> mapper);
 
-  private static JsonMapper.Builder common() {
-    return JsonMapper.builder(factory())
+  final JsonMapper small;
+  final JsonMapper large;
+
+  private Mappers(UnaryOperator<JsonMapper.Builder> rules) {
+    small = rules.apply(common(factory(true))).build();
+    large = rules.apply(common(factory(false))).build();
+  }
+
+  private static JsonMapper.Builder common(JsonFactory factory) {
+    return JsonMapper.builder(factory)
         .addModule(Numbers.module())
         .addModule(new SimpleModule("sets").addAbstractTypeMapping(Set.class, LinkedHashSet.class))
         .changeDefaultPropertyInclusion(
@@ -69,10 +85,10 @@ final class Mappers {
                     .setCoercion(CoercionInputShape.Boolean, CoercionAction.Fail));
   }
 
-  /** It remembers no field names, because callers choose them and could fill the heap. */
-  private static JsonFactory factory() {
+  private static JsonFactory factory(boolean remembersNames) {
     return JsonFactory.builder()
-        .disable(TokenStreamFactory.Feature.CANONICALIZE_PROPERTY_NAMES)
+        .configure(TokenStreamFactory.Feature.CANONICALIZE_PROPERTY_NAMES, remembersNames)
+        .disable(TokenStreamFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
         .recyclerPool(JsonRecyclerPools.threadLocalPool())
         .streamReadConstraints(
             StreamReadConstraints.builder().maxNameLength(Integer.MAX_VALUE).build())

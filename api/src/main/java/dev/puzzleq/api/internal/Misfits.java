@@ -54,7 +54,7 @@ final class Misfits {
   static RuntimeException explain(JacksonException failure, byte[] json) {
     Misfits place;
     try {
-      place = new Misfits(Mappers.CALLERS.readTree(json));
+      place = new Misfits(Mappers.CALLERS.large.readTree(json));
     } catch (JacksonException | NumberFormatException unreadable) {
       return Rejection.invalid("the JSON cannot be read: " + failure.getOriginalMessage());
     }
@@ -133,7 +133,8 @@ final class Misfits {
     if (known != null) {
       return known;
     } else if (type.isEnum()) {
-      return oneOf(Arrays.stream(type.getEnumConstants()).map(Mappers.CALLERS::writeValueAsString));
+      return oneOf(
+          Arrays.stream(type.getEnumConstants()).map(Mappers.CALLERS.small::writeValueAsString));
     } else if (type.isArray() || Collection.class.isAssignableFrom(type)) {
       return "an array";
     }

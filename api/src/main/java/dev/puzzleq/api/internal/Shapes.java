@@ -4,6 +4,7 @@ import static java.util.function.Predicate.not;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.net.URI;
@@ -43,6 +44,8 @@ final class Shapes {
           OptionalInt.class,
           OptionalLong.class,
           OptionalDouble.class);
+
+  private static final Set<Class<?>> EXACT = Set.of(long.class, int.class, boolean.class);
 
   private final TypeFactory types;
   private final JavaType root;
@@ -111,6 +114,17 @@ final class Shapes {
 
   private PuzzleFault fault(String why) {
     return new PuzzleFault(root.getRawClass().getName() + " cannot be bound to JSON: " + why);
+  }
+
+  /** Whether it is a record of integers and booleans, of which no annotation tells Jackson more. */
+  static boolean isFlat(Class<?> type) {
+    return type.isRecord()
+        && type.getInterfaces().length == 0
+        && Stream.of(type.getRecordComponents()).allMatch(it -> EXACT.contains(it.getType()))
+        && Stream.<AnnotatedElement[]>of(
+                new Class<?>[] {type}, type.getDeclaredMethods(), type.getDeclaredConstructors())
+            .flatMap(Stream::of)
+            .allMatch(it -> it.getAnnotations().length == 0);
   }
 
   /** The top-level names that a record has in JSON, or that any record of an interface has. */
