@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.annotation.JsonAlias;
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.puzzleq.api.testing.PuzzleTester;
 import java.time.OffsetDateTime;
@@ -137,6 +139,14 @@ class StateTest {
   }
 
   @Test
+  void aRenamedFieldCanKeepItsStoredName() {
+    record Next(@JsonProperty("total") long sum, @JsonIgnore Thread cache) {}
+    put(new Total(5));
+    run(state -> state.put(new Next(state.get(Next.class).orElseThrow().sum() + 1, null)));
+    assertThat(tester.state("k", Total.class)).contains(new Total(6));
+  }
+
+  @Test
   void theOldClassReadsTheNewOneUntilTheAddedFieldIsSet() {
     record Next(long total, Optional<Long> bonus, @Nullable String note) {}
     put(new Next(5, Optional.empty(), null));
@@ -167,6 +177,32 @@ class StateTest {
     Kept read = tester.state("k", Kept.class).orElseThrow();
     assertThat(read).isEqualTo(kept);
     assertThat(read.order()).containsExactly("z", "a", "m");
+  }
+
+  @Test
+  void largeStateIsReadByTheSameRules() {
+    String text = "é".repeat(5000);
+    put(new Text(text));
+    assertThat(tester.state("k", Text.class)).contains(new Text(text));
+    tester.setState("k", "{\"text\":\"%s\",\"more\":1}".formatted(text));
+    assertThatThrownBy(() -> put(new Text(""))).hasMessageContaining("more is not a field");
+  }
+
+  @Test
+  void aResultThatWasPutAndThenAlteredIsAnsweredAsItIsNow() {
+    var growing =
+        PuzzleTester.of(
+            new MistakesTest.Keyed<Go, Names>() {
+              @Override
+              public Names handle(Go request, State state) {
+                var names = new Names(new ArrayList<>());
+                state.put(names);
+                names.names().add("late");
+                return names;
+              }
+            });
+    assertThat(growing.send("k", new Go()).names()).containsExactly("late");
+    assertThat(growing.state("k", Names.class)).contains(new Names(List.of()));
   }
 
   @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "phase")

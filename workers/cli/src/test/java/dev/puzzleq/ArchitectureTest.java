@@ -1,19 +1,9 @@
 package dev.puzzleq;
 
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import dev.puzzleq.handlers.Puzzles;
-import dev.puzzleq.testing.Program;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -24,8 +14,17 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.puzzleq.handlers.Puzzles;
+import dev.puzzleq.testing.Program;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The rules between packages. The Maven enforcer holds those between modules. */
 class ArchitectureTest {
@@ -35,7 +34,12 @@ class ArchitectureTest {
           .importPackages("dev.puzzleq");
 
   private static final DescribedPredicate<JavaClass> SUPPORTED =
-      resideInAnyPackage("dev.puzzleq.api", "dev.puzzleq.api.testing", "dev.puzzleq.client", "dev.puzzleq.contracts", "dev.puzzleq.solvers..");
+      resideInAnyPackage(
+          "dev.puzzleq.api",
+          "dev.puzzleq.api.testing",
+          "dev.puzzleq.client",
+          "dev.puzzleq.contracts",
+          "dev.puzzleq.solvers..");
 
   @Test
   void noPackagesFormACycle() {
@@ -72,11 +76,17 @@ class ArchitectureTest {
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage(
-            "dev.puzzleq.api..", "java..", "tools.jackson..", "com.fasterxml.jackson..", "org.jspecify..")
+            "dev.puzzleq.api..",
+            "java..",
+            "tools.jackson..",
+            "com.fasterxml.jackson..",
+            "org.jspecify..")
         .check(ALL);
   }
 
-  /** It reads the sources, since a constant such as {@code Dice.PUZZLE} leaves no trace in a class. */
+  /**
+   * It reads the sources, since a constant such as {@code Dice.PUZZLE} leaves no trace in a class.
+   */
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -87,12 +97,16 @@ class ArchitectureTest {
       })
   void theEngineNamesNoPuzzle(String folder) throws IOException {
     // A small letter before it would make it another word, such as "indices".
-    var names = Pattern.compile("((?<![a-z])|(?=[A-Z]))(?i:" + String.join("|", Puzzles.names()) + ")");
+    var names =
+        Pattern.compile("((?<![a-z])|(?=[A-Z]))(?i:" + String.join("|", Puzzles.names()) + ")");
     try (Stream<Path> files = Files.walk(Program.ROOT.resolve(folder))) {
       assertThat(files.filter(Files::isRegularFile))
           .isNotEmpty()
           .allSatisfy(
-              file -> assertThat(Files.readAllLines(file)).as("%s", file).noneMatch(names.asPredicate()));
+              file ->
+                  assertThat(Files.readAllLines(file))
+                      .as("%s", file)
+                      .noneMatch(names.asPredicate()));
     }
   }
 

@@ -26,11 +26,13 @@ final class Numbers extends StdScalarDeserializer<Object> {
 
   private final Function<BigDecimal, Object> exact;
   private final boolean isLong;
+  private final boolean isDouble;
 
   private Numbers(Class<?> type, Function<BigDecimal, Object> exact) {
     super(type);
     this.exact = exact;
     isLong = type == long.class || type == Long.class;
+    isDouble = type == double.class || type == Double.class;
   }
 
   static SimpleModule module() {
@@ -71,6 +73,8 @@ final class Numbers extends StdScalarDeserializer<Object> {
     JsonToken token = in.currentToken();
     if (isLong && token == JsonToken.VALUE_NUMBER_INT && in.getStringLength() <= 18) {
       return in.getLongValue();
+    } else if (isDouble && token.isNumeric() && Double.isFinite(in.getDoubleValue())) {
+      return in.getDoubleValue();
     }
     try {
       if (token.isScalarValue() && in.getStringLength() <= MOST_DIGITS) {

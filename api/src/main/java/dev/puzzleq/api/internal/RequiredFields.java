@@ -1,5 +1,6 @@
 package dev.puzzleq.api.internal;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import java.lang.reflect.RecordComponent;
@@ -50,6 +51,7 @@ final class RequiredFields extends JacksonAnnotationIntrospector {
           ? parameter.getIndex() == i
           : member.getName().equals(components[i].getName())) {
         return !OPTIONALS.contains(components[i].getType())
+            && !components[i].getAccessor().isAnnotationPresent(JsonIgnore.class)
             && !components[i].getAnnotatedType().isAnnotationPresent(Nullable.class);
       }
     }

@@ -2,6 +2,7 @@ package dev.puzzleq.api.internal;
 
 import static java.util.function.Predicate.not;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.lang.reflect.AnnotatedElement;
@@ -78,7 +79,8 @@ final class Shapes {
     } else if (raw.isRecord()) {
       for (RecordComponent component : raw.getRecordComponents()) {
         Method accessor = component.getAccessor();
-        if (!accessor.isAnnotationPresent(JsonDeserialize.class)) {
+        if (!accessor.isAnnotationPresent(JsonDeserialize.class)
+            && !accessor.isAnnotationPresent(JsonIgnore.class)) {
           visit(
               types.resolveMemberType(component.getGenericType(), type.getBindings()),
               raw.getSimpleName() + "." + component.getName());

@@ -132,7 +132,11 @@ class SixthPuzzleIT {
     assertThatThrownBy(conditional.send("c", score("ann", 1))::join)
         .hasCauseInstanceOf(JobFailedException.VersionConflict.class);
     assertThatThrownBy(
-            scores.send("c", score("ann", 1), CallOptions.NONE.withDeadline(Instant.ofEpochSecond(1_700_000_000)))::join)
+            scores.send(
+                    "c",
+                    score("ann", 1),
+                    CallOptions.NONE.withDeadline(Instant.ofEpochSecond(1_700_000_000)))
+                ::join)
         .hasCauseInstanceOf(JobFailedException.DeadlineExceeded.class);
   }
 
@@ -154,7 +158,9 @@ class SixthPuzzleIT {
       request.POST(HttpRequest.BodyPublishers.ofString(Json.quoted(body)));
     }
     return Json.parse(
-        HttpClient.newHttpClient().send(request.build(), HttpResponse.BodyHandlers.ofString()).body());
+        HttpClient.newHttpClient()
+            .send(request.build(), HttpResponse.BodyHandlers.ofString())
+            .body());
   }
 
   @Test

@@ -1,10 +1,9 @@
 package dev.puzzleq.outside;
 
-import dev.puzzleq.testing.OwnJar;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.puzzleq.testing.Json;
+import dev.puzzleq.testing.OwnJar;
 import dev.puzzleq.testing.OwnLoginModule;
 import dev.puzzleq.testing.Program;
 import dev.puzzleq.testing.SharedBroker;

@@ -23,11 +23,13 @@ public final class Puzzles {
 
   private static @Nullable Puzzles known;
 
+  private final ClassLoader loader;
   private final List<Handler> handlers = new ArrayList<>();
   private final Map<String, String> classOfName = new HashMap<>();
 
   /** Throws {@link PuzzleFault} for a puzzle that cannot run. */
   Puzzles(ClassLoader loader) {
+    this.loader = loader;
     try {
       ServiceLoader.load(Puzzle.class, loader).stream()
           .sorted(Comparator.comparing(listed -> !Handler.class.isAssignableFrom(listed.type())))
@@ -91,9 +93,13 @@ public final class Puzzles {
     return known;
   }
 
-  /** Loads the puzzles, and throws {@link PuzzleFault} too for one that no services file lists. */
+  /**
+   * Begins a command. It loads the puzzles, and throws {@link PuzzleFault} too for one that no
+   * services file lists. Libraries that look for classes by name will find the user's jars.
+   */
   public static void check() {
     known().refuseUnlisted(ClassPath.ofThisProcess());
+    Thread.currentThread().setContextClassLoader(known().loader);
   }
 
   void refuseUnlisted(ClassPath path) {

@@ -80,7 +80,10 @@ class PuzzlesTest {
     list(Puzzles.SERVICES, "own.Mine");
     String jar = jar();
     for (String path : List.of(jar, classes().toString(), folder + "/lib/*", jar + "::" + jar)) {
-      assertThat(load(path)).hasSize(6).startsWith(BUILT_IN.toArray(String[]::new)).endsWith("mine");
+      assertThat(load(path))
+          .hasSize(6)
+          .startsWith(BUILT_IN.toArray(String[]::new))
+          .endsWith("mine");
     }
   }
 
@@ -147,6 +150,9 @@ class PuzzlesTest {
     Files.write(file, bytes);
     assertRefused(jar(), "own.Mine", "no services file");
     list(Puzzles.SERVICES, "own.Mine");
-    assertRefused(classes().toString(), "own.Mine is built for a newer Java", "--release " + Runtime.version().feature());
+    assertRefused(
+        classes().toString(),
+        "own.Mine is built for a newer Java",
+        "--release " + Runtime.version().feature());
   }
 }

@@ -44,7 +44,8 @@ class StateClassesTest {
   @Test
   void itFollowsTheStateIntoLambdasSuperclassesAndHelpers() {
     assertThat(StateClasses.of(Direct.class)).containsExactly(First.class);
-    assertThat(StateClasses.of(Indirect.class)).containsExactlyInAnyOrder(First.class, Second.class);
+    assertThat(StateClasses.of(Indirect.class))
+        .containsExactlyInAnyOrder(First.class, Second.class);
   }
 
   @Test
