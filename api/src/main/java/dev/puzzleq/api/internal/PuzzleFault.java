@@ -2,7 +2,7 @@ package dev.puzzleq.api.internal;
 
 import org.jspecify.annotations.Nullable;
 
-/** A mistake in a puzzle's code or packaging. The message names the class, and the remedy. */
+/** A mistake in a puzzle's code. The message names the class, and the remedy. */
 public final class PuzzleFault extends IllegalStateException {
   private static final long serialVersionUID = 1;
 

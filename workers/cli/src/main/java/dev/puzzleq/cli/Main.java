@@ -18,6 +18,7 @@ import dev.puzzleq.cli.serve.GatewayCommand;
 import dev.puzzleq.cli.serve.WorkerCommand;
 import dev.puzzleq.cli.submit.SubmitCommand;
 import dev.puzzleq.contracts.internal.Exit;
+import dev.puzzleq.handlers.Puzzles;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -73,6 +74,7 @@ public final class Main {
     Locale.setDefault(Locale.ROOT);
     Thread.setDefaultUncaughtExceptionHandler(
         (thread, failure) -> Runtime.getRuntime().halt(Stderr.report(failure)));
+    Puzzles.check();
     System.exit(run(args));
   }
 

@@ -2,7 +2,7 @@ package dev.puzzleq.handlers;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.puzzleq.api.internal.PuzzleFault;
+import dev.puzzleq.contracts.internal.Exit;
 import java.io.File;
 import java.io.IOException;
 import java.net.MalformedURLException;
@@ -34,7 +34,8 @@ final class ClassPath {
       boolean allJars = entry.equals("*") || entry.endsWith(File.separator + "*");
       Path path = absolute(allJars ? entry.substring(0, entry.length() - 1) : entry);
       if (!Files.isReadable(path)) {
-        throw new PuzzleFault(
+        throw new Exit(
+            Exit.USAGE,
             "PUZZLEQ_CLASSPATH names %s, which %s"
                 .formatted(
                     path,
@@ -90,7 +91,8 @@ final class ClassPath {
     var found = new TreeMap<String, Path>();
     for (Path place : added) {
       if (!added.containsAll(jarsIn(place)) && !Files.exists(place.resolve("META-INF"))) {
-        throw new PuzzleFault(
+        throw new Exit(
+            Exit.USAGE,
             "PUZZLEQ_CLASSPATH names the folder %s, whose jars would be skipped; name each jar, or write %1$s%s*"
                 .formatted(place, File.separator));
       }
@@ -99,7 +101,8 @@ final class ClassPath {
           PuzzleClasses.in(place).forEach(name -> found.put(name, place));
         }
       } catch (IOException e) {
-        throw new PuzzleFault(
+        throw new Exit(
+            Exit.USAGE,
             "cannot read "
                 + place
                 + " for its classes: "

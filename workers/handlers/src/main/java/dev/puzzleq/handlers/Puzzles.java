@@ -2,6 +2,7 @@ package dev.puzzleq.handlers;
 
 import dev.puzzleq.api.Puzzle;
 import dev.puzzleq.api.internal.PuzzleFault;
+import dev.puzzleq.contracts.internal.Exit;
 import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.handlers.typed.TypedHandler;
 import dev.puzzleq.runtime.job.Handler;
@@ -27,7 +28,7 @@ public final class Puzzles {
   private final List<Handler> handlers = new ArrayList<>();
   private final Map<String, String> classOfName = new HashMap<>();
 
-  /** Throws {@link PuzzleFault} for a puzzle that cannot run. */
+  /** Throws {@link Exit} for a puzzle that cannot run. */
   Puzzles(ClassLoader loader) {
     this.loader = loader;
     try {
@@ -35,7 +36,8 @@ public final class Puzzles {
           .sorted(Comparator.comparing(listed -> !Handler.class.isAssignableFrom(listed.type())))
           .forEachOrdered(this::add);
     } catch (ServiceConfigurationError e) {
-      throw new PuzzleFault(
+      throw new Exit(
+          Exit.USAGE,
           "%s: %s. Each line of that file must be the full name of a public puzzle class in the jar, with a public constructor that has no parameters"
               .formatted(
                   SERVICES,
@@ -53,20 +55,21 @@ public final class Puzzles {
       Puzzle puzzle = listed.get();
       handler = puzzle instanceof Handler builtIn ? builtIn : TypedHandler.of(puzzle);
     } catch (PuzzleFault explained) {
-      throw explained;
+      throw new Exit(Exit.USAGE, String.valueOf(explained.getMessage()), explained);
     } catch (ServiceConfigurationError | LinkageError | RuntimeException e) {
       throw cannotLoad(className, e);
     }
     String other = classOfName.put(handler.name(), className);
     if (other != null) {
-      throw new PuzzleFault(
+      throw new Exit(
+          Exit.USAGE,
           "%s and %s both have the name %s; give the second another, or leave it out"
               .formatted(other, className, handler.name()));
     }
     handlers.add(handler);
   }
 
-  private static PuzzleFault cannotLoad(String what, Throwable failure) {
+  private static Exit cannotLoad(String what, Throwable failure) {
     Throwable cause = failure;
     while (cause.getCause() != null) {
       cause = cause.getCause();
@@ -83,7 +86,7 @@ public final class Puzzles {
     } else {
       why = "it threw " + cause + "; --verbose shows where";
     }
-    return new PuzzleFault("cannot load " + what + ": " + why, failure);
+    return new Exit(Exit.USAGE, "cannot load " + what + ": " + why, failure);
   }
 
   private static synchronized Puzzles known() {
@@ -94,8 +97,8 @@ public final class Puzzles {
   }
 
   /**
-   * Begins a command. It loads the puzzles, and throws {@link PuzzleFault} too for one that no
-   * services file lists. Libraries that look for classes by name will find the user's jars.
+   * Begins a command. It loads the puzzles, and throws {@link Exit} too for one that no services
+   * file lists. Libraries that look for classes by name will find the user's jars.
    */
   public static void check() {
     known().refuseUnlisted(ClassPath.ofThisProcess());
@@ -107,7 +110,8 @@ public final class Puzzles {
         .forEach(
             (className, place) -> {
               if (!classOfName.containsValue(className)) {
-                throw new PuzzleFault(
+                throw new Exit(
+                    Exit.USAGE,
                     "%s in %s is a puzzle that no services file lists; put that name on a line of src/main/resources/%s, and build again"
                         .formatted(className, place, SERVICES));
               }

@@ -3,7 +3,7 @@ package dev.puzzleq.handlers;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.puzzleq.api.internal.PuzzleFault;
+import dev.puzzleq.contracts.internal.Exit;
 import dev.puzzleq.runtime.job.Handler;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -70,7 +70,7 @@ class PuzzlesTest {
 
   private static void assertRefused(String variable, String... said) {
     assertThatThrownBy(() -> load(variable))
-        .isInstanceOf(PuzzleFault.class)
+        .isInstanceOfSatisfying(Exit.class, exit -> assertThat(exit.status()).isEqualTo(2))
         .hasMessageContainingAll(said);
   }
 
