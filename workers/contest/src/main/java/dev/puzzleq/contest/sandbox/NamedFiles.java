@@ -1,6 +1,7 @@
 package dev.puzzleq.contest.sandbox;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNull;
 
 import dev.puzzleq.contracts.internal.Exit;
 import java.io.File;
@@ -80,7 +81,7 @@ final class NamedFiles {
         }
       }
     } catch (UncheckedIOException e) {
-      throw Exit.cannot("copy", original, e.getCause());
+      throw Exit.cannot("copy", original, requireNonNull(e.getCause()));
     } catch (IOException e) {
       throw Exit.cannot("copy", original, e);
     }
