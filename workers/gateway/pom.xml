@@ -32,6 +32,17 @@
       <version>${micrometer.version}</version>
     </dependency>
     <dependency>
+      <groupId>com.github.victools</groupId>
+      <artifactId>jsonschema-generator</artifactId>
+      <version>5.0.0</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.puzzleq</groupId>
+      <artifactId>puzzleq-api</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.swagger.parser.v3</groupId>
       <artifactId>swagger-parser-v3</artifactId>
       <version>2.1.49</version>
@@ -62,6 +73,7 @@
                 <include>dev.puzzleq:puzzleq-contracts</include>
                 <include>org.eclipse.jetty:jetty-server</include>
                 <include>tools.jackson.core:jackson-databind</include>
+                <include>com.github.victools:jsonschema-generator</include>
                 <include>io.micrometer:micrometer-registry-prometheus</include>
               </includes>
             </bannedDependencies>

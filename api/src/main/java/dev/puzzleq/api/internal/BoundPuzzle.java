@@ -7,6 +7,7 @@ import dev.puzzleq.api.StatelessPuzzle;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JavaType;
+import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.type.TypeFactory;
 
 /** A user's puzzle, checked, that takes and gives JSON. */
@@ -94,6 +95,11 @@ public final class BoundPuzzle {
 
   public Class<?> puzzleClass() {
     return puzzle.getClass();
+  }
+
+  /** The mapper that binds both types. */
+  public JsonMapper mapper() {
+    return Mappers.REQUESTS.large;
   }
 
   public JavaType requestType() {

@@ -224,6 +224,15 @@ class RoutesTest {
   }
 
   @Test
+  void aFieldOfTheBodyThatStartsWithIfIsLeftToTheWorker() throws Exception {
+    String body = "{\"iframe\":\"a\"}";
+    Wire call = rig.post("/v1/dice/if-only", body);
+
+    assertThat(rig.jobs.next().answer(FakeJobs.ROLLED).request).isEqualTo(body);
+    assertThat(rig.read(call).status()).isEqualTo(200);
+  }
+
+  @Test
   void noReplyKeepsTheIdAndAdvisesCallersWithAKeyAndWithout() throws Exception {
     Wire silent = rig.post("/v1/dice", "{\"id\":7}");
     rig.jobs.next().reply.completeExceptionally(Refusal.noReply("no worker"));

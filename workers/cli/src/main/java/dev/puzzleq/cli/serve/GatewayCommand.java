@@ -3,6 +3,7 @@ package dev.puzzleq.cli.serve;
 import static java.nio.charset.CodingErrorAction.REPORT;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.puzzleq.api.internal.BoundPuzzle;
 import dev.puzzleq.cli.common.ClientOptions;
 import dev.puzzleq.cli.common.Connection;
 import dev.puzzleq.cli.common.KafkaOptions;
@@ -14,6 +15,7 @@ import dev.puzzleq.gateway.Gateway;
 import dev.puzzleq.gateway.GatewaySettings;
 import dev.puzzleq.gateway.openapi.ServedPuzzle;
 import dev.puzzleq.handlers.Puzzles;
+import dev.puzzleq.handlers.typed.TypedHandler;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.solvers.internal.TextFiles;
 import java.io.IOException;
@@ -97,7 +99,19 @@ public final class GatewayCommand implements Runnable {
   }
 
   private static List<ServedPuzzle> served(List<Handler> handlers) {
-    return handlers.stream().map(it -> new ServedPuzzle(it.name(), it.requestFields())).toList();
+    return handlers.stream()
+        .map(
+            it ->
+                new ServedPuzzle(
+                    it.name(),
+                    it.requestFields(),
+                    it instanceof TypedHandler typed ? records(typed.bound()) : null))
+        .toList();
+  }
+
+  private static ServedPuzzle.Records records(BoundPuzzle own) {
+    return new ServedPuzzle.Records(
+        own.mapper(), own.requestType(), own.resultType(), own.isKeyed());
   }
 
   static Gateway start(GatewaySettings settings, PuzzleClient.Builder client, Parts parts) {

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -16,6 +17,8 @@ import tools.jackson.databind.node.ObjectNode;
  * none required. The exact schema stays under {@code then}, which validators read and they do not.
  */
 final class Models {
+  static final String PLACE = "#/components/schemas/";
+
   private final ObjectNode components;
 
   Models(ObjectNode components) {
@@ -28,6 +31,29 @@ final class Models {
 
   void addResponse(String name, ObjectNode schema) {
     add(name, schema, false);
+  }
+
+  /** A record is a plain object already. Only an interface of several records has alternatives. */
+  void addRecords(ObjectNode schemas, boolean isRequest) {
+    components.setAll(schemas);
+    for (String name : schemas.propertyNames()) {
+      if (!schemas.get(name).has("type")) {
+        add(name, withAlternatives(schemas.get(name), schemas), isRequest);
+      }
+    }
+  }
+
+  /** A copy that holds the alternatives themselves, in place of references to them. */
+  private static ObjectNode withAlternatives(JsonNode schema, ObjectNode schemas) {
+    var copy = (ObjectNode) schema.deepCopy();
+    if (copy.has("$ref")) {
+      String name = copy.remove("$ref").asString().substring(PLACE.length());
+      copy.putArray("allOf").add(withAlternatives(schemas.get(name), schemas));
+    } else if (copy.has("anyOf")) {
+      ArrayNode alternatives = copy.putArray("anyOf");
+      schema.get("anyOf").forEach(each -> alternatives.add(withAlternatives(each, schemas)));
+    }
+    return copy;
   }
 
   private void add(String name, ObjectNode schema, boolean isRequest) {
@@ -50,7 +76,12 @@ final class Models {
         .filter(form -> form.has("description"))
         .findFirst()
         .ifPresent(form -> plain.set("description", form.get("description")));
-    if (types.size() != 1) {
+    List<JsonNode> references =
+        forms.stream().flatMap(form -> Stream.ofNullable(form.get("$ref"))).distinct().toList();
+    if (references.size() == 1 && Set.of("object").containsAll(types)) {
+      return plain.set("$ref", references.get(0));
+    }
+    if (types.size() != 1 || !references.isEmpty()) {
       return plain; // generators do better with any value than with a choice of types
     }
     String type = types.iterator().next();
@@ -69,13 +100,18 @@ final class Models {
         plain.set("items", describe(name + "Item", items, isRequest));
       }
       case "object" -> {
+        if (forms.stream().anyMatch(form -> form.has("additionalProperties"))) {
+          List<JsonNode> values =
+              forms.stream().map(form -> form.path("additionalProperties")).toList();
+          return plain.set("additionalProperties", describe(name + "Value", values, isRequest));
+        }
         components.set(name, plain);
         ObjectNode fields = plain.putObject("properties");
         fieldsOf(forms)
             .forEach(
                 (field, each) ->
                     fields.set(field, field(name + OpenApi.capitalized(field), each, isRequest)));
-        return components.objectNode().put("$ref", "#/components/schemas/" + name);
+        return components.objectNode().put("$ref", PLACE + name);
       }
       default -> {}
     }
@@ -88,6 +124,12 @@ final class Models {
    */
   private ObjectNode field(String name, List<JsonNode> schemas, boolean isRequest) {
     ObjectNode field = describe(name, schemas, isRequest);
+    if (field.has("$ref")
+        && schemas.stream().flatMap(Models::forms).anyMatch(form -> form.has("$ref"))) {
+      ObjectNode orNull = components.objectNode();
+      orNull.putArray("anyOf").add(field).addObject().put("type", "null");
+      return isRequest ? orNull : field;
+    }
     ObjectNode typed = field.has("$ref") ? components.withObjectProperty(name) : field;
     String type = typed.path("type").asString("");
     if (type.equals("array") || (isRequest && !type.isEmpty())) {
@@ -145,6 +187,8 @@ final class Models {
   }
 
   private static boolean fitsAnInt(JsonNode form) {
-    return form.path("maximum").isInt() || form.has("enum");
+    return form.path("maximum").isInt()
+        || form.has("enum")
+        || form.path("format").asString("").equals("int32");
   }
 }

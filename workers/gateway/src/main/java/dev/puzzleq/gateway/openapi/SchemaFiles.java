@@ -21,7 +21,7 @@ final class SchemaFiles {
     return read(file, "");
   }
 
-  private ObjectNode read(String file, String pointer) {
+  ObjectNode read(String file, String pointer) {
     var schema = (ObjectNode) load.apply(file).requiredAt(pointer).deepCopy();
     schema.remove(List.of("$schema", "definitions"));
     schema.findParents("dependencies").forEach(holder -> splitDependencies((ObjectNode) holder));

@@ -13,7 +13,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Described {
   public static final List<ServedPuzzle> PUZZLES =
       Stream.of("wallgrid", "saper", "diagonals", "dice", "ninja")
-          .map(name -> new ServedPuzzle(name, Set.of("route")))
+          .map(name -> new ServedPuzzle(name, Set.of("route"), null))
           .toList();
 
   static final JsonNode DOCUMENT = JsonMapper.shared().readTree(OpenApi.document(PUZZLES, false));
@@ -37,8 +37,12 @@ public final class Described {
   }
 
   private static List<String> faults(JsonNode message, JsonNode body) {
+    return faults(DOCUMENT, message, body);
+  }
+
+  static List<String> faults(JsonNode document, JsonNode message, JsonNode body) {
     var schema = (ObjectNode) message.at("/content/application~1json/schema").deepCopy();
-    schema.set("components", DOCUMENT.get("components"));
+    schema.set("components", document.get("components"));
     return SCHEMAS.getSchema(schema).validate(body).stream().map(Object::toString).toList();
   }
 }

@@ -37,13 +37,8 @@ public abstract class TypedHandler {
     return puzzle.requestFields();
   }
 
-  /** A record, or a sealed interface of records. */
-  public Class<?> requestType() {
-    return puzzle.requestType().getRawClass();
-  }
-
-  public Class<?> resultType() {
-    return puzzle.resultType().getRawClass();
+  public BoundPuzzle bound() {
+    return puzzle;
   }
 
   /**
