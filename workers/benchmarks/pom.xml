@@ -40,6 +40,12 @@
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
+    <!-- Binding a user's records needs it at run time. -->
+    <dependency>
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+      <scope>compile</scope>
+    </dependency>
     <dependency>
       <groupId>org.hdrhistogram</groupId>
       <artifactId>HdrHistogram</artifactId>
@@ -70,6 +76,7 @@
                 <include>org.apache.kafka:kafka-streams</include>
                 <include>org.springframework.kafka:spring-kafka</include>
                 <include>tools.jackson.core:jackson-databind</include>
+                <include>org.jspecify:jspecify</include>
                 <include>org.hdrhistogram:HdrHistogram</include>
                 <include>org.openjdk.jmh:jmh-core</include>
                 <include>org.slf4j:slf4j-nop</include>

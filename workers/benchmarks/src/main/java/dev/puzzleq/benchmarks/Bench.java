@@ -70,15 +70,25 @@ final class Bench implements AutoCloseable {
   }
 
   Child worker(String... options) {
-    return workerOf(WORKER_JAR, HEAP, options);
+    return workerOf(WORKER_JAR, options);
   }
 
-  Child workerOf(@Nullable String jar, String heap, String... options) {
+  Child workerOf(@Nullable String jar, String... options) {
+    return Child.puzzleq(jar, HEAP, workerCommand(options));
+  }
+
+  /** It also serves the puzzles among the benchmarks' classes, loaded as a user's are. */
+  Child workerWithOwnPuzzles(String... options) {
     return Child.puzzleq(
-        jar,
-        heap,
-        Stream.concat(Stream.of("worker", "--bootstrap-server", address), Stream.of(options))
-            .toArray(String[]::new));
+        WORKER_JAR,
+        HEAP,
+        Map.of("PUZZLEQ_CLASSPATH", OUTPUT.resolve("classes").toString()),
+        workerCommand(options));
+  }
+
+  private String[] workerCommand(String... options) {
+    return Stream.concat(Stream.of("worker", "--bootstrap-server", address), Stream.of(options))
+        .toArray(String[]::new);
   }
 
   /** Starts an engine, which runs until the next reset. */

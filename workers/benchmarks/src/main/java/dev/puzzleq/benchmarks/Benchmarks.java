@@ -16,6 +16,7 @@ public final class Benchmarks {
     var all = new LinkedHashMap<String, Consumer<Bench>>();
     all.put("stateless", Throughput::stateless);
     all.put("wallgrid", Throughput::wallgrid);
+    all.put("tally", Throughput::tally);
     if (Bench.BASELINE_JAR != null) {
       all.put("stateless-baseline", Throughput::statelessBesideBaseline);
       all.put("wallgrid-baseline", Throughput::wallgridBesideBaseline);

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
@@ -19,11 +20,12 @@ final class Child implements AutoCloseable {
   private final Process process;
   private final Path log;
 
-  private Child(List<String> command, String javaOptions) {
+  private Child(List<String> command, String javaOptions, Map<String, String> environment) {
     try {
       log = Files.createTempFile(Files.createDirectories(Bench.OUTPUT.resolve("logs")), "", ".log");
       var builder =
           new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+      builder.environment().putAll(environment);
       builder.environment().put("JAVA_OPTS", javaOptions);
       builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
       process = builder.start();
@@ -38,7 +40,8 @@ final class Child implements AutoCloseable {
                 Stream.of(JAVA, heap, "-cp", System.getProperty("java.class.path"), main.getName()),
                 Stream.of(arguments))
             .toList(),
-        "");
+        "",
+        Map.of());
   }
 
   /**
@@ -46,13 +49,18 @@ final class Child implements AutoCloseable {
    * -Dworker.options} adds JVM options, say for a profiler.
    */
   static Child puzzleq(@Nullable String jar, String heap, String... arguments) {
+    return puzzleq(jar, heap, Map.of(), arguments);
+  }
+
+  static Child puzzleq(
+      @Nullable String jar, String heap, Map<String, String> environment, String... arguments) {
     String options = heap + " " + System.getProperty("worker.options", "");
     Stream<String> launcher =
         jar == null
             ? Stream.of("./puzzleq")
             : Stream.of(Stream.of(JAVA), Stream.of(options.split(" +")), Stream.of("-jar", jar))
                 .flatMap(words -> words);
-    return new Child(Stream.concat(launcher, Stream.of(arguments)).toList(), options);
+    return new Child(Stream.concat(launcher, Stream.of(arguments)).toList(), options, environment);
   }
 
   String log() {

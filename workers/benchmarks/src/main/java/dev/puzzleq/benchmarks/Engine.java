@@ -7,6 +7,7 @@ import dev.puzzleq.contracts.Topics;
 enum Engine {
   PUZZLEQ("puzzleq"),
   PUZZLEQ_LZ4("puzzleq, lz4"),
+  PUZZLEQ_WITH_TALLY("puzzleq"),
   PUZZLEQ_SHORT_WINDOW("puzzleq, 1 s idempotency window"),
   BASELINE("baseline"),
   STREAMS_DEFAULT("Streams, default"),
@@ -30,7 +31,8 @@ enum Engine {
       case PUZZLEQ -> bench.worker(prefix);
       case PUZZLEQ_LZ4 -> bench.worker(prefix, Bench.LZ4);
       case PUZZLEQ_SHORT_WINDOW -> bench.worker(prefix, "--idempotency-window=1s");
-      case BASELINE -> bench.workerOf(Bench.BASELINE_JAR, Bench.HEAP, prefix);
+      case PUZZLEQ_WITH_TALLY -> bench.workerWithOwnPuzzles(prefix);
+      case BASELINE -> bench.workerOf(Bench.BASELINE_JAR, prefix);
       default ->
           Child.java(Bench.HEAP, PeerMain.class, name(), bench.address, topics.prefix(), puzzle);
     };

@@ -15,6 +15,7 @@ final class Throughput {
   private static final int ROUNDS = Integer.getInteger("rounds", 9);
   private static final int STATELESS_JOBS = 1_000_000;
   private static final int WALLGRID_JOBS = 600_000;
+  private static final int TALLY_JOBS = 600_000;
   private static final String FORWARDED = "puzzleq, CRC32 producer";
 
   /** The receipts of two such turns fit in the default budget. */
@@ -57,6 +58,16 @@ final class Throughput {
     field.put(
         bench.enter(FORWARDED, Engine.PUZZLEQ, Wallgrid.PUZZLE), new Workload.Grids(all, true));
     report("Wallgrid commands/s", "wallgrid-rate", race(bench, field, WALLGRID_JOBS));
+  }
+
+  static void tally(Bench bench) {
+    var jobs = new Workload.Totals((WARM_UP_ROUNDS + ROUNDS) * TALLY_JOBS);
+    var field = new LinkedHashMap<Entrant, Workload>();
+    for (Engine engine :
+        List.of(Engine.STREAMS_TUNED, Engine.STREAMS_ROCKSDB, Engine.PUZZLEQ_WITH_TALLY)) {
+      field.put(bench.enter(engine.label, engine, jobs.puzzle()), jobs);
+    }
+    report("Tally jobs/s", "tally-rate", race(bench, field, TALLY_JOBS));
   }
 
   static void statelessBesideBaseline(Bench bench) {

@@ -138,6 +138,44 @@ interface Workload {
     }
   }
 
+  /** A thousand keys in turn. Each job adds 1 to 100 to its key's total, and so is a change. */
+  final class Totals implements Workload {
+    private static final int KEYS = 1000;
+    private final int[] totals;
+
+    /** Knows the first {@code size} results. */
+    Totals(int size) {
+      totals = new int[size];
+      for (int job = 0; job < size; job++) {
+        totals[job] = (job < KEYS ? 0 : totals[job - KEYS]) + add(job);
+      }
+    }
+
+    private static int add(int job) {
+      return 1 + (int) (mix(job) % 100);
+    }
+
+    @Override
+    public String puzzle() {
+      return "tally";
+    }
+
+    @Override
+    public String key(int job) {
+      return "score-" + job % KEYS;
+    }
+
+    @Override
+    public String fields(int job) {
+      return "\"add\":" + add(job);
+    }
+
+    @Override
+    public String result(int job) {
+      return "{\"total\":" + totals[job] + "}";
+    }
+  }
+
   /**
    * A thousand grids of size 100 in turn: each is created, then gets removes and counts, half each.
    */

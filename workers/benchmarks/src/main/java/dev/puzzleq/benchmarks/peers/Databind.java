@@ -62,7 +62,7 @@ final class Databind implements Codec {
     return reply(command.id(), Wallgrid.PUZZLE, result);
   }
 
-  private static byte[] reply(long id, String puzzle, Object result) {
+  static byte[] reply(long id, String puzzle, Object result) {
     return REPLY.writeValueAsBytes(new Reply(id, puzzle, "ok", result));
   }
 }

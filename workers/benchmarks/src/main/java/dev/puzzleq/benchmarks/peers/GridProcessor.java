@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * store.
  */
 final class GridProcessor implements FixedKeyProcessor<String, byte[], byte[]>, Codec.Grids {
-  static final String STORE = "grids";
 
   private final Codec codec;
   private final Map<String, WallGrid> derived = new HashMap<>();
@@ -33,7 +32,7 @@ final class GridProcessor implements FixedKeyProcessor<String, byte[], byte[]>, 
   @Override
   public void init(FixedKeyProcessorContext<String, byte[]> given) {
     context = given;
-    store = given.getStateStore(STORE);
+    store = given.getStateStore(StreamsPeer.STORE);
     derived.clear();
   }
 

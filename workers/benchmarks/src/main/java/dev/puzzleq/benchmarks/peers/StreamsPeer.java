@@ -13,6 +13,8 @@ import org.apache.kafka.streams.state.Stores;
 
 /** Kafka Streams with {@code exactly_once_v2}. */
 final class StreamsPeer {
+  static final String STORE = "state";
+
   enum Tuning {
     DEFAULT,
     /** Large polls and batches, lz4, and the in-memory store. */
@@ -30,15 +32,18 @@ final class StreamsPeer {
     KStream<String, byte[]> jobs =
         builder.stream(peer.requests(), Consumed.with(Serdes.String(), Serdes.ByteArray()));
     KStream<String, byte[]> replies;
-    if (peer.puzzle().equals(Wallgrid.PUZZLE)) {
+    boolean isTally = peer.puzzle().equals(TallyProcessor.PUZZLE);
+    if (isTally || peer.puzzle().equals(Wallgrid.PUZZLE)) {
       var store =
           tuning == Tuning.TUNED
-              ? Stores.inMemoryKeyValueStore(GridProcessor.STORE)
-              : Stores.persistentKeyValueStore(GridProcessor.STORE);
+              ? Stores.inMemoryKeyValueStore(STORE)
+              : Stores.persistentKeyValueStore(STORE);
       builder.addStateStore(
           Stores.keyValueStoreBuilder(store, Serdes.String(), Serdes.ByteArray())
               .withCachingEnabled());
-      replies = jobs.processValues(() -> new GridProcessor(peer.codec()), GridProcessor.STORE);
+      replies =
+          jobs.processValues(
+              () -> isTally ? new TallyProcessor() : new GridProcessor(peer.codec()), STORE);
     } else {
       replies = jobs.mapValues(request -> peer.codec().diagonals(request));
     }

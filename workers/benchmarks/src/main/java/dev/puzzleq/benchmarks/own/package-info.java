@@ -1,0 +1,5 @@
+/** A puzzle as a user writes one, against the public API alone. */
+@NullMarked
+package dev.puzzleq.benchmarks.own;
+
+import org.jspecify.annotations.NullMarked;
