@@ -14,6 +14,7 @@ import com.github.victools.jsonschema.generator.SchemaGenerator;
 import com.github.victools.jsonschema.generator.SchemaGeneratorConfigBuilder;
 import com.github.victools.jsonschema.generator.SchemaVersion;
 import com.github.victools.jsonschema.generator.TypeContext;
+import com.github.victools.jsonschema.generator.impl.PropertySortUtils;
 import com.github.victools.jsonschema.generator.impl.TypeContextFactory;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
@@ -95,7 +96,7 @@ final class RecordSchemas {
                     : new CustomPropertyDefinition(mapper.createObjectNode()));
     config
         .forTypesInGeneral()
-        .withPropertySorter((one, other) -> 0)
+        .withPropertySorter(PropertySortUtils.SORT_PROPERTIES_FIELDS_BEFORE_METHODS) // as declared
         .withCustomDefinitionProvider(
             (type, context) ->
                 valueOf(type, context).map(it -> new CustomDefinition(it, true)).orElse(null))
