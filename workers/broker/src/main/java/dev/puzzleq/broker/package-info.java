@@ -1,4 +1,7 @@
-/** A real Kafka broker inside this JVM, for {@code dev}, {@code --embedded} and the fixture. */
+/**
+ * Internal. A real Kafka broker inside this JVM, for {@code dev}, {@code --embedded} and the
+ * fixture.
+ */
 @NullMarked
 package dev.puzzleq.broker;
 

@@ -1,4 +1,4 @@
-/** The entry point, and what all commands share: options, output and exit statuses. */
+/** Internal. The entry point, and what all commands share: options, output and exit statuses. */
 @NullMarked
 package dev.puzzleq.cli;
 

@@ -1,4 +1,6 @@
-/** Turns HTTP calls into jobs through the Java client. {@code JobRoutes} follows one call. */
+/**
+ * Internal. Turns HTTP calls into jobs through the Java client. {@code JobRoutes} follows one call.
+ */
 @NullMarked
 package dev.puzzleq.gateway;
 

@@ -1,4 +1,7 @@
-/** Finds the puzzles, built-in and users' alike. Each built-in one has a package below this one. */
+/**
+ * Internal. Finds the puzzles, built-in and users' alike. Each built-in one has a package below
+ * this one.
+ */
 @NullMarked
 package dev.puzzleq.handlers;
 

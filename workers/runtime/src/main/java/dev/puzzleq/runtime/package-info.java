@@ -1,4 +1,4 @@
-/** A worker process: its settings, its threads and the Kafka clients that each thread gets. */
+/** Internal. A worker process: its settings, its threads and each thread's Kafka clients. */
 @NullMarked
 package dev.puzzleq.runtime;
 

@@ -1,4 +1,4 @@
-/** What the commands share: options, the connection to Kafka, output and exit statuses. */
+/** Internal. What the commands share: options, the connection to Kafka, and output. */
 @NullMarked
 package dev.puzzleq.cli.common;
 

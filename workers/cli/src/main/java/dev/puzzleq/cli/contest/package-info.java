@@ -1,4 +1,4 @@
-/** The {@code solve}, {@code check}, {@code tests} and {@code judge} commands. */
+/** Internal. The {@code solve}, {@code check}, {@code tests} and {@code judge} commands. */
 @NullMarked
 package dev.puzzleq.cli.contest;
 

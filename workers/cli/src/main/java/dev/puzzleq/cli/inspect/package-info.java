@@ -1,5 +1,6 @@
 /**
- * The operator's commands: {@code status}, {@code grids}, {@code dead-letters} and {@code topics}.
+ * Internal. The operator's commands: {@code status}, {@code grids}, {@code dead-letters} and {@code
+ * topics}.
  */
 @NullMarked
 package dev.puzzleq.cli.inspect;

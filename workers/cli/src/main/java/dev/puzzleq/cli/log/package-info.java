@@ -1,4 +1,4 @@
-/** Logback, set up in code: one line for each event, on standard error. */
+/** Internal. Logback, set up in code: one line for each event, on standard error. */
 @NullMarked
 package dev.puzzleq.cli.log;
 

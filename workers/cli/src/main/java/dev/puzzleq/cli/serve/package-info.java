@@ -1,4 +1,4 @@
-/** The commands that run until stopped: {@code worker}, {@code gateway} and {@code dev}. */
+/** Internal. The commands that keep running: {@code worker}, {@code gateway} and {@code dev}. */
 @NullMarked
 package dev.puzzleq.cli.serve;
 

@@ -1,4 +1,4 @@
-/** The {@code submit} command: a file of jobs in, their replies out in the same order. */
+/** Internal. The {@code submit} command: a file of jobs in, their replies out in the same order. */
 @NullMarked
 package dev.puzzleq.cli.submit;
 

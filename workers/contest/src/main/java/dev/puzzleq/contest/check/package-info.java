@@ -1,4 +1,4 @@
-/** Grades programs' outputs against one input. */
+/** Internal. Grades programs' outputs against one input. */
 @NullMarked
 package dev.puzzleq.contest.check;
 

@@ -1,4 +1,4 @@
-/** The files that a run reads and writes. */
+/** Internal. The files that a run reads and writes. */
 @NullMarked
 package dev.puzzleq.contest.files;
 

@@ -1,4 +1,6 @@
-/** Builds students' programs, runs them on a puzzle's tests, and reports their verdicts. */
+/**
+ * Internal. Builds students' programs, runs them on a puzzle's tests, and reports their verdicts.
+ */
 @NullMarked
 package dev.puzzleq.contest.judge;
 

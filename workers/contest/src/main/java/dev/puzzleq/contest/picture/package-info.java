@@ -1,4 +1,4 @@
-/** Self-contained SVG pictures of solved cases. Nothing here reads or writes a file. */
+/** Internal. Self-contained SVG pictures of solved cases. Nothing here reads or writes a file. */
 @NullMarked
 package dev.puzzleq.contest.picture;
 

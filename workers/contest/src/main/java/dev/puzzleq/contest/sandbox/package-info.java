@@ -1,4 +1,4 @@
-/** Runs a program that nobody trusts: in bubblewrap, and within limits. */
+/** Internal. Runs a program that nobody trusts: in bubblewrap, and within limits. */
 @NullMarked
 package dev.puzzleq.contest.sandbox;
 

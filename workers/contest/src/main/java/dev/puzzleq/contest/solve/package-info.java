@@ -1,4 +1,4 @@
-/** Solves contest texts in this process, or sends them to the workers as jobs. */
+/** Internal. Solves contest texts in this process, or sends them to the workers as jobs. */
 @NullMarked
 package dev.puzzleq.contest.solve;
 

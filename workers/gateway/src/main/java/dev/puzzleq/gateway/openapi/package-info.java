@@ -1,4 +1,4 @@
-/** The OpenAPI document, built from the same schema files as the AsyncAPI document. */
+/** Internal. The OpenAPI document, built from the same schema files as the AsyncAPI document. */
 @NullMarked
 package dev.puzzleq.gateway.openapi;
 

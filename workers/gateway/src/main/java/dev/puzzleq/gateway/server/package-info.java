@@ -1,4 +1,4 @@
-/** The Jetty server and the health routes, which the gateway and the workers share. */
+/** Internal. The Jetty server and the health routes, which the gateway and the workers share. */
 @NullMarked
 package dev.puzzleq.gateway.server;
 

@@ -1,4 +1,4 @@
-/** Diagonals jobs. */
+/** Internal. Diagonals jobs. */
 @NullMarked
 package dev.puzzleq.handlers.diagonals;
 

@@ -1,4 +1,4 @@
-/** Dice jobs. */
+/** Internal. Dice jobs. */
 @NullMarked
 package dev.puzzleq.handlers.dice;
 

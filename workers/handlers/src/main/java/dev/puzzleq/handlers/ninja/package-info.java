@@ -1,4 +1,4 @@
-/** Ninja jobs and texts: crossing a hall, or checking a route through it. */
+/** Internal. Ninja jobs and texts: crossing a hall, or checking a route through it. */
 @NullMarked
 package dev.puzzleq.handlers.ninja;
 

@@ -1,5 +1,6 @@
 /**
- * Saper jobs: one move of our player, one whole game, or refereeing the moves of another player.
+ * Internal. Saper jobs: one move of our player, one whole game, or refereeing the moves of another
+ * player.
  */
 @NullMarked
 package dev.puzzleq.handlers.saper;

@@ -1,4 +1,4 @@
-/** What the handlers of all puzzles share. */
+/** Internal. What the handlers of all puzzles share. */
 @NullMarked
 package dev.puzzleq.handlers.solving;
 

@@ -1,4 +1,4 @@
-/** Grid commands, and how a grid is laid out in its key's entries. */
+/** Internal. Grid commands, and how a grid is laid out in its key's entries. */
 @NullMarked
 package dev.puzzleq.handlers.wallgrid;
 

@@ -1,4 +1,4 @@
-/** What a worker asks of the cluster besides records: topics, their settings and group members. */
+/** Internal. What a worker asks of the cluster: topics, their settings and group members. */
 @NullMarked
 package dev.puzzleq.runtime.cluster;
 

@@ -1,4 +1,4 @@
-/** One job, from its record to the records that answer it. Nothing here sends anything. */
+/** Internal. One job, from its record to the records that answer it. Nothing here sends. */
 @NullMarked
 package dev.puzzleq.runtime.job;
 

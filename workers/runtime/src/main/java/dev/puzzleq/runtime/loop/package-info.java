@@ -1,4 +1,4 @@
-/** What one thread does: poll, compute, commit, and after any failure start over from Kafka. */
+/** Internal. What one thread does: poll, compute, commit, and after a failure start over. */
 @NullMarked
 package dev.puzzleq.runtime.loop;
 

@@ -1,4 +1,4 @@
-/** State per key: in memory, as records on the compacted topic, and which partition is its home. */
+/** Internal. State per key: in memory, on the compacted topic, and which partition is its home. */
 @NullMarked
 package dev.puzzleq.runtime.state;
 
