@@ -18,8 +18,8 @@ public interface State {
   String key();
 
   /**
-   * The key's record, or empty if it has none. Each call returns a fresh copy, so altering that
-   * copy changes nothing until it is {@link #put}.
+   * The key's record, or empty if it has none. It is a copy: altering a list or map in it changes
+   * nothing until it is {@link #put}.
    */
   <T> Optional<T> get(Class<T> type);
 

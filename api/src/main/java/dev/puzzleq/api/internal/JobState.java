@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One job's draft of its key's JSON. Whoever runs the job stores the draft if the job succeeds. */
 public final class JobState implements State {
+  public static final int FLAT_BYTES = 80;
+
   static final Set<String> EVENT_FIELDS = Set.of("op", "previous", "version");
 
   private static final byte DELETE_CHARACTER = 0x7f;
@@ -24,10 +26,11 @@ public final class JobState implements State {
   /** The type that has last read the draft. */
   private @Nullable Class<?> readAs;
 
-  /** The record that was last put, if it cannot have changed since. */
   private @Nullable Object flatRecord;
 
-  public JobState(byte[] key, byte @Nullable [] stored) {
+  /** The last argument is the {@link #flatRecord} of the job that stored this JSON, or null. */
+  public JobState(byte[] key, byte @Nullable [] stored, @Nullable Object flatRecord) {
+    this.flatRecord = flatRecord;
     this.key = key;
     before = stored;
     json = stored;
@@ -40,6 +43,10 @@ public final class JobState implements State {
 
   @Override
   public <T> Optional<T> get(Class<T> type) {
+    if (flatRecord != null && flatRecord.getClass() == type) {
+      readAs = type;
+      return Optional.of(type.cast(flatRecord));
+    }
     Codec codec = Codec.forState(type);
     try {
       Optional<T> record =
@@ -102,6 +109,7 @@ public final class JobState implements State {
   @Override
   public void delete() {
     json = null;
+    flatRecord = null;
   }
 
   @Override
@@ -124,6 +132,14 @@ public final class JobState implements State {
 
   public boolean isChanged() {
     return !Arrays.equals(before, json);
+  }
+
+  /**
+   * The record that was last put, if it is flat. Such a record cannot change, so the next job can
+   * use it without reading the JSON. It takes up to {@link #FLAT_BYTES} of heap.
+   */
+  public @Nullable Object flatRecord() {
+    return flatRecord;
   }
 
   /** Null if the key now has no state. */

@@ -48,6 +48,8 @@ final class Shapes {
 
   private static final Set<Class<?>> EXACT = Set.of(long.class, int.class, boolean.class);
 
+  private static final int MOST_FLAT_FIELDS = 8;
+
   private final TypeFactory types;
   private final JavaType root;
   private final Set<JavaType> seen = new HashSet<>();
@@ -118,10 +120,14 @@ final class Shapes {
     return new PuzzleFault(root.getRawClass().getName() + " cannot be bound to JSON: " + why);
   }
 
-  /** Whether it is a record of integers and booleans, of which no annotation tells Jackson more. */
+  /**
+   * Whether it is a small record of integers and booleans, of which no annotation tells Jackson
+   * more.
+   */
   static boolean isFlat(Class<?> type) {
     return type.isRecord()
         && type.getInterfaces().length == 0
+        && type.getRecordComponents().length <= MOST_FLAT_FIELDS
         && Stream.of(type.getRecordComponents()).allMatch(it -> EXACT.contains(it.getType()))
         && Stream.<AnnotatedElement[]>of(
                 new Class<?>[] {type}, type.getDeclaredMethods(), type.getDeclaredConstructors())

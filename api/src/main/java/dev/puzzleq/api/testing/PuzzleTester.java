@@ -114,6 +114,6 @@ public final class PuzzleTester<Q, R> {
   }
 
   private JobState stateOf(String key) {
-    return new JobState(key.getBytes(UTF_8), states.get(key));
+    return new JobState(key.getBytes(UTF_8), states.get(key), null);
   }
 }

@@ -53,7 +53,7 @@ final class KeyedHandler extends TypedHandler implements Handler.Stateful {
   }
 
   private byte[] run(Object request, Entries entries) {
-    var state = new JobState(entries.key(), entries.get(ENTRY));
+    var state = new JobState(entries.key(), entries.get(ENTRY), entries.memo());
     byte[] result = puzzle.handle(request, state);
     if (state.isChanged()) {
       byte[] json = state.json();
@@ -62,9 +62,18 @@ final class KeyedHandler extends TypedHandler implements Handler.Stateful {
       } else {
         entries.put(ENTRY, json);
       }
+      Object flat = state.flatRecord();
+      if (flat != null) {
+        entries.memo(flat);
+      }
       entries.publish(new Change(json == null ? "delete" : "update", state.event(result)));
     }
     return result;
+  }
+
+  @Override
+  public long footprint(byte[] header) {
+    return (long) header.length + JobState.FLAT_BYTES;
   }
 
   /** It needs no class, so it also saves state that the present class cannot read. */

@@ -13,7 +13,7 @@ class StateClassesTest {
 
   static class Direct {
     Object handle(State state) {
-      return Optional.of(String.class.getName()).map(unused -> state.get(First.class));
+      return Optional.of(String.class.getName()).flatMap(unused -> state.get(First.class));
     }
   }
 
