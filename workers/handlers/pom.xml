@@ -32,6 +32,13 @@
       <artifactId>asm</artifactId>
       <version>9.10.1</version>
     </dependency>
+    <dependency>
+      <groupId>dev.puzzleq</groupId>
+      <artifactId>puzzleq-runtime</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -41,6 +41,7 @@ final class Rig extends Deployment {
   private Path jar = Program.TESTED_JAR;
   private int heapMegabytes = 256;
   private boolean monitored;
+  private Path ownPuzzles;
   private Traffic traffic;
 
   Rig() {}
@@ -57,6 +58,16 @@ final class Rig extends Deployment {
   /** Workers started from now on are of this build. */
   void useJar(Path build) {
     jar = build;
+  }
+
+  /** Workers started from now on load this jar, and the traffic has jobs for its {@code tally}. */
+  void useOwnPuzzles(Path ownJar) {
+    ownPuzzles = ownJar;
+  }
+
+  /** Those that the traffic has jobs for. */
+  List<String> puzzles() {
+    return ownPuzzles == null ? List.of("wallgrid", "dice") : List.of("wallgrid", "dice", "tally");
   }
 
   /** Workers started from now on have this heap. */
@@ -91,7 +102,7 @@ final class Rig extends Deployment {
     }
     command.addAll(List.of(options));
     if (!command.contains("--puzzles")) {
-      command.addAll(List.of("--puzzles", "wallgrid,dice"));
+      command.addAll(List.of("--puzzles", String.join(",", puzzles())));
     }
     if (monitored) {
       command.addAll(List.of("--http-port", "0"));
@@ -99,7 +110,10 @@ final class Rig extends Deployment {
     Program worker =
         closing(
             new Program(
-                Program.puzzleq(jar, heapMegabytes, command.toArray(String[]::new)), Map.of()));
+                Program.puzzleq(jar, heapMegabytes, command.toArray(String[]::new)),
+                ownPuzzles == null
+                    ? Map.of()
+                    : Map.of("PUZZLEQ_CLASSPATH", ownPuzzles.toString())));
     expectedAlive.add(worker);
     names.put(worker, instanceId);
     if (monitored) {
@@ -153,8 +167,14 @@ final class Rig extends Deployment {
     configure(topics.state("wallgrid"), "min.cleanable.dirty.ratio", "0.01");
   }
 
+  /** Returns once there is state to lose, and more jobs are flowing. */
   void startTraffic() {
-    traffic().flow(STEADY);
+    traffic().send(60);
+    long first = traffic.ledger.sent();
+    Wait.until(
+        "the first replies" + logs(),
+        () -> checkNoUnplannedExit() && traffic.ledger.answered() >= first);
+    traffic.flow(STEADY);
     awaitProgress();
   }
 
@@ -230,7 +250,7 @@ final class Rig extends Deployment {
     traffic.flush();
     Wait.forCondition("lag returns to 0" + logs())
         .ignoreExceptionsInstanceOf(KafkaException.class)
-        .until(() -> checkNoUnplannedExit() && lag("wallgrid") == 0 && lag("dice") == 0);
+        .until(() -> checkNoUnplannedExit() && puzzles().stream().allMatch(it -> lag(it) == 0));
     // A committed reply can still lie behind a dead worker's open transaction.
     Wait.forCondition("no transaction is open")
         .ignoreExceptionsInstanceOf(KafkaException.class)

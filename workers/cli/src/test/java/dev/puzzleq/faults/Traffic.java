@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.puzzleq.contracts.HeaderNames;
-import dev.puzzleq.testing.Deployment;
 import dev.puzzleq.testing.Json;
 import dev.puzzleq.testing.Tail;
 import java.util.List;
@@ -35,7 +34,8 @@ final class Traffic implements AutoCloseable {
   /** The first replies that broke a guarantee, and where they are in Kafka. */
   final List<String> undue = new CopyOnWriteArrayList<>();
 
-  private final Deployment deployment;
+  private final Rig deployment;
+  private final boolean hasTallies;
   private final String replyTopic;
   private final String eventsTopic;
   private final Producer<byte[], byte[]> producer;
@@ -47,10 +47,12 @@ final class Traffic implements AutoCloseable {
   private volatile int perSecond;
   private volatile int partitions = 6;
   private volatile boolean closed;
+  private final long[] tallies = new long[12];
   private int turn;
 
   /** With a null reply topic, the replies go to the response topics. */
-  Traffic(Deployment deployment, String replyTopic) {
+  Traffic(Rig deployment, String replyTopic) {
+    hasTallies = deployment.puzzles().contains("tally");
     this.deployment = deployment;
     this.replyTopic = replyTopic;
     eventsTopic = deployment.topics.events("wallgrid");
@@ -67,7 +69,7 @@ final class Traffic implements AutoCloseable {
                 5000));
     tails =
         Stream.concat(
-                Stream.of("wallgrid", "dice").map(deployment.topics::responses),
+                deployment.puzzles().stream().map(deployment.topics::responses),
                 Stream.of(eventsTopic, replyTopic).filter(Objects::nonNull))
             .map(deployment::newTail)
             .toList();
@@ -86,10 +88,13 @@ final class Traffic implements AutoCloseable {
     partitions = requestPartitions;
   }
 
-  /** So many grid commands, and a dice job for every tenth. */
+  /** So many grid commands, a dice job for every tenth, and perhaps a tally job for every third. */
   synchronized void send(int commands) {
     for (int i = 0; i < commands; i++, turn++) {
       sendTo(turn % GRIDS, grids.get(turn % GRIDS).next());
+      if (hasTallies && turn % 3 == 0) {
+        addToTally(turn / 3 % tallies.length, turn % 7 - 2);
+      }
       if (turn % 10 == 0) {
         int lane = turn / 10 % 6;
         send(
@@ -100,6 +105,13 @@ final class Traffic implements AutoCloseable {
                 "'route':'" + 4 * turn + "X'", "{'x':" + 4 * turn + ",'y':0,'dots':1}"));
       }
     }
+  }
+
+  private void addToTally(int tally, int add) {
+    boolean refused = tallies[tally] + add < 0;
+    tallies[tally] += refused ? 0 : add;
+    String outcome = refused ? "INVALID_REQUEST" : "{'total':" + tallies[tally] + "}";
+    send("tally", tally % 6, "tally" + tally, new GridModel.Step("'add':" + add, outcome));
   }
 
   synchronized int commandsSent() {

@@ -3,16 +3,21 @@ package dev.puzzleq.faults;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.puzzleq.testing.Json;
+import dev.puzzleq.testing.OwnJar;
 import dev.puzzleq.testing.Program;
 import dev.puzzleq.testing.Tail;
 import dev.puzzleq.testing.Wait;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class WorkerFaultsIT {
   private final Rig rig = new Rig();
@@ -23,7 +28,8 @@ class WorkerFaultsIT {
   }
 
   @Test
-  void killedInATransactionAndRestartedWithItsInstanceId() {
+  void killedInATransactionAndRestartedWithItsInstanceId(@TempDir Path folder) {
+    rig.useOwnPuzzles(OwnJar.ofTheExample(folder));
     Program worker = rig.worker("a");
     rig.startTraffic();
     rig.faults.killInTransaction(worker);
@@ -34,7 +40,8 @@ class WorkerFaultsIT {
 
   @Test
   @Tag("ci")
-  void frozenPastItsSessionAndWakingAsAZombie() {
+  void frozenPastItsSessionAndWakingAsAZombie(@TempDir Path folder) {
+    rig.useOwnPuzzles(OwnJar.ofTheExample(folder));
     Program zombie = rig.worker("a");
     rig.worker("b");
     rig.awaitSharing(2);
@@ -46,6 +53,26 @@ class WorkerFaultsIT {
     rig.awaitSharing(2);
     rig.awaitProgress();
     rig.checkGuarantees();
+  }
+
+  @Test
+  @Tag("ci")
+  void aJobThatNeverReturnsIsNamedAndCanBeSkippedAlone() {
+    rig.useOwnPuzzles(OwnJar.of(Stubborn.class));
+    String requests = rig.createTopic(rig.topics.requests("stubborn"), 1, Map.of());
+    for (boolean hang : List.of(false, true, false)) {
+      rig.send(rig.job("stubborn", 0, "k", "{'hang':" + hang + "}"));
+    }
+    Program stuck = rig.launch("a", "--puzzles", "stubborn");
+
+    assertThat(stuck.awaitLog("--skip-job (\\S+)").group(1)).isEqualTo(requests + "-0@1");
+    rig.kill(stuck);
+    rig.worker("a", "--puzzles", "stubborn", "--skip-job", requests + "-0@1");
+
+    assertThat(rig.tail(rig.topics.responses("stubborn")).awaitCount(3))
+        .extracting(reply -> Ledger.outcomeOf(Json.parse(reply.value())))
+        .containsExactly("{\"hang\":false}", "INTERNAL", "{\"hang\":false}");
+    assertThat(rig.tail(rig.topics.deadLetters()).awaitCount(1)).hasSize(1);
   }
 
   @Test

@@ -22,8 +22,8 @@ final class LoopThread {
 
   static final Duration TICK = Duration.ofMillis(100);
   private static final Duration NAME_JOB_AFTER = Duration.ofSeconds(10);
-  private static final Duration NOT_LIVE_AFTER = Duration.ofSeconds(60);
-  private static final Duration EXIT_AFTER = Duration.ofSeconds(120);
+  private static final Duration NOT_LIVE_AFTER = Duration.ofMinutes(1);
+  private static final Duration EXIT_AFTER = Duration.ofMinutes(2);
   private static final Duration RIVAL_ANSWERS_WITHIN = Duration.ofSeconds(30);
 
   private final Clients clients;

@@ -204,7 +204,7 @@ final class Callers {
       }
       int number = Integer.parseInt(key.substring(1));
       rebuilt.merge(number, event.get("by").asInt(), Integer::sum);
-      if (event.get("op").asString().equals("clear")) {
+      if (List.of("clear", "delete").contains(event.get("op").asString())) {
         rebuilt.remove(number);
       }
     }

@@ -2,6 +2,7 @@ package dev.puzzleq.runtime.loop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.puzzleq.runtime.job.Handler;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -96,10 +97,16 @@ class EveryCallFailsTest {
 
   /** Returns the names of the calls that were struck. */
   private static Set<String> strikeEachCall(Fault fault, int seed, boolean stateful) {
+    return strikeEachCall(fault, seed, stateful, null);
+  }
+
+  static Set<String> strikeEachCall(
+      Fault fault, int seed, boolean stateful, Handler.Stateful standIn) {
     var struck = new HashSet<String>();
     boolean landed = true;
     for (int target = 1; landed; target++) {
       var sim = new Simulation(seed, stateful);
+      sim.standIn = standIn;
       var countdown = new AtomicInteger(target);
       sim.kafka.onCall =
           call -> {

@@ -1,5 +1,7 @@
 package dev.puzzleq.runtime.loop;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.runtime.cluster.ThreadIds;
 import dev.puzzleq.runtime.job.Handler;
@@ -54,6 +56,10 @@ final class Simulation {
   final Random random;
   final Callers callers;
   Member running;
+
+  /** Runs in place of {@link Tally}, and has to do as that does. */
+  Handler.Stateful standIn;
+
   long batchBytes = BATCH_BYTES;
   Home.Limits limits = new Home.Limits(8 << 20, 1 << 20, Long.MAX_VALUE, WINDOW);
   private final boolean stateful;
@@ -75,7 +81,7 @@ final class Simulation {
 
   Member start(String name) {
     var tally = new Tally(kafka);
-    Handler handler = stateful ? tally : tally.withoutState();
+    Handler handler = stateful ? requireNonNullElse(standIn, tally) : tally.withoutState();
     InstantSource calendar = () -> Instant.ofEpochMilli(kafka.millis() + kafka.workersAheadMillis);
     var topic = new StateTopic(TOPICS, Tally.PUZZLE, kafka.topics.get(STATE), HOMES.homes());
     var consumer = new FakeConsumer(kafka, name);
