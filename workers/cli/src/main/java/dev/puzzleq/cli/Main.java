@@ -10,6 +10,7 @@ import dev.puzzleq.cli.contest.SolveCommand;
 import dev.puzzleq.cli.contest.TestsCommand;
 import dev.puzzleq.cli.inspect.DeadLettersCommand;
 import dev.puzzleq.cli.inspect.GridsCommand;
+import dev.puzzleq.cli.inspect.KeysCommand;
 import dev.puzzleq.cli.inspect.StatusCommand;
 import dev.puzzleq.cli.inspect.TopicsCommand;
 import dev.puzzleq.cli.log.Trace;
@@ -53,6 +54,7 @@ public final class Main {
           WorkerCommand.class,
           GatewayCommand.class,
           StatusCommand.class,
+          KeysCommand.class,
           GridsCommand.class,
           DeadLettersCommand.class,
           TopicsCommand.class);
@@ -110,11 +112,15 @@ public final class Main {
     return puzzleq.addSubcommand(Completion.class).addSubcommand(CommandLine.HelpCommand.class);
   }
 
-  /** {@code --topic-prefix} can come from {@code PUZZLEQ_TOPIC_PREFIX}, and so on. */
+  /**
+   * {@code --topic-prefix} can come from {@code PUZZLEQ_TOPIC_PREFIX}, and so on, but {@code
+   * --delete} cannot.
+   */
   private static @Nullable String fromEnvironment(CommandLine.Model.ArgSpec argument) {
     if (argument instanceof CommandLine.Model.OptionSpec option
         && !option.usageHelp()
-        && !option.versionHelp()) {
+        && !option.versionHelp()
+        && !option.longestName().equals("--delete")) {
       String value = System.getenv(variable(option));
       return value == null || value.isEmpty() ? null : value;
     }

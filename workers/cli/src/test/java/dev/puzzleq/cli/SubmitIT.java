@@ -47,12 +47,15 @@ class SubmitIT {
   @Test
   void aBadLineIsNamedAndTheRestGoOn() {
     Program.Result result =
-        KAFKA.run(ROLL + "{oops\n" + Json.quoted("{'puzzle':'nijna','id':3}\n") + ROLL, "submit");
+        KAFKA.run(
+            ROLL + "{oops\n" + Json.quoted("{'puzzle':'nijna','id':3,'key':'ż'}\n") + ROLL,
+            "submit");
     List<JsonNode> replies = result.out().lines().map(Json::parse).toList();
     assertThat(result.status()).isEqualTo(1);
     assertThat(replies)
         .extracting(reply -> reply.at("/error/line").asInt(0))
         .containsExactly(0, 2, 3, 0);
+    assertThat(replies.get(2).get("key").asString()).isEqualTo("ż");
     assertThat(replies.get(2).at("/error/message").asString())
         .contains("line 3", "no puzzle 'nijna'", "wallgrid, saper, diagonals, dice, ninja");
   }

@@ -15,6 +15,7 @@ import dev.puzzleq.testing.Deployment;
 import dev.puzzleq.testing.Json;
 import dev.puzzleq.testing.Program;
 import dev.puzzleq.testing.Wait;
+import dev.puzzleq.testing.Workers;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +33,8 @@ import tools.jackson.databind.JsonNode;
 
 class GridsIT {
   private final Deployment kafka = new Deployment();
-  private final PuzzleClient client = kafka.startWorkers().client();
+  private final Workers workers = kafka.startWorkers();
+  private final PuzzleClient client = workers.client();
 
   @AfterEach
   void close() throws Exception {
@@ -58,6 +60,55 @@ class GridsIT {
     assertThat(kafka.run("", "grids", "--idle-for", "1h").out()).isEqualTo("No grids.\n");
     Wait.until(
         "it is idle", () -> kafka.run("", "grids", "--idle-for=1s").out().contains("castle"));
+  }
+
+  @Test
+  void deletesWhatIsListedUnlessItHasChangedSince() {
+    List.of("idle", "busy", "other").forEach(name -> client.grid(name).create(5).join());
+    workers.close();
+    kafka.send(kafka.job("wallgrid", null, "busy", "{'op':'remove','x':2,'y':2}"));
+
+    var arguments =
+        kafka.arguments("keys", "wallgrid", "idle", "busy", "--delete", "--json", "--timeout=180");
+    Program deleting = kafka.closing(Program.start(arguments));
+    kafka.tail(kafka.topics.requests("wallgrid")).awaitCount(6);
+    kafka.startWorkers();
+    Program.Result result = deleting.finish();
+
+    assertThat(result.status()).isEqualTo(1);
+    assertThat(Json.parse(result.out()).findValuesAsString("key"))
+        .containsExactlyInAnyOrder("idle", "busy");
+    assertThat(result.err())
+        .contains("'busy' was not deleted: the version is 2")
+        .doesNotContain("idle");
+    Program.Result rest = kafka.run("", "grids", "--idle-for=1ms", "--delete");
+    assertThat(rest.status()).as(rest.err()).isZero();
+    assertThat(rest.out()).hasLineCount(3).contains("busy", "other");
+    assertThat(kafka.run("", "keys", "wallgrid").out()).isEqualTo("No keys.\n");
+  }
+
+  @Test
+  void aRefusedRestoreNamesItsKeyAndLeavesTheLiveGridAlone() {
+    Grid castle = client.grid("castle");
+    castle.create(5).join();
+    castle.remove(2, 2).join();
+    String export =
+        """
+      {'puzzle':'wallgrid','key':'castle','op':'create','n':4,'replace':true}
+      {'puzzle':'wallgrid','key':'castle','op':'remove','cells':[[3,2],[4,4]]}
+      {'puzzle':'wallgrid','key':'tower','op':'create','n':4,'replace':true}
+      {'puzzle':'wallgrid','key':'tower','op':'remove','cells':[[3,2]]}
+      """;
+
+    Program.Result result = kafka.run(Json.quoted(export), "submit");
+
+    assertThat(result.status()).isEqualTo(1);
+    assertThat(result.out().lines())
+        .extracting(reply -> Json.parse(reply).path("key").asString("restored"))
+        .containsExactly("castle", "castle", "restored", "restored");
+    assertThat(castle.show().join().rows())
+        .containsExactly("#####", "#.###", "#####", "#####", "#####");
+    assertThat(client.grid("tower").count().join()).isEqualTo(1);
   }
 
   @Test
@@ -248,10 +299,10 @@ class GridsIT {
     return new Wallgrid.Cell(x, y);
   }
 
-  private static JsonNode ask(PuzzleClient workers, byte[] name, Wallgrid<?> request) {
+  private static JsonNode ask(PuzzleClient client, byte[] name, Wallgrid<?> request) {
     JsonNode reply =
         Json.parse(
-            workers
+            client
                 .sendJson(Wallgrid.PUZZLE, name, JsonOut.bytes(request), CallOptions.NONE)
                 .join()
                 .value());

@@ -2,16 +2,16 @@ package dev.puzzleq.cli.inspect;
 
 import dev.puzzleq.cli.common.Progress;
 import dev.puzzleq.contracts.internal.Exit;
+import dev.puzzleq.contracts.internal.Printable;
+import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.runtime.job.Entries;
 import dev.puzzleq.runtime.state.Staged;
 import dev.puzzleq.runtime.state.StateFormat;
 import dev.puzzleq.runtime.state.Store;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -20,8 +20,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
-import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -47,89 +47,82 @@ final class KeyScan {
   /** No deleted key had a higher version. */
   long versionFloor = 1;
 
-  private final Consumer<byte[], byte[]> reader;
+  private final org.apache.kafka.clients.consumer.Consumer<byte[], byte[]> reader;
   private final ToLongFunction<TopicPartition> highWatermark;
   private final Duration timeout;
   private final long heapBytes;
-  private final Progress progress;
-
-  private final int partitionCount;
-  private final Deque<List<TopicPartition>> unread = new ArrayDeque<>();
-
-  /**
-   * A copied topic can have a key on several partitions, so those in doubt are read last, as one.
-   */
-  private final List<TopicPartition> doubted = new ArrayList<>();
-
+  private final Progress progress = new Progress("reading", true);
   private final TreeMap<Bytes, Change> range = new TreeMap<>();
   private Store store = new Store(header -> 0, 0);
   private @Nullable Bytes rangeStart;
   private @Nullable Bytes rangeEnd;
-
-  /** The checksums that each reading of the home has found committed, by partition. */
-  private final Set<Map<Integer, Long>> committed = new HashSet<>();
-
-  private long sumOfRanges;
+  private int partitionCount;
 
   KeyScan(
-      List<TopicPartition> partitions,
-      Consumer<byte[], byte[]> reader,
+      org.apache.kafka.clients.consumer.Consumer<byte[], byte[]> reader,
       ToLongFunction<TopicPartition> highWatermark,
       Duration timeout,
-      long heapBytes,
-      Progress progress) {
-    this.progress = progress;
+      long heapBytes) {
     this.reader = reader;
     this.highWatermark = highWatermark;
     this.timeout = timeout;
     this.heapBytes = heapBytes;
+  }
+
+  /**
+   * A copied topic can have a key on several partitions, so those in doubt are read last, as one.
+   */
+  void forEach(List<TopicPartition> partitions, Consumer<Key> visit) {
     partitionCount = partitions.size();
-    partitions.forEach(partition -> unread.add(List.of(partition)));
-    unread.add(doubted);
+    try (progress) {
+      var doubted = new ArrayList<>(partitions);
+      doubted.removeIf(partition -> readHome(List.of(partition), true, visit));
+      readHome(doubted, false, visit);
+    }
   }
 
-  /** Null at the end. */
-  @Nullable Key next() {
-    while (range.isEmpty() && !unread.isEmpty()) {
-      readRange(unread.element());
-    }
-    Map.Entry<Bytes, Change> first = range.pollFirstEntry();
-    if (first == null) {
-      return null;
-    }
-    Staged entries = store.stage(first.getKey().get());
-    Instant changed = Instant.ofEpochMilli(first.getValue().timestamp());
-    return new Key(
-        entries.key(), first.getValue().partition(), changed, entries.versionBefore(), entries);
-  }
-
-  private void readRange(List<TopicPartition> home) {
-    store = new Store(header -> 0, 0);
-    rangeStart = rangeEnd;
+  /** Returns false, and visits nothing, if it may doubt the home and its checksum gives cause. */
+  private boolean readHome(List<TopicPartition> home, boolean mayDoubt, Consumer<Key> visit) {
+    var readings = new HashSet<Map<Integer, Long>>();
+    long sum = 0;
     rangeEnd = null;
-    var checksums = new HashMap<Integer, Long>();
-    home.forEach(partition -> read(partition, checksums));
-    committed.add(checksums);
-    sumOfRanges += store.checksum();
-    boolean addsUp = sumOfRanges == checksums.values().stream().mapToLong(it -> it).sum();
-    if (rangeStart == null
-        && unread.size() > 1
-        && (checksums.isEmpty() || (rangeEnd == null && !addsUp))) {
-      doubted.addAll(home);
+    do {
+      store = new Store(header -> 0, 0);
       range.clear();
+      rangeStart = rangeEnd;
       rangeEnd = null;
-    } else if (rangeEnd != null) {
-      return;
-    } else if (committed.size() > 1) {
+      var checksums = new HashMap<Integer, Long>();
+      home.forEach(partition -> read(partition, checksums));
+      readings.add(checksums);
+      sum += store.checksum();
+      boolean differs =
+          rangeEnd == null && sum != checksums.values().stream().mapToLong(it -> it).sum();
+      if (mayDoubt && rangeStart == null && (checksums.isEmpty() || differs)) {
+        return false;
+      } else if (differs && readings.size() == 1) {
+        damaged.addAll(checksums.keySet());
+      }
+      range.forEach((name, change) -> visit(name, change, visit));
+    } while (rangeEnd != null);
+    if (readings.size() > 1) {
       Exit.say(
           home
               + " changed while it was read in parts, so its checksum could not be verified; a larger -Xmx in JAVA_OPTS reads it at once");
-    } else if (!addsUp) {
-      damaged.addAll(checksums.keySet());
     }
-    unread.remove();
-    committed.clear();
-    sumOfRanges = 0;
+    return true;
+  }
+
+  private void visit(Bytes name, Change change, Consumer<Key> visit) {
+    Staged entries = store.stage(name.get());
+    Instant changed = Instant.ofEpochMilli(change.timestamp());
+    try {
+      visit.accept(
+          new Key(name.get(), change.partition(), changed, entries.versionBefore(), entries));
+    } catch (Rejection unreadable) {
+      Exit.say(
+          "left out " + Printable.quote(Report.text(name.get())) + ": " + unreadable.getMessage());
+      damaged.add(change.partition());
+    }
   }
 
   /**

@@ -9,9 +9,7 @@ import dev.puzzleq.contracts.Message;
 import dev.puzzleq.contracts.internal.Printable;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HexFormat;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -31,7 +29,8 @@ final class Report {
 
   private final List<String> columns;
   private final List<List<Object>> rows = new ArrayList<>();
-  private Iterator<List<Object>> laterRows = Collections.emptyIterator();
+  private String pattern = "";
+  private long streamed;
 
   Report(String... columns) {
     this.columns = List.of(columns);
@@ -42,11 +41,26 @@ final class Report {
     rows.add(List.of(cells));
   }
 
-  /** For more rows than a heap holds: all but the first few are taken as they are printed. */
-  void addLazily(Stream<List<Object>> many) {
-    laterRows = many.iterator();
-    while (rows.size() < ROWS_THAT_SET_WIDTHS && laterRows.hasNext()) {
-      rows.add(laterRows.next());
+  /** For more rows than a heap holds: all but a table's first few are printed as they come. */
+  void stream(boolean json, String name, List<Object> row) {
+    if (json) {
+      Stdout.text((streamed++ == 0 ? "{\"" + name + "\":[" : ",") + printable(asObject(row)));
+    } else if (!pattern.isEmpty()) {
+      printLine(row);
+    } else {
+      rows.add(row);
+      if (rows.size() == ROWS_THAT_SET_WIDTHS) {
+        printTable("");
+      }
+    }
+  }
+
+  /** In JSON the rows have been the one field of an object. */
+  void endStream(boolean json, String name) {
+    if (json) {
+      Stdout.line((streamed == 0 ? "{\"" + name + "\":[" : "") + "]}");
+    } else if (pattern.isEmpty()) {
+      printTable("No " + name + ".");
     }
   }
 
@@ -75,28 +89,17 @@ final class Report {
         format.append("%" + (i + 1) + "$" + alignment + Math.min(width, WIDEST_COLUMN) + "s  ");
       }
     }
-    String pattern = format.toString();
-    printLine(pattern, heading);
-    rows.forEach(row -> printLine(pattern, row));
-    laterRows.forEachRemaining(row -> printLine(pattern, row));
+    pattern = format.toString();
+    printLine(heading);
+    rows.forEach(this::printLine);
   }
 
-  private static void printLine(String pattern, List<Object> cells) {
+  private void printLine(List<Object> cells) {
     Stdout.line(pattern.formatted(cells.stream().map(Report::shown).toArray()).stripTrailing());
   }
 
   private static String shown(Object cell) {
     return cell.equals(ABSENT) ? "-" : Printable.of(cell.toString());
-  }
-
-  /** Prints a JSON object whose one field is this array, row by row. */
-  void printJson(String name) {
-    Stdout.text("{\"" + name + "\":[");
-    for (int i = 0; i < rows.size(); i++) {
-      Stdout.text((i == 0 ? "" : ",") + printable(asObject(rows.get(i))));
-    }
-    laterRows.forEachRemaining(row -> Stdout.text("," + printable(asObject(row))));
-    Stdout.line("]}");
   }
 
   /** Writes the array as a field of a larger object. */

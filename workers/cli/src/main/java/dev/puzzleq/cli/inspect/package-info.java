@@ -1,6 +1,6 @@
 /**
- * Internal. The operator's commands: {@code status}, {@code grids}, {@code dead-letters} and {@code
- * topics}.
+ * Internal. The operator's commands: {@code status}, {@code keys}, {@code grids}, {@code
+ * dead-letters} and {@code topics}.
  */
 @NullMarked
 package dev.puzzleq.cli.inspect;

@@ -41,10 +41,10 @@ public final class JobLines {
             out.put("headers", fields -> headers.forEach(fields::put));
           }
         };
-    return with(routing, Fields.without(ROUTING, request));
+    return with(ascii(text(routing)), Fields.without(ROUTING, request));
   }
 
-  static void putKey(JsonOut out, byte @Nullable [] key) {
+  private static void putKey(JsonOut out, byte @Nullable [] key) {
     if (key != null && Arrays.equals(new String(key, UTF_8).getBytes(UTF_8), key)) {
       out.put("key", new String(key, UTF_8));
     } else if (key != null) {
@@ -52,9 +52,8 @@ public final class JobLines {
     }
   }
 
-  /** The compact object, with the message's fields before its own. */
-  static String with(Message first, byte[] object) {
-    String head = ascii(text(first));
+  /** The compact object, with the other's fields before its own. */
+  static String with(String head, byte[] object) {
     String comma = head.length() > "{}".length() && object.length > "{}".length() ? "," : "";
     return head.substring(0, head.length() - 1) + comma + new String(object, UTF_8).substring(1);
   }
@@ -68,7 +67,7 @@ public final class JobLines {
     return out.toString();
   }
 
-  private static String text(Message message) {
+  static String text(Message message) {
     return new String(JsonOut.bytes(message), UTF_8);
   }
 }

@@ -93,7 +93,8 @@ final class OldGrid {
     byte[] others =
         Fields.without(Set.of("op", "n", "replace", "imported", "version", "state"), first.text());
     return first.replacedBy(
-        JobLines.with(out -> fields.write(out.put("op", KeyJobs.RESTORE)), others), jobs);
+        JobLines.with(JobLines.text(out -> fields.write(out.put("op", KeyJobs.RESTORE))), others),
+        jobs);
   }
 
   private static boolean isSpeltAs(Piece piece, Message request) {

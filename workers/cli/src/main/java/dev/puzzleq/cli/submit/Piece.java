@@ -3,9 +3,12 @@ package dev.puzzleq.cli.submit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.puzzleq.contracts.InvalidField;
+import dev.puzzleq.contracts.Limits;
 import dev.puzzleq.contracts.Value;
+import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.contracts.wire.Rejection;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -37,6 +40,17 @@ record Piece(byte[] text, long size, int line, int column, JsonIn json, int repl
     } catch (InvalidField | Rejection unreadable) {
       return Optional.empty();
     }
+  }
+
+  /** An object with only the job's key, as the input has it, for naming the key in a failure. */
+  String key() {
+    return JobLines.text(
+        out -> {
+          for (String name : List.of("key", "keyBase64")) {
+            field(name, Value::asString)
+                .ifPresent(key -> out.put(name, Printable.cut(key, 2 * Limits.KEY_BYTES)));
+          }
+        });
   }
 
   boolean has(String name, String word) {

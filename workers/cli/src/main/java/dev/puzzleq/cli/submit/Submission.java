@@ -37,9 +37,10 @@ final class Submission {
 
   private static final int WINDOW = 8192;
 
-  private record Sent(int line, int replies, CompletableFuture<DeferredFileOutputStream> reply) {}
+  private record Sent(
+      int line, int replies, String key, CompletableFuture<DeferredFileOutputStream> reply) {}
 
-  private static final Sent LAST = new Sent(0, 0, new CompletableFuture<>());
+  private static final Sent LAST = new Sent(0, 0, "", new CompletableFuture<>());
 
   private final BlockingQueue<Sent> window = new ArrayBlockingQueue<>(WINDOW);
   private final HeldReplies held;
@@ -72,9 +73,11 @@ final class Submission {
     try (progress) {
       for (Sent job = next(); !job.equals(LAST); job = next()) {
         byte[] reply = held.take(replyTo(job));
-        failed |= isError(reply);
+        boolean isError = isError(reply);
+        failed |= isError;
+        String line = isError ? JobLines.with(job.key(), reply) : new String(reply, UTF_8);
         for (int i = 0; i < job.replies(); i++) {
-          Stdout.line(Printable.of(new String(reply, UTF_8)));
+          Stdout.line(Printable.of(line));
         }
         progress.update(job.line(), expectedLines);
       }
@@ -107,8 +110,9 @@ final class Submission {
         if (lastReplyAt == 0 || lastReplyAt - since <= 0) {
           throw new Exit(
               Exit.UNREACHABLE,
-              "no reply to line %d of %s within --timeout; `puzzleq status` shows whether its puzzle has a worker. Jobs that were sent will still run"
-                  .formatted(job.line(), jobs.file.name),
+              "no reply to line %d of %s%s within --timeout; `puzzleq status` shows whether its puzzle has a worker. Jobs that were sent will still run"
+                  .formatted(
+                      job.line(), jobs.file.name, job.key().equals("{}") ? "" : " " + job.key()),
               e);
         }
       }
@@ -121,17 +125,14 @@ final class Submission {
         for (Piece piece = jobs.next(); piece != null; piece = jobs.next()) {
           // Queued before it is sent, so that the time a send blocks counts as no progress too.
           var queued = new CompletableFuture<Piece>();
-          window.put(
-              new Sent(
-                  piece.line(),
-                  piece.replies(),
-                  queued.thenCompose(this::send).thenApply(this::keep)));
+          var reply = queued.thenCompose(this::send).thenApply(this::keep);
+          window.put(new Sent(piece.line(), piece.replies(), piece.key(), reply));
           expectedLines = jobs.source.expectedLines(piece.line());
           queued.complete(piece);
         }
         window.put(LAST);
       } catch (RuntimeException unreadable) {
-        window.put(new Sent(0, 0, CompletableFuture.failedFuture(unreadable)));
+        window.put(new Sent(0, 0, "", CompletableFuture.failedFuture(unreadable)));
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -3,7 +3,8 @@ package dev.puzzleq.cli.inspect;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.puzzleq.cli.common.Progress;
+import dev.puzzleq.contracts.ErrorCode;
+import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.runtime.state.StateFormat;
 import dev.puzzleq.runtime.state.Store;
 import java.nio.ByteBuffer;
@@ -12,11 +13,9 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.MockConsumer;
 import org.apache.kafka.common.TopicPartition;
@@ -89,14 +88,39 @@ class KeyScanTest {
     IntStream.range(10, 30).forEach(key -> write(0, "k" + key, 0, "v"));
     commit(0, 0);
     KeyScan scan = scan(A_FEW_KEYS);
-    assertThat(scan.next().name()).asString().isEqualTo("k10");
 
-    write(0, "k10", 0, null);
-    write(0, "k29", 0, "new");
-    commit(0, 0);
+    List<String> keys =
+        keys(
+            scan,
+            name -> {
+              if (name.equals("k10")) {
+                write(0, "k10", 0, null);
+                write(0, "k29", 0, "new");
+                commit(0, 0);
+              }
+            });
 
-    assertThat(keys(scan)).hasSize(19).endsWith("k29=new");
+    assertThat(keys).hasSize(20).endsWith("k29=new");
     assertThat(scan.damaged).isEmpty();
+  }
+
+  @Test
+  void aKeyThatItsPuzzleCannotReadIsLeftOutAndCountsAsDamage() {
+    List.of("a", "b", "c").forEach(name -> write(0, name, 0, "v"));
+    commit(0, 0);
+    KeyScan scan = scan(ALL_AT_ONCE);
+
+    List<String> keys =
+        keys(
+            scan,
+            name -> {
+              if (name.equals("b")) {
+                throw new Rejection(ErrorCode.NOT_FOUND, "it has no header");
+              }
+            });
+
+    assertThat(keys).containsExactly("a=v", "c=v");
+    assertThat(scan.damaged).containsExactly(0);
   }
 
   @Test
@@ -108,25 +132,26 @@ class KeyScanTest {
   }
 
   private KeyScan scan(long heapBytes) {
-    return new KeyScan(
-        PARTITIONS,
-        reader,
-        this::end,
-        Duration.ofSeconds(30),
-        heapBytes,
-        new Progress("reading", true));
+    return new KeyScan(reader, this::end, Duration.ofSeconds(30), heapBytes);
   }
 
   private static List<String> keys(KeyScan scan) {
-    return Stream.generate(scan::next)
-        .takeWhile(Objects::nonNull)
-        .map(
-            key ->
-                Report.text(key.name())
-                    + "="
-                    + Report.text(key.entries().get(0))
-                    + Report.text(key.entries().get(1)))
-        .toList();
+    return keys(scan, name -> {});
+  }
+
+  private static List<String> keys(KeyScan scan, java.util.function.Consumer<String> atEach) {
+    var keys = new ArrayList<String>();
+    scan.forEach(
+        PARTITIONS,
+        key -> {
+          atEach.accept(Report.text(key.name()));
+          keys.add(
+              Report.text(key.name())
+                  + "="
+                  + Report.text(key.entries().get(0))
+                  + Report.text(key.entries().get(1)));
+        });
+    return keys;
   }
 
   private long end(TopicPartition partition) {

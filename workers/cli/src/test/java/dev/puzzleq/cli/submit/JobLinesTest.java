@@ -3,7 +3,9 @@ package dev.puzzleq.cli.submit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.puzzleq.contracts.Limits;
 import dev.puzzleq.testing.Json;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -27,6 +29,20 @@ class JobLinesTest {
   @Test
   void halfOfASurrogatePairStaysEscaped() {
     assertThat(line("a", "{'id':'\\uD800x'}")).endsWith("'id':'\\uD800x'}");
+  }
+
+  @Test
+  void theLargestStateOfAnyTextFitsAJobAsAscii() {
+    for (String unit : List.of("ż", "\u20AC", "\uD83D\uDE00", "\u007F")) {
+      String text = unit.repeat(256 * 1024 / unit.getBytes(UTF_8).length);
+      byte[] request = Json.quoted("{'state':'" + text + "'}").getBytes(UTF_8);
+
+      String line = JobLines.ascii(JobLines.job("tally", new byte[1024], Map.of(), request));
+
+      assertThat(line.chars().max().orElseThrow()).isLessThan(0x80);
+      assertThat(line.length()).isLessThan(Limits.VALUE_BYTES);
+      assertThat(Json.parse(line).get("state").asString()).isEqualTo(text);
+    }
   }
 
   @Test
