@@ -53,7 +53,7 @@ public final class GridsCommand extends KeyListing {
   }
 
   @Override
-  List<Object> row(KeyScan.Key key) {
+  List<Object> row(KeyScan.StoredKey key) {
     GridSnapshot grid = GridSnapshot.of(key.entries());
     if (picture != null) {
       try {

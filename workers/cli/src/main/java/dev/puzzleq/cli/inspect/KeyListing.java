@@ -4,7 +4,7 @@ import dev.puzzleq.cli.common.Connection;
 import dev.puzzleq.cli.common.Stderr;
 import dev.puzzleq.cli.common.Stdout;
 import dev.puzzleq.cli.common.TimeSpan;
-import dev.puzzleq.cli.inspect.KeyScan.Key;
+import dev.puzzleq.cli.inspect.KeyScan.StoredKey;
 import dev.puzzleq.cli.submit.JobLines;
 import dev.puzzleq.client.CallOptions;
 import dev.puzzleq.client.PuzzleClient;
@@ -73,9 +73,9 @@ abstract class KeyListing extends Inspection {
     report = new Report(columns);
   }
 
-  abstract List<Object> row(Key key);
+  abstract List<Object> row(StoredKey key);
 
-  Object base64(Key key) {
+  Object base64(StoredKey key) {
     boolean needed = json && Report.utf8(key.name()).isEmpty();
     return needed ? Base64.getEncoder().encodeToString(key.name()) : Report.ABSENT;
   }
@@ -147,7 +147,7 @@ abstract class KeyListing extends Inspection {
   }
 
   private void take(
-      Handler.Stateful puzzle, Key key, List<Object> row, @Nullable PuzzleClient deleter) {
+      Handler.Stateful puzzle, StoredKey key, List<Object> row, @Nullable PuzzleClient deleter) {
     if (export) {
       printRestore(
           puzzle, key.name(), key.version(), out -> out.put("state", puzzle.export(key.entries())));

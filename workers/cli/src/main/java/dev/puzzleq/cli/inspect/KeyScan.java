@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class KeyScan {
   @SuppressWarnings("ArrayRecordComponent") // keys are never compared
-  record Key(byte[] name, int partition, Instant changed, long version, Entries entries) {}
+  record StoredKey(byte[] name, int partition, Instant changed, long version, Entries entries) {}
 
   private record Change(int partition, long timestamp) {}
 
@@ -72,7 +72,7 @@ final class KeyScan {
   /**
    * A copied topic can have a key on several partitions, so those in doubt are read last, as one.
    */
-  void forEach(List<TopicPartition> partitions, Consumer<Key> visit) {
+  void forEach(List<TopicPartition> partitions, Consumer<StoredKey> visit) {
     partitionCount = partitions.size();
     try (progress) {
       var doubted = new ArrayList<>(partitions);
@@ -82,7 +82,7 @@ final class KeyScan {
   }
 
   /** Returns false, and visits nothing, if it may doubt the home and its checksum gives cause. */
-  private boolean readHome(List<TopicPartition> home, boolean mayDoubt, Consumer<Key> visit) {
+  private boolean readHome(List<TopicPartition> home, boolean mayDoubt, Consumer<StoredKey> visit) {
     var readings = new HashSet<Map<Integer, Long>>();
     long sum = 0;
     rangeEnd = null;
@@ -112,12 +112,12 @@ final class KeyScan {
     return true;
   }
 
-  private void visit(Bytes name, Change change, Consumer<Key> visit) {
+  private void visit(Bytes name, Change change, Consumer<StoredKey> visit) {
     Staged entries = store.stage(name.get());
     Instant changed = Instant.ofEpochMilli(change.timestamp());
     try {
       visit.accept(
-          new Key(name.get(), change.partition(), changed, entries.versionBefore(), entries));
+          new StoredKey(name.get(), change.partition(), changed, entries.versionBefore(), entries));
     } catch (Rejection unreadable) {
       Exit.say(
           "left out " + Printable.quote(Report.text(name.get())) + ": " + unreadable.getMessage());

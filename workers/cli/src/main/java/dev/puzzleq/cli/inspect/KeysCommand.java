@@ -39,7 +39,7 @@ public final class KeysCommand extends KeyListing {
   }
 
   @Override
-  List<Object> row(KeyScan.Key key) {
+  List<Object> row(KeyScan.StoredKey key) {
     return List.of(
         Report.text(key.name()), key.partition(), key.changed(), key.version(), base64(key));
   }

@@ -61,7 +61,8 @@ public final class JobLines {
   /** PowerShell's {@code >} reads output in the console's code page, which only ASCII survives. */
   public static String ascii(String json) {
     var out = new StringBuilder(json.length());
-    for (char c : json.toCharArray()) {
+    for (int i = 0; i < json.length(); i++) {
+      char c = json.charAt(i);
       out.append(c < 0x80 ? String.valueOf(c) : "\\u" + HEX.toHexDigits(c));
     }
     return out.toString();

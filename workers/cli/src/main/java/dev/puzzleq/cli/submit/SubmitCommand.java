@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
     description = {
       "Send jobs, and print one reply a line in the same order.",
       "A job is a request with more fields: \"puzzle\" and, if needed, \"key\" (or \"keyBase64\") and \"headers\", an object of strings.",
-      "An export of `grids` is checked to its end first. If it is cut short, none of it is sent."
+      "An export of `keys` or `grids` is checked to its end first. If it is cut short, none of it is sent."
     },
     footer = {
       "  puzzleq submit --embedded examples/jobs.jsonl",
