@@ -242,8 +242,7 @@ class DeploymentIT {
           }
         };
     var clients = new ClientSettings(Map.of("bootstrap.servers", kafka.address));
-    var settings =
-        WorkerSettings.of(clients, topics).with(WorkerSettings.NewTopics.withPartitions(1));
+    var settings = WorkerSettings.of(clients, topics).withPartitions(1);
     assertThat(
             kafka
                 .closing(Worker.start(settings, List.of(faulty), null))

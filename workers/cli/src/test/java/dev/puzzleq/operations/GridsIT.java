@@ -149,7 +149,7 @@ class GridsIT {
                 .out()
                 .lines()
                 .map(Json::parse)
-                .filter(reply -> !reply.at("/result/lifted").asBoolean(false))
+                .filter(reply -> reply.at("/result/lifted").isMissingNode())
                 .map(reply -> reply.required("version").asLong())
                 .toList();
         long first = versions.get(0);

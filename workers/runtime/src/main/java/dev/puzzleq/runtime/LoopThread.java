@@ -102,10 +102,8 @@ final class LoopThread {
     Optional<String> job = running.flatMap(Loop::jobInHand);
     if (job.isPresent() && (now.equals(NAME_JOB_AFTER) || now.equals(EXIT_AFTER))) {
       LOG.error(
-          "the job at {} has not returned for {} s. To skip it, and no other, restart the workers with --skip-job {}",
-          job.get(),
-          now.toSeconds(),
-          job.get());
+          "the job at %s has not returned for %d s. To skip it, and no other, restart the workers with --skip-job %1$s"
+              .formatted(job.get(), now.toSeconds()));
     }
     if (now.equals(EXIT_AFTER)) {
       throw new IllegalStateException(thread.getName() + " has been stuck for two minutes");

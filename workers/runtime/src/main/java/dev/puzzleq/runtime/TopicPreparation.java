@@ -1,6 +1,5 @@
 package dev.puzzleq.runtime;
 
-import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.runtime.cluster.AdminCluster;
 import dev.puzzleq.runtime.cluster.Cluster;
 import dev.puzzleq.runtime.cluster.TopicInfo;
@@ -25,15 +24,15 @@ record TopicPreparation(WorkerSettings settings, List<Handler> handlers, Clients
 
   /** Returns each stateful puzzle's state topic. Nothing is written until all pass the audit. */
   Map<String, StateTopic> run(AdminCluster cluster) {
-    Topics topics = settings.topics();
+    List<TopicPlan> plans = TopicPlan.all(settings.topics(), handlers);
     try (Consumer<byte[], byte[]> reader = clients.stateReader()) {
       readers(cluster, reader).forEach(StateReader::audit);
       WorkerSettings.NewTopics wanted = settings.newTopics();
       var setup = new TopicSetup(cluster.admin(), wanted.partitions(), wanted.replicationFactor());
       if (wanted.create()) {
-        setup.createAndCheck(TopicPlan.all(topics, handlers));
+        setup.createAndCheck(plans);
       } else {
-        setup.checkExisting(TopicPlan.all(topics, handlers));
+        setup.checkExisting(plans);
       }
       return readers(cluster, reader).collect(Collectors.toMap(StateReader::puzzle, this::settle));
     }

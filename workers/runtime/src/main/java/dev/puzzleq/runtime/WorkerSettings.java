@@ -27,11 +27,7 @@ public record WorkerSettings(
   public static final int DEFAULT_PARTITIONS = 6;
 
   /** Whether the worker creates the topics that are missing, and how. */
-  public record NewTopics(boolean create, int partitions, Optional<Short> replicationFactor) {
-    public static NewTopics withPartitions(int partitions) {
-      return new NewTopics(true, partitions, Optional.empty());
-    }
-  }
+  public record NewTopics(boolean create, int partitions, Optional<Short> replicationFactor) {}
 
   /**
    * How much a stateful puzzle may keep on each home partition. A quota that is null is derived
@@ -50,12 +46,13 @@ public record WorkerSettings(
         new ReplyTopics(topics, ReplyTopics.defaultGlobs(topics)),
         1,
         null,
-        NewTopics.withPartitions(DEFAULT_PARTITIONS),
+        new NewTopics(true, DEFAULT_PARTITIONS, Optional.empty()),
         Quotas.DEFAULT,
         Set.of());
   }
 
-  public WorkerSettings with(NewTopics creation) {
+  public WorkerSettings withPartitions(int partitions) {
+    var creation = new NewTopics(true, partitions, Optional.empty());
     return new WorkerSettings(
         clients, topics, replyTopics, threads, instanceId, creation, quotas, skippedJobs);
   }

@@ -64,9 +64,6 @@ public final class SubmitCommand implements Callable<Integer> {
     kafka.useBroker(parts.add(KafkaOptions.checked(EmbeddedBroker::start)).bootstrapServers());
     parts.add(
         Worker.start(
-            WorkerSettings.of(kafka.settings(), topics)
-                .with(WorkerSettings.NewTopics.withPartitions(1)),
-            Puzzles.all(),
-            null));
+            WorkerSettings.of(kafka.settings(), topics).withPartitions(1), Puzzles.all(), null));
   }
 }

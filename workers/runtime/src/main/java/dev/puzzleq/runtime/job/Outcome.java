@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // outcomes are never compared
 public record Outcome(byte[] json, boolean failed, long version, boolean changed) {
-
   public static Outcome of(Message result) {
     return new Outcome(JsonOut.bytes(result), false, 0, false);
   }

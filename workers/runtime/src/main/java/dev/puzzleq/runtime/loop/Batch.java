@@ -82,6 +82,7 @@ final class Batch {
     if (!hasJobs) {
       hasJobs = true;
       startedAt = jobStartedAt;
+      topicsBefore = facts.topicsInUse();
     }
     bytes += addedBytes;
     full =
@@ -173,6 +174,5 @@ final class Batch {
     bytes = 0;
     sentBytes = 0;
     nanosSending = 0;
-    topicsBefore = facts.topicsInUse();
   }
 }

@@ -68,21 +68,26 @@ final class JobRunner {
       forward(job, requests, home.topic().homeOf(key), home.clock().waitOf(job), output);
       return true;
     }
-    JsonIn json = job.read(handler.requestFields());
-    ReplyAddress address = null;
+    ReplyAddress address;
     try {
       address = rules.addressOf(job);
-      if (address == null) {
-        return false;
-      }
+    } catch (Rejection unusable) {
+      Id id = job.read(handler.requestFields()).id();
+      add(job, refusal(job, id, rules.fallback(), unusable, false), output);
+      return true;
+    }
+    if (address == null) {
+      return false;
+    }
+    JsonIn json = job.read(handler.requestFields());
+    try {
       job.checkLimits();
       if (!skipped.isEmpty() && skipped.contains(job.place())) {
         throw new Rejection(ErrorCode.INTERNAL, "the operator has skipped this job");
       }
       solve(job, json, address, home, output);
     } catch (Rejection rejection) {
-      ReplyAddress to = address == null ? rules.fallback() : address;
-      add(job, refusal(job, json.id(), to, rejection, false), output);
+      add(job, refusal(job, json.id(), address, rejection, false), output);
     }
     return true;
   }

@@ -73,11 +73,9 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
     intake = new Intake(wiring, lanes, requests);
     restore = new Restore(wiring, lanes, requests);
     topics = new TopicWatch(wiring, lanes);
-    turns =
-        new Turns(
-            wiring,
-            lanes,
-            new ReplyRules(wiring.replyTopics(), facts, failing, wiring.responses()));
+    String responses = wiring.ids().topics().responses(wiring.handler().name());
+    var rules = new ReplyRules(wiring.replyTopics(), facts, failing, responses);
+    turns = new Turns(wiring, lanes, rules);
     batch = new Batch(wiring, lanes, requests, transactions, facts);
     backoff = new Backoff(clock);
     membership = new Membership(wiring, lanes, this);

@@ -103,6 +103,9 @@ final class Membership implements ConsumerRebalanceListener {
   }
 
   private CompletableFuture<View> askForView() {
+    if (stable) {
+      return group().thenApply(group -> new View(!group.stable(), true));
+    }
     String self = wiring.consumer().groupMetadata().memberId();
     Set<TopicPartition> ours = Set.copyOf(lanes.partitions());
     return group()

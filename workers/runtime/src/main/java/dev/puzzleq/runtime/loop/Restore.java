@@ -119,10 +119,11 @@ final class Restore {
       reportAt = now + Duration.ofSeconds(30).toNanos();
       offsets.forEach(
           (lane, it) -> LOG.info("{} is waiting for {}", lane.partition(), it.awaited()));
-      for (Lane lane : passes.keySet()) {
+      for (Pass pass : passes.values()) {
+        pass.beginAgain(Duration.ZERO); // an unclean election can move the end back
         LOG.info(
             "{} is waiting for its state to be read to the end. If puzzleq_restore_remaining stands still, look for a hanging transaction",
-            lane.partition());
+            pass.lane.partition());
       }
     }
   }

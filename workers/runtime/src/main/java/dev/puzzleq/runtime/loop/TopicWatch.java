@@ -8,8 +8,10 @@ import dev.puzzleq.runtime.cluster.TopicPlan;
 import dev.puzzleq.runtime.reply.TopicFacts;
 import dev.puzzleq.runtime.state.Home;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.common.TopicPartition;
@@ -30,16 +32,18 @@ final class TopicWatch {
   private static final Duration ASK_EVERY = Duration.ofSeconds(10);
   private static final Duration ASK_AT_RISK_EVERY = Duration.ofSeconds(1);
 
+  private record News(boolean retentionIsOn, Map<TopicPartition, Long> starts) {}
+
   private final Wiring wiring;
   private final Lanes lanes;
-  private final Question<Map<TopicPartition, Long>> starts;
-  private boolean retentionIsOn;
+  private final Question<News> news;
+  private final Set<TopicPlan> unsafe = new HashSet<>();
 
   TopicWatch(Wiring wiring, Lanes lanes) {
     this.wiring = wiring;
     this.lanes = lanes;
-    starts = new Question<>(wiring.clock());
-    starts.waitFor(ASK_EVERY);
+    news = new Question<>(wiring.clock());
+    news.waitFor(ASK_EVERY);
   }
 
   /** Never waits for the cluster. Throws if the worker has to stop. */
@@ -47,32 +51,43 @@ final class TopicWatch {
     for (TopicPlan plan : wiring.ownTopics()) {
       TopicInfo topic = facts.own(plan.name()).info();
       Optional<String> danger = plan.danger(topic);
-      if (danger.isPresent() && wiring.unsafeTopics().add(plan.name())) {
+      if (danger.isPresent() && unsafe.add(plan) && wiring.unsafeTopics().add(plan.name())) {
         LOG.error("{}, and keep the workers running until then", danger.get());
-      } else if (danger.isEmpty() && wiring.unsafeTopics().remove(plan.name())) {
+      } else if (danger.isEmpty()
+          && unsafe.remove(plan)
+          && wiring.unsafeTopics().remove(plan.name())) {
         LOG.info("the settings of {} are safe again", plan.name());
       }
-      retentionIsOn = plan.role() == TopicPlan.Role.STATE ? danger.isPresent() : retentionIsOn;
+
       Optional.ofNullable(wiring.state()).ifPresent(state -> state.check(topic));
     }
-    starts.poll(this::ask).ifPresent(this::receive);
+    if (!lanes.runningHomes().isEmpty()) {
+      news.poll(this::ask).ifPresent(this::receive);
+    }
   }
 
   /** For when lanes are about to end. It waits for the cluster, but only for a moment. */
   void lookOnceMore() {
-    var answer = ask().exceptionally(failure -> Map.of());
-    receive(Failures.await(answer.completeOnTimeout(Map.of(), 1, TimeUnit.SECONDS)));
+    if (!lanes.runningHomes().isEmpty()) {
+      var answer = ask().thenApply(Optional::of).exceptionally(failure -> Optional.empty());
+      Failures.await(answer.completeOnTimeout(Optional.empty(), 1, TimeUnit.SECONDS))
+          .ifPresent(this::receive);
+    }
   }
 
-  private CompletableFuture<Map<TopicPartition, Long>> ask() {
+  private CompletableFuture<News> ask() {
     var partitions = lanes.runningHomes().stream().map(Home::partition).distinct().toList();
-    return wiring.cluster().offsetsOf(Cluster.Mark.START, partitions);
+    var plan = new TopicPlan(partitions.get(0).topic(), TopicPlan.Role.STATE);
+    var unsafeNow =
+        wiring.cluster().describeLater(plan.name()).thenApply(it -> plan.danger(it).isPresent());
+    return unsafeNow.thenCombine(
+        wiring.cluster().offsetsOf(Cluster.Mark.START, partitions), News::new);
   }
 
-  private void receive(Map<TopicPartition, Long> found) {
-    starts.waitFor(retentionIsOn ? ASK_AT_RISK_EVERY : ASK_EVERY);
+  private void receive(News found) {
+    news.waitFor(found.retentionIsOn() ? ASK_AT_RISK_EVERY : ASK_EVERY);
     for (Home home : lanes.runningHomes()) {
-      home.keepWhole(retentionIsOn, found.getOrDefault(home.partition(), 0L));
+      home.keepWhole(found.retentionIsOn(), found.starts().getOrDefault(home.partition(), 0L));
     }
   }
 }

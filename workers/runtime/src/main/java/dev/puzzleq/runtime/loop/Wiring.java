@@ -48,14 +48,9 @@ public record Wiring(
     int pollRecords,
     LongSupplier clock,
     InstantSource calendar) {
-
   /** The topic that this loop reads. */
   String requests() {
     return ids.topics().requests(ids.queue());
-  }
-
-  String responses() {
-    return ids.topics().responses(handler.name());
   }
 
   /** The deployment's topics that this loop cannot do without. */

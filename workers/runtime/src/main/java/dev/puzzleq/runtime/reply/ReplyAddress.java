@@ -2,9 +2,7 @@ package dev.puzzleq.runtime.reply;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.HeaderNames;
-import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.runtime.job.Job;
 import dev.puzzleq.runtime.job.Output;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -39,18 +37,6 @@ public record ReplyAddress(TopicFacts.Found topic, @Nullable Integer partition, 
     }
     job.echoIfThereIsRoom(headers, maxBytes - Output.size(key, value, headers));
     return new ProducerRecord<>(topic.info().name(), to, key, value, headers);
-  }
-
-  /** The reply, or else a rejection if it is too large for the topic. */
-  public ProducerRecord<byte[], byte[]> fittingReply(Job job, byte[] value, boolean replayed) {
-    ProducerRecord<byte[], byte[]> reply = reply(job, value, replayed);
-    if (!takes(reply)) {
-      throw new Rejection(
-          ErrorCode.LIMIT_EXCEEDED,
-          "the reply has %d bytes, too many for %s; ask for less in one job"
-              .formatted(value.length, reply.topic()));
-    }
-    return reply;
   }
 
   public boolean takes(ProducerRecord<byte[], byte[]> reply) {

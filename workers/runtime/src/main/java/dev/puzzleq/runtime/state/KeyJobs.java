@@ -31,7 +31,7 @@ public record KeyJobs(Handler.Stateful handler, Store store, InstantSource calen
     return switch (request.get("op").asWord()) {
       case RESTORE ->
           job.record.key() == null && !request.has("state")
-              ? lift(request)
+              ? lift(job, request)
               : restore(request, open);
       case DELETE -> delete(open.apply(Access.REPLACE));
       default -> handler.handle(request, open::apply);
@@ -48,16 +48,16 @@ public record KeyJobs(Handler.Stateful handler, Store store, InstantSource calen
   }
 
   /** An export lacks the keys that were deleted, and their old versions must not come again. */
-  private Message lift(Value request) {
+  private Message lift(Job job, Value request) {
     store.raiseVersionFloor(above(request.get("version")));
-    return out -> out.put("lifted", true);
+    return out -> out.put("lifted", job.record.partition());
   }
 
   /** The original may have gone on after its export, but at less than a version a microsecond. */
   private long above(Value exported) {
     long version = exported.asLong();
     if (version < 1 || version > HIGHEST_VERSION) {
-      throw exported.expected("an export's version, from 1 to " + HIGHEST_VERSION);
+      throw exported.expected("left out, or an export's version, from 1 to " + HIGHEST_VERSION);
     }
     return Math.max(version + 1, calendar.millis() * 1000);
   }

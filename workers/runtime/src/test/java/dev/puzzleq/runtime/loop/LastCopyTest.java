@@ -64,11 +64,16 @@ class LastCopyTest {
     checkThatARestoreFindsAll();
   }
 
-  @Test
-  void allIsWrittenAnewBeforeRetentionStrikesSoTheWorkerNeedNotLiveToSeeIt() {
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void allIsWrittenAnewBeforeRetentionStrikesSoTheWorkerNeedNotLiveToSeeIt(boolean stopsAtOnce) {
     List<Integer> ends = HOMES.stream().map(home -> kafka.log(home).size()).toList();
     loseCompaction();
-    sim.runFor(Duration.ofSeconds(20));
+    if (stopsAtOnce) {
+      sim.members.get(0).loop().finish();
+    } else {
+      sim.runFor(Duration.ofSeconds(20));
+    }
     HOMES.forEach(home -> kafka.logStarts.put(home, (long) ends.get(home.partition())));
     checkThatARestoreFindsAll();
   }

@@ -41,6 +41,21 @@ class RestoreTest {
   }
 
   @Test
+  void aRestoreWhoseEndIsTakenBackAsksForItAgain() {
+    var partition = new TopicPartition(Simulation.STATE, 1);
+    kafka.append(
+        new ProducerRecord<>(Simulation.STATE, 1, new byte[1], new byte[1]),
+        new FakeKafka.Transaction());
+    Simulation.Member worker = sim.start("a");
+    sim.runFor(Duration.ofSeconds(2));
+
+    kafka.log(partition).clear();
+    sim.runFor(Duration.ofMinutes(1));
+
+    assertThat(worker.loop().isReady()).isTrue();
+  }
+
+  @Test
   void aRestoreSurvivesACompaction() {
     sim.start("a");
     callers.send(Callers.keyAtHomeOn(1), "add");
