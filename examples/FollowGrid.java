@@ -72,11 +72,18 @@ public class FollowGrid {
   }
 
   private static final class Copy {
+    final Grid grid;
     final List<String> rows = new ArrayList<>();
     long version;
 
     Copy(Grid grid) {
+      this.grid = grid;
+      read();
+    }
+
+    private void read() {
       var shown = grid.send(new Wallgrid.Show()).join();
+      rows.clear();
       rows.addAll(shown.value().rows());
       version = shown.version();
     }
@@ -86,7 +93,8 @@ public class FollowGrid {
         return;
       }
       if (event.path("previous").asLong(0) > version) {
-        throw new IllegalStateException("events were missed; start again with show");
+        read(); // the grid was restored, or retention deleted events that were not yet read
+        return;
       }
       version = event.get("version").asLong();
       if (event.get("op").asString().equals("remove")) {
