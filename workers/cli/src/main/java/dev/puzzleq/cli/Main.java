@@ -113,14 +113,14 @@ public final class Main {
   }
 
   /**
-   * {@code --topic-prefix} can come from {@code PUZZLEQ_TOPIC_PREFIX}, and so on, but {@code
-   * --delete} cannot.
+   * {@code --topic-prefix} can come from {@code PUZZLEQ_TOPIC_PREFIX}, and so on, but the options
+   * that choose keys or delete them cannot.
    */
   private static @Nullable String fromEnvironment(CommandLine.Model.ArgSpec argument) {
     if (argument instanceof CommandLine.Model.OptionSpec option
         && !option.usageHelp()
         && !option.versionHelp()
-        && !option.longestName().equals("--delete")) {
+        && !option.longestName().matches("--delete|--idle-for")) {
       String value = System.getenv(variable(option));
       return value == null || value.isEmpty() ? null : value;
     }

@@ -76,7 +76,7 @@ abstract class KeyListing extends Inspection {
   abstract List<Object> row(StoredKey key);
 
   Object base64(StoredKey key) {
-    boolean needed = json && Report.utf8(key.name()).isEmpty();
+    boolean needed = json && Report.text(key.name()).startsWith("hex:");
     return needed ? Base64.getEncoder().encodeToString(key.name()) : Report.ABSENT;
   }
 
@@ -155,6 +155,7 @@ abstract class KeyListing extends Inspection {
       report.stream(json, noun + "s", row);
     }
     if (deleter != null) {
+      report.flush(); // so that a run that stops early has named all that it deleted
       delete(puzzle, key.name(), key.version(), deleter);
     }
   }

@@ -55,6 +55,14 @@ final class Report {
     }
   }
 
+  /** Prints the rows that have been streamed so far. They set the table's widths. */
+  void flush() {
+    if (pattern.isEmpty() && !rows.isEmpty()) {
+      printTable("");
+    }
+    Stdout.flush();
+  }
+
   /** In JSON the rows have been the one field of an object. */
   void endStream(boolean json, String name) {
     if (json) {
@@ -129,11 +137,15 @@ final class Report {
     return Printable.of(new String(JsonOut.bytes(message), UTF_8));
   }
 
-  /** Users' bytes as text: UTF-8 as it is, anything else as {@code hex:} and its digits. */
+  /**
+   * Users' bytes as text: UTF-8 as it is, anything else or ambiguous as {@code hex:} and digits.
+   */
   static String text(byte @Nullable [] bytes) {
     return bytes == null
         ? ""
-        : utf8(bytes).orElseGet(() -> "hex:" + HexFormat.of().formatHex(bytes));
+        : utf8(bytes)
+            .filter(it -> !it.startsWith("hex:"))
+            .orElseGet(() -> "hex:" + HexFormat.of().formatHex(bytes));
   }
 
   /** Empty if the bytes are not UTF-8. */

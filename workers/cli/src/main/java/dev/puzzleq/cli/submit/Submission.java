@@ -16,6 +16,7 @@ import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.contracts.wire.Rejection;
 import dev.puzzleq.runtime.state.KeyJobs;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -171,7 +172,8 @@ final class Submission {
 
   /**
    * A restore with no key lifts the versions of new keys on its own partition alone. The client's
-   * keyless jobs take the partitions in turn, and the jobs behind these must not overtake them.
+   * keyless jobs take the partitions that have a leader in turn, so it is sent until each has
+   * answered.
    */
   private CompletableFuture<byte[]> sendToEachPartition(InputJob job) {
     byte[] reply = send(job).join(); // first, since the client waits for a topic that is being made
@@ -180,7 +182,12 @@ final class Submission {
     try (var reader = connection.reader("read_committed", 1)) {
       partitions = connection.patiently(() -> reader.partitionsFor(topic)).size();
     }
-    for (int i = 1; i < partitions && !isError(reply); i++) {
+    var lifted = new HashSet<Integer>();
+    while (!isError(reply)) {
+      lifted.add(JsonIn.read(reply).root().get("result").get("lifted").asInt());
+      if (lifted.size() >= partitions) {
+        break;
+      }
       reply = send(job).join();
     }
     return CompletableFuture.completedFuture(reply);
