@@ -1,8 +1,6 @@
 package dev.puzzleq.contracts;
 
-import dev.puzzleq.contracts.internal.Numeral;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
@@ -109,31 +107,8 @@ public final class JsonOut {
     json.writeEndObject();
   }
 
-  /** Writes what a {@link Value} holds. Numbers keep their spelling. */
-  void addParsed(@Nullable Object content) {
-    if (content instanceof Long number) {
-      json.writeNumber(number);
-    } else if (content instanceof String text) {
-      json.writeString(text);
-    } else if (content instanceof Numeral numeral) {
-      json.writeNumber(numeral.text());
-    } else if (content instanceof Boolean truth) {
-      json.writeBoolean(truth);
-    } else if (content instanceof Map<?, ?> fields) {
-      json.writeStartObject();
-      fields.forEach(
-          (name, value) -> {
-            json.writeName(String.valueOf(name));
-            addParsed(value);
-          });
-      json.writeEndObject();
-    } else if (content instanceof List<?> items) {
-      json.writeStartArray();
-      items.forEach(this::addParsed);
-      json.writeEndArray();
-    } else {
-      json.writeNull();
-    }
+  void add(Value item) {
+    item.writeTo(json);
   }
 
   public void addPair(int first, int second) {

@@ -14,6 +14,7 @@ import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
 
 /**
  * A value in a JSON document, or the absence of one, with its path. Reading it as the wrong type
@@ -150,7 +151,34 @@ public final class Value {
 
   /** This object as compact JSON. */
   public byte[] asJson() {
-    return JsonOut.bytes(fields(), JsonOut::addParsed);
+    return JsonOut.bytes(this, JsonOut::add);
+  }
+
+  /** Writes this object's tokens. A number that is no short integer is written as it was spelt. */
+  public void writeTo(JsonGenerator json) {
+    write(fields(), json);
+  }
+
+  private static void write(@Nullable Object content, JsonGenerator json) {
+    if (content instanceof Long number) {
+      json.writeNumber(number);
+    } else if (content instanceof String text) {
+      json.writeString(text);
+    } else if (content instanceof Numeral numeral) {
+      json.writeNumber(numeral.text());
+    } else if (content instanceof Boolean truth) {
+      json.writeBoolean(truth);
+    } else if (content instanceof Map<?, ?> fields) {
+      json.writeStartObject();
+      fields.forEach((name, value) -> write(value, json.writeName(String.valueOf(name))));
+      json.writeEndObject();
+    } else if (content instanceof List<?> items) {
+      json.writeStartArray();
+      items.forEach(item -> write(item, json));
+      json.writeEndArray();
+    } else {
+      json.writeNull();
+    }
   }
 
   public InvalidField expected(String what) {

@@ -1,11 +1,16 @@
 package dev.puzzleq.api.internal;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import dev.puzzleq.api.KeyedPuzzle;
 import dev.puzzleq.api.Puzzle;
 import dev.puzzleq.api.Rejection;
 import dev.puzzleq.api.StatelessPuzzle;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.type.TypeFactory;
@@ -117,6 +122,11 @@ public final class BoundPuzzle {
   /** Throws {@link Rejection} if the JSON does not fit the request's record. */
   public Object readRequest(byte[] json) {
     return requests.read(json);
+  }
+
+  /** The same for a request that has been parsed, given as its tokens and as its text. */
+  public Object readRequest(Consumer<JsonGenerator> tokens, Supplier<byte[]> json) {
+    return requireNonNullElseGet(requests.tryRead(tokens), () -> readRequest(json.get()));
   }
 
   @SuppressWarnings("unchecked") // the request was read as the puzzle's own type

@@ -3,12 +3,17 @@ package dev.puzzleq.api.internal;
 import dev.puzzleq.api.Rejection;
 import java.lang.reflect.Type;
 import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.ObjectWriter;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.util.TokenBuffer;
 
 /** Reads and writes one record type, with a reader and a writer that are prepared once. */
 public final class Codec {
@@ -80,6 +85,40 @@ public final class Codec {
       throw Rejection.invalid("the value is null; it must be an object");
     }
     return record;
+  }
+
+  /**
+   * The same for JSON that has been parsed already, which saves a tenth of a small job's time. Null
+   * if it does not fit, or if only its text could tell how; {@link #read(byte[])} then does.
+   */
+  @Nullable Object tryRead(Consumer<JsonGenerator> json) {
+    var tokens = new Tokens();
+    json.accept(tokens);
+    try {
+      return tokens.hasSpeltNumber ? null : reader.readValue(tokens);
+    } catch (JacksonException misfit) {
+      return null;
+    }
+  }
+
+  /** Gives a number the type that Jackson's parser would. */
+  private static final class Tokens extends TokenBuffer {
+    boolean hasSpeltNumber;
+
+    Tokens() {
+      super(ObjectWriteContext.empty(), false);
+    }
+
+    @Override
+    public JsonGenerator writeNumber(long number) {
+      return number == (int) number ? writeNumber((int) number) : super.writeNumber(number);
+    }
+
+    @Override
+    public JsonGenerator writeNumber(String spelt) {
+      hasSpeltNumber = true;
+      return writeNull();
+    }
   }
 
   public byte[] write(Object record) {

@@ -71,7 +71,9 @@ final class Numbers extends StdScalarDeserializer<Object> {
   @Override
   public Object deserialize(JsonParser in, DeserializationContext context) {
     JsonToken token = in.currentToken();
-    if (isLong && token == JsonToken.VALUE_NUMBER_INT && in.getStringLength() <= 18) {
+    if (isLong
+        && token == JsonToken.VALUE_NUMBER_INT
+        && in.getNumberType() != JsonParser.NumberType.BIG_INTEGER) {
       return in.getLongValue();
     } else if (isDouble && token.isNumeric() && Double.isFinite(in.getDoubleValue())) {
       return in.getDoubleValue();

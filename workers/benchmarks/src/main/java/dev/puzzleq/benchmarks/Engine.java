@@ -14,6 +14,7 @@ enum Engine {
   STREAMS_TUNED("Streams, tuned"),
   STREAMS_ROCKSDB("Streams, tuned, RocksDB"),
   STREAMS_TUNED_SAME_CODEC("Streams, tuned, same codec"),
+  STREAMS_WITH_EVENTS("Streams, tuned, with versions and events"),
   STREAMS_QUICK("Streams, tuned for latency"),
   SPRING("Spring, tuned"),
   SPRING_SAME_CODEC("Spring, tuned, same codec"),

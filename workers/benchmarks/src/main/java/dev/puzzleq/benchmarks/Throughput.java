@@ -64,7 +64,11 @@ final class Throughput {
     var jobs = new Workload.Totals((WARM_UP_ROUNDS + ROUNDS) * TALLY_JOBS);
     var field = new LinkedHashMap<Entrant, Workload>();
     for (Engine engine :
-        List.of(Engine.STREAMS_TUNED, Engine.STREAMS_ROCKSDB, Engine.PUZZLEQ_WITH_TALLY)) {
+        List.of(
+            Engine.STREAMS_TUNED,
+            Engine.STREAMS_ROCKSDB,
+            Engine.STREAMS_WITH_EVENTS,
+            Engine.PUZZLEQ_WITH_TALLY)) {
       field.put(bench.enter(engine.label, engine, jobs.puzzle()), jobs);
     }
     report("Tally jobs/s", "tally-rate", race(bench, field, TALLY_JOBS));

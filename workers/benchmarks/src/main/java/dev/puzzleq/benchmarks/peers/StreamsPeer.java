@@ -21,6 +21,8 @@ final class StreamsPeer {
     TUNED,
     /** As TUNED, with the default store. */
     ROCKSDB,
+    /** As TUNED, and tally also keeps versions and writes events, as it does on puzzleq. */
+    WITH_EVENTS,
     /** Commits as soon as it can. */
     QUICK
   }
@@ -35,7 +37,7 @@ final class StreamsPeer {
     boolean isTally = peer.puzzle().equals(TallyProcessor.PUZZLE);
     if (isTally || peer.puzzle().equals(Wallgrid.PUZZLE)) {
       var store =
-          tuning == Tuning.TUNED
+          tuning == Tuning.TUNED || tuning == Tuning.WITH_EVENTS
               ? Stores.inMemoryKeyValueStore(STORE)
               : Stores.persistentKeyValueStore(STORE);
       builder.addStateStore(
@@ -43,11 +45,19 @@ final class StreamsPeer {
               .withCachingEnabled());
       replies =
           jobs.processValues(
-              () -> isTally ? new TallyProcessor() : new GridProcessor(peer.codec()), STORE);
+              () ->
+                  isTally
+                      ? new TallyProcessor(tuning == Tuning.WITH_EVENTS)
+                      : new GridProcessor(peer.codec()),
+              STORE);
     } else {
       replies = jobs.mapValues(request -> peer.codec().diagonals(request));
     }
-    replies.to(peer.responses(), Produced.with(Serdes.String(), Serdes.ByteArray()));
+    String responses = peer.responses();
+    String events = peer.topics().events(peer.puzzle());
+    replies.to(
+        (key, value, context) -> isTally && TallyProcessor.isEvent(value) ? events : responses,
+        Produced.with(Serdes.String(), Serdes.ByteArray()));
 
     var streams = new KafkaStreams(builder.build(), config(peer, tuning));
     streams.setStateListener(

@@ -49,7 +49,10 @@ final class KeyedHandler extends TypedHandler implements Handler.Stateful {
   @Override
   public Message handle(Value request, Function<Entries.Access, Entries> open) {
     return answer(
-        () -> run(puzzle.readRequest(request.asJson()), open.apply(Entries.Access.UPDATE)));
+        () ->
+            run(
+                puzzle.readRequest(request::writeTo, request::asJson),
+                open.apply(Entries.Access.UPDATE)));
   }
 
   private byte[] run(Object request, Entries entries) {

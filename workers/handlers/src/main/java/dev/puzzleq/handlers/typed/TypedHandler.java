@@ -85,7 +85,7 @@ public abstract class TypedHandler {
 
     @Override
     public Message handle(Value request) {
-      return answer(() -> puzzle.handle(puzzle.readRequest(request.asJson())));
+      return answer(() -> puzzle.handle(puzzle.readRequest(request::writeTo, request::asJson)));
     }
   }
 }

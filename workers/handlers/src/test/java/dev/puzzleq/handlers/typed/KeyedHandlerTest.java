@@ -16,6 +16,7 @@ import dev.puzzleq.runtime.job.Entries;
 import dev.puzzleq.runtime.job.Handler;
 import dev.puzzleq.runtime.state.Staged;
 import dev.puzzleq.runtime.state.Store;
+import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
@@ -75,6 +76,20 @@ class KeyedHandlerTest {
     job(entries -> handler.restore(json("{'total':40}"), entries));
     assertThat(add(-40)).isEqualTo("{'total':0}");
     assertThat(add(1)).isEqualTo("{'total':1}");
+  }
+
+  @Test
+  void aRequestIsBoundAlikeHoweverItsNumberIsSpelt() {
+    for (String one : List.of("1", "1.0", "1e0", "'1'")) {
+      job(entries -> handler.handle(json("{'add':" + one + ",'other':[{}]}"), access -> entries));
+    }
+    assertThat(add(5_000_000_000L)).isEqualTo("{'total':5000000004}");
+
+    for (String misfit : List.of("1.5", "null", "true", "[1]", "'x'", "9223372036854775808")) {
+      assertThatThrownBy(() -> handler.handle(json("{'add':" + misfit + "}"), access -> null))
+          .isInstanceOfSatisfying(
+              Rejection.class, it -> assertThat(it.toError(null).field()).isEqualTo("add"));
+    }
   }
 
   @Test
