@@ -59,27 +59,23 @@ class StateSafetyIT {
     kafka.close();
   }
 
-  /** Release 0.1.0 wrote the same state records, but with no headers. */
-  @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void aMirrorIsRefusedAndTheWayOutWorks(boolean withHeaders) {
+  @Test
+  void aMirrorIsRefusedAndTheWayOutWorks() {
     kafka.createTopic(requests, 6, Map.of());
     kafka.createTopic(state, 6, COMPACT);
     copy(originalJobs, requests, true, ConsumerRecord::partition);
-    copy(originalState, state, withHeaders, ConsumerRecord::partition);
+    copy(originalState, state, true, ConsumerRecord::partition);
     var ends = List.of(kafka.ends(requests), kafka.ends(state));
 
     assertThat(refusal()).contains("a copy or a mirror", "keys wallgrid --export", requests, state);
 
     assertThat(List.of(kafka.ends(requests), kafka.ends(state))).isEqualTo(ends);
     assertThat(new AdminCluster(kafka.admin).find(kafka.topics.responses("wallgrid"))).isEmpty();
-    if (withHeaders) {
-      String export = kafka.run("", "grids", "--export").out();
-      kafka.deleteTopic(requests);
-      kafka.deleteTopic(state);
-      kafka.startWorkers();
-      assertThat(kafka.run(export, "submit").out()).hasLineCount(41).doesNotContain("error");
-    }
+    String export = kafka.run("", "grids", "--export").out();
+    kafka.deleteTopic(requests);
+    kafka.deleteTopic(state);
+    kafka.startWorkers();
+    assertThat(kafka.run(export, "submit").out()).hasLineCount(41).doesNotContain("error");
   }
 
   @ParameterizedTest

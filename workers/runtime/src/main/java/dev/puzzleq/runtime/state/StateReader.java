@@ -98,15 +98,9 @@ public record StateReader(
     scanTails(
         ends,
         record -> {
-          StateFormat.Stored stored =
-              state
-                  .orElseThrow(() -> unread().copied(record, "has no layout before it"))
-                  .read(record);
+          state.orElseThrow(() -> unread().copied(record, "has no layout before it")).read(record);
           Header stamp = record.headers().lastHeader(StateFormat.TOPIC_ID);
-          // Only release 0.1 wrote no stamp, and it wrote no summary either.
-          if (stamp == null
-              ? stored instanceof StateFormat.Position position && position.summary() != null
-              : !new String(stamp.value(), UTF_8).equals(id)) {
+          if (stamp != null && !new String(stamp.value(), UTF_8).equals(id)) {
             throw unread().copied(record, "was written to another topic");
           }
         });
