@@ -20,14 +20,20 @@ public final class Output {
   private static final int RECORD_OVERHEAD = 256;
 
   private final List<ProducerRecord<byte[], byte[]>> records = new ArrayList<>();
-  private final Map<String, Integer> tally = new HashMap<>();
+  private final Map<String, int[]> tally = new HashMap<>();
+  private String lastKind = OK;
   private long bytes;
 
   /** The kind is one of this class's constants, or the code of an error reply. */
   public void add(String kind, ProducerRecord<byte[], byte[]> record) {
     records.add(record);
     bytes += size(record);
-    tally.merge(kind, 1, Integer::sum);
+    tally.computeIfAbsent(kind, unused -> new int[1])[0]++;
+    lastKind = kind;
+  }
+
+  public boolean endsInAForward() {
+    return lastKind.equals(FORWARD);
   }
 
   /** Hands over the records that have not been handed over yet. The tally stays. */
@@ -42,8 +48,8 @@ public final class Output {
     return bytes;
   }
 
-  /** How many records there have been of each kind. */
-  public Map<String, Integer> tally() {
+  /** How many records there have been of each kind, as an array of one. */
+  public Map<String, int[]> tally() {
     return tally;
   }
 

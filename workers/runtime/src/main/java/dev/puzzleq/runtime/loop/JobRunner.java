@@ -1,5 +1,7 @@
 package dev.puzzleq.runtime.loop;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.Id;
 import dev.puzzleq.contracts.JobError;
@@ -37,6 +39,11 @@ final class JobRunner {
   private record Answer(ProducerRecord<byte[], byte[]> reply, @Nullable JobError error) {}
 
   private final Handler handler;
+
+  // Testing for an interface on each job would cost a twentieth of the throughput.
+  private final Handler.@Nullable Stateless stateless;
+  private final Handler.@Nullable SometimesSlow slow;
+
   private final Topics topics;
   private final String requests;
   private final ReplyRules rules;
@@ -49,6 +56,8 @@ final class JobRunner {
   JobRunner(
       Handler handler, Topics topics, ReplyRules rules, InstantSource clock, Set<String> skipped) {
     this.handler = handler;
+    stateless = handler instanceof Handler.Stateless it ? it : null;
+    slow = handler instanceof Handler.SometimesSlow it ? it : null;
     this.topics = topics;
     this.requests = topics.requests(handler.name());
     this.rules = rules;
@@ -101,9 +110,8 @@ final class JobRunner {
       return;
     }
     job.checkDeadline(clock);
-    if (!(handler instanceof Handler.SometimesSlow slow && movesOn(job, json, slow, output))) {
-      var stateless = (Handler.Stateless) handler;
-      Outcome outcome = job.guard(() -> Outcome.of(stateless.handle(json.root())));
+    if (slow == null || !movesOn(job, json, slow, output)) {
+      Outcome outcome = job.guard(() -> Outcome.of(requireNonNull(stateless).handle(json.root())));
       add(job, answer(job, json, to, outcome, false), output);
     }
   }

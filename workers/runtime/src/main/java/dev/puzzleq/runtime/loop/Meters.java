@@ -106,7 +106,7 @@ public final class Meters {
     for (Lane lane : lanes) {
       lane.output()
           .tally()
-          .forEach((kind, count) -> requireNonNull(ofOutput.get(kind)).increment(count));
+          .forEach((kind, count) -> requireNonNull(ofOutput.get(kind)).increment(count[0]));
     }
   }
 

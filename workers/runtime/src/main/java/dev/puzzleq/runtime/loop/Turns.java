@@ -2,13 +2,11 @@ package dev.puzzleq.runtime.loop;
 
 import dev.puzzleq.contracts.JobError;
 import dev.puzzleq.runtime.job.Job;
-import dev.puzzleq.runtime.job.Output;
 import dev.puzzleq.runtime.reply.ReplyRules;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -86,7 +84,6 @@ final class Turns {
     while (!lane.queue().isEmpty() && now - start < TURN_NANOS && !batch.isFull()) {
       Job job = lane.queue().element();
       inHand.setRelease(job);
-      Integer forwards = lane.output().tally().get(Output.FORWARD);
       if (!lane.runNext(runner)) {
         break;
       }
@@ -96,7 +93,7 @@ final class Turns {
       bytes = lane.unsentBytes();
       batch.addJob(bytes - bytesBefore, jobStart, now);
       ranAny = true;
-      if (Objects.equals(forwards, lane.output().tally().get(Output.FORWARD))) {
+      if (!lane.output().endsInAForward()) {
         measure(job, Math.max(0, startMillis - job.timestamp()), now - jobStart, now);
       }
     }
