@@ -40,7 +40,7 @@ final class JobRunner {
 
   private final Handler handler;
 
-  // Testing for an interface on each job would cost a twentieth of the throughput.
+  // Kept in fields, because testing for an interface on each job is slow.
   private final Handler.@Nullable Stateless stateless;
   private final Handler.@Nullable SometimesSlow slow;
 
