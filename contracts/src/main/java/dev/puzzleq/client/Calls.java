@@ -112,6 +112,12 @@ final class Calls {
     return isPending(call) ? start(call, job) : call.reply;
   }
 
+  /** Goes over the bound, for the client's own few jobs. */
+  synchronized CompletableFuture<Reply<byte[]>> sendAtOnce(Outgoing job) {
+    RuntimeException cause = ended;
+    return cause != null ? CompletableFuture.failedFuture(cause) : start(add(job), job);
+  }
+
   /** Fails at once if too many calls are in flight. Bounding their size is up to the caller. */
   @SuppressWarnings("FutureReturnValueIgnored") // the stage only forgets a cancelled call
   synchronized CompletableFuture<Reply<byte[]>> trySend(Outgoing job) {

@@ -1,12 +1,21 @@
 package dev.puzzleq.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.puzzleq.contracts.JsonOut;
 import dev.puzzleq.contracts.Request;
 import dev.puzzleq.contracts.Value;
 import dev.puzzleq.contracts.Versions;
 import dev.puzzleq.contracts.Wallgrid;
+import dev.puzzleq.contracts.internal.Printable;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.InterruptException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * One named grid. Commands that a thread gives run in that order, with no need to wait for each.
@@ -18,10 +27,13 @@ public final class Grid {
   /** The version that changes ask for, or 0. */
   private final long condition;
 
-  Grid(PuzzleClient client, String name, long condition) {
+  private final @Nullable String by;
+
+  Grid(PuzzleClient client, String name, long condition, @Nullable String by) {
     this.client = client;
     this.name = name;
     this.condition = condition;
+    this.by = by;
   }
 
   public String name() {
@@ -39,7 +51,46 @@ public final class Grid {
     if (version < 1) {
       throw new IllegalArgumentException("a grid's version is at least 1, not " + version);
     }
-    return new Grid(client, name, version);
+    return new Grid(client, name, version, by);
+  }
+
+  /** The same grid, with changes whose events credit them to this name, of up to 64 characters. */
+  public Grid by(String who) {
+    return new Grid(client, name, condition, who);
+  }
+
+  /**
+   * Gives the listener a snapshot and then every change, with no gap, until the result is closed.
+   * After a restore, or if Kafka has deleted events that were not read yet, a new snapshot comes.
+   * The listener has a thread of its own. If it throws, or falls 16 MB behind, the following ends.
+   *
+   * <p>This blocks until a worker has sent the snapshot, and throws what a call would fail with.
+   *
+   * @throws JobFailedException.NotFound if there is no such grid
+   */
+  @SuppressWarnings("FutureReturnValueIgnored") // the stage only logs
+  public Following follow(Consumer<? super GridEvent> listener) {
+    Follower follower =
+        new GridListener(listener, PuzzleClient.threadOnDemand("puzzleq-listener")).follower;
+    client.follows.add(Wallgrid.PUZZLE, name.getBytes(UTF_8), follower);
+    try {
+      follower.started.get();
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : new KafkaException(e);
+    } catch (InterruptedException e) {
+      follower.close();
+      throw new InterruptException(e);
+    }
+    follower
+        .ended()
+        .whenComplete(
+            (closed, failure) -> {
+              if (failure != null && client.isOpen()) {
+                LoggerFactory.getLogger(Grid.class)
+                    .warn("no longer following the grid {}", Printable.quote(name), failure);
+              }
+            });
+    return follower;
   }
 
   /** Completes with the whole reply, which has the grid's version. */
@@ -50,7 +101,9 @@ public final class Grid {
   /** As {@link #send(Wallgrid)}, with an idempotency key, a deadline or headers. */
   public <R> CompletableFuture<Reply<R>> send(Wallgrid<R> command, CallOptions options) {
     return client.send(
-        name, condition == 0 ? command : new Conditional<>(command, condition), options);
+        name,
+        condition == 0 && by == null ? command : new Qualified<>(command, condition, by),
+        options);
   }
 
   public CompletableFuture<Wallgrid.Created> create(int n) {
@@ -92,7 +145,8 @@ public final class Grid {
     return send(command).thenApply(Reply::value);
   }
 
-  private record Conditional<R>(Request<R> command, long version) implements Request<R> {
+  private record Qualified<R>(Request<R> command, long version, @Nullable String by)
+      implements Request<R> {
     @Override
     public String puzzle() {
       return command.puzzle();
@@ -101,7 +155,12 @@ public final class Grid {
     @Override
     public void write(JsonOut out) {
       command.write(out);
-      out.put(Versions.IF_VERSION, version);
+      if (version != 0) {
+        out.put(Versions.IF_VERSION, version);
+      }
+      if (by != null) {
+        out.put("by", by);
+      }
     }
 
     @Override

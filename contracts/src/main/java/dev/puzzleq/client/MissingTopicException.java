@@ -1,6 +1,6 @@
 package dev.puzzleq.client;
 
-/** The topic on which the client expects the reply does not exist. */
+/** The topic on which the client expects a reply or events does not exist. */
 public final class MissingTopicException extends RuntimeException {
   private static final long serialVersionUID = 1;
 

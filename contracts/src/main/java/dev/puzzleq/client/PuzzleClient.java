@@ -16,6 +16,7 @@ import dev.puzzleq.contracts.wire.JsonIn;
 import dev.puzzleq.contracts.wire.Rejection;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -26,6 +27,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -42,11 +44,14 @@ public final class PuzzleClient implements AutoCloseable {
   private static final Duration LONGEST_TIMEOUT = Duration.ofMillis(Integer.MAX_VALUE);
   private static final Duration CLOSING_WAIT = Duration.ofSeconds(5);
 
+  /** One thread for each puzzle, so that a missing topic holds up no other. */
   private final Map<String, Executor> senders = new ConcurrentHashMap<>();
+
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(daemons("puzzleq-timeouts"));
   private final KafkaTransport kafka;
   private final Calls calls;
+  final Follows follows;
 
   @SuppressWarnings("FutureReturnValueIgnored") // both tasks end when the timer is shut down
   private PuzzleClient(Builder builder) {
@@ -58,8 +63,9 @@ public final class PuzzleClient implements AutoCloseable {
         new Calls(
             kafka,
             new Calls.Settings(timeout, builder.maxInFlight, Runtime.getRuntime().maxMemory() / 8),
-            puzzle -> senders.computeIfAbsent(puzzle, PuzzleClient::newSender),
+            puzzle -> senders.computeIfAbsent(puzzle, it -> threadOnDemand("puzzleq-send-" + it)),
             System::nanoTime);
+    follows = new Follows(calls, settings, builder.topics, timeout);
     kafka.readRepliesFor(calls);
     timer.scheduleWithFixedDelay(calls::failOverdue, 100, 100, MILLISECONDS);
     long pause = KafkaTransport.TOPIC_CHECK_INTERVAL.toMillis();
@@ -92,18 +98,20 @@ public final class PuzzleClient implements AutoCloseable {
       @Nullable String key, Request<R> request, CallOptions options) {
     return call(
             new Outgoing(request.puzzle(), utf8(key), JsonOut.bytes(request), options), calls::send)
-        .thenApply(
-            reply -> {
-              Value json = JsonIn.read(reply.value()).root();
-              if (json.has("error")) {
-                throw JobFailedException.of(JobError.read(json.get("error")));
-              }
-              return reply.withValue(request.readResult(json.get("result")));
-            });
+        .thenApply(reply -> reply.withValue(request.readResult(resultOf(reply))));
+  }
+
+  /** Throws if the reply is an error. */
+  static Value resultOf(Reply<byte[]> reply) {
+    Value json = JsonIn.read(reply.value()).root();
+    if (json.has("error")) {
+      throw JobFailedException.of(JobError.read(json.get("error")));
+    }
+    return json.get("result");
   }
 
   public Grid grid(String name) {
-    return new Grid(this, name, 0);
+    return new Grid(this, name, 0, null);
   }
 
   /**
@@ -140,6 +148,21 @@ public final class PuzzleClient implements AutoCloseable {
   }
 
   /**
+   * Follows a key of any keyed puzzle, and returns at once. A grid's events are those of {@link
+   * Grid#follow}. Any other key has its events from now on. The listener must not block, since it
+   * runs on the threads that serve all callers.
+   *
+   * @param version that of the caller's copy of a grid, or 0. If it is the present one, no snapshot
+   *     comes first
+   */
+  public Following followJson(
+      String puzzle, byte[] key, long version, Consumer<List<KeyEvent>> listener) {
+    var follower = new Follower(version, listener);
+    follows.add(puzzle, key.clone(), follower);
+    return follower;
+  }
+
+  /**
    * Asks a broker whether it is there, without blocking. The future fails, with Kafka's reason, if
    * none answers within the limit. It says nothing about the workers.
    */
@@ -160,7 +183,9 @@ public final class PuzzleClient implements AutoCloseable {
   @Override
   public void close() {
     calls.awaitHandOver(CLOSING_WAIT);
-    calls.end(new IllegalStateException("the client is closed"));
+    var closed = new IllegalStateException("the client is closed");
+    calls.end(closed);
+    follows.end(closed);
     kafka.close();
     timer.shutdownNow();
   }
@@ -179,13 +204,12 @@ public final class PuzzleClient implements AutoCloseable {
     return key == null ? null : key.getBytes(UTF_8);
   }
 
-  /** One thread for each puzzle, so that a missing topic holds up no other. It ends when idle. */
-  private static Executor newSender(String puzzle) {
-    return new ThreadPoolExecutor(
-        0, 1, 5, SECONDS, new LinkedBlockingQueue<>(), daemons("puzzleq-send-" + puzzle));
+  /** Runs its tasks in order, on a thread that ends when it is idle. */
+  static Executor threadOnDemand(String name) {
+    return new ThreadPoolExecutor(0, 1, 5, SECONDS, new LinkedBlockingQueue<>(), daemons(name));
   }
 
-  private static ThreadFactory daemons(String name) {
+  static ThreadFactory daemons(String name) {
     return task -> {
       var thread = new Thread(task, name);
       thread.setDaemon(true);

@@ -17,7 +17,7 @@ import tools.jackson.core.json.JsonFactory;
  * @param changed whether the command changed the grid; for a replay, whether the first one did
  */
 public record Reply<T>(T value, boolean replayed, long version, boolean changed) {
-  private static final JsonFactory JSON = new JsonFactory();
+  static final JsonFactory JSON = new JsonFactory();
 
   /** A reply that has no version. */
   public Reply(T value, boolean replayed) {

@@ -24,6 +24,9 @@ public final class HeaderNames {
   /** When the job is no longer worth running: milliseconds since 1970, or an RFC 3339 time. */
   public static final String DEADLINE = "puzzleq_deadline";
 
+  /** With any value: the job may read, and gets {@code FORBIDDEN} if it would change anything. */
+  public static final String READ_ONLY = "puzzleq_read-only";
+
   /** {@code true} on a reply that repeats the reply to an earlier job with its idempotency key. */
   public static final String REPLAYED = "puzzleq_replayed";
 

@@ -1,10 +1,14 @@
 package dev.puzzleq.contracts;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The commands on one grid, which the record's key names. */
 public sealed interface Wallgrid<R> extends Request<R> {
   String PUZZLE = "wallgrid";
+
+  /** The longest that a change's {@code by} may be. */
+  int BY_CHARACTERS = 64;
 
   @Override
   default String puzzle() {
@@ -21,6 +25,15 @@ public sealed interface Wallgrid<R> extends Request<R> {
       case "delete" -> readDelete(json);
       default -> throw op.expected("create, remove, count, show or delete");
     };
+  }
+
+  /** Who a change or its event says has made it. Typed languages send an empty text for nobody. */
+  static @Nullable String readBy(Value json) {
+    String by = json.has("by") ? json.get("by").asString() : "";
+    if (by.codePointCount(0, by.length()) > BY_CHARACTERS) {
+      throw json.get("by").invalid("has over " + BY_CHARACTERS + " characters; shorten it");
+    }
+    return by.isEmpty() ? null : by;
   }
 
   private static Create readCreate(Value json) {
@@ -134,7 +147,7 @@ public sealed interface Wallgrid<R> extends Request<R> {
 
   /** Column x of row y, both from 1. */
   record Cell(int x, int y) {
-    static Cell read(Value json) {
+    public static Cell read(Value json) {
       List<Integer> pair = json.asList(Value::asInt);
       if (pair.size() != 2) {
         throw json.expected("a pair [x,y]");

@@ -275,6 +275,9 @@ components:
             Milliseconds since 1970, or an RFC 3339 time. A worker that reaches the job later does
             not run it, and answers `DEADLINE_EXCEEDED`.
           examples: ['1900000000000', '2030-01-31T12:00:00Z']
+        puzzleq_read-only:
+          type: string
+          description: With any value. The job gets `FORBIDDEN` if it would change anything.
     replyHeaders:
       type: object
       allOf: [{ $ref: '#/components/schemas/echoedHeaders' }]

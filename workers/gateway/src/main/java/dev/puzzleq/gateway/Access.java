@@ -1,7 +1,9 @@
 package dev.puzzleq.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.internal.Printable;
 import java.security.MessageDigest;
 import java.util.List;
@@ -9,45 +11,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
+import org.jspecify.annotations.Nullable;
 
-/** Who may call: the holder of a token or, if there are no tokens, anyone but a web page. */
-final class Access {
+/** What one caller may do: the lines of the token file that have its token. */
+record Access(List<Token> lines) {
   private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(.+)");
+  private static final Access ANYTHING = new Access(List.of(new Token("", true, "")));
 
-  /** Judged by spelling alone: a page's own domain can be made to resolve to loopback. */
-  private static final Pattern LOCAL_HOST =
-      Pattern.compile("(?i)(.+\\.)?localhost\\.?|127(\\.\\d{1,3}){3}|\\[[0:]+:0*1]");
-
-  private final GatewaySettings settings;
-  private final List<byte[]> tokens;
-
-  Access(GatewaySettings settings) {
-    this.settings = settings;
-    this.tokens = settings.tokens().stream().map(token -> token.getBytes(UTF_8)).toList();
-  }
-
-  /**
-   * Any web page can make its visitor's browser send a POST to this port, but the browser adds
-   * {@code Origin}. A page that has pointed its own domain here shows that domain as the host.
-   */
-  void refuseWebPages(HttpFields headers, String host) {
-    if (!tokens.isEmpty()) {
-      return;
-    }
-    if (headers.contains(HttpHeader.ORIGIN)) {
-      throw forbidden("the request has an Origin header, as a web page's has");
-    }
-    boolean local =
-        LOCAL_HOST.matcher(host).matches()
-            || host.equalsIgnoreCase(settings.address().getHostString());
-    if (settings.isOnLoopback() && !local) {
-      throw forbidden("the Host header names " + Printable.quote(host) + ", not localhost");
-    }
-  }
-
-  void requireToken(HttpFields headers) {
+  static Access of(HttpFields headers, List<Token> tokens) {
     if (tokens.isEmpty()) {
-      return;
+      return ANYTHING;
     }
     Matcher bearer = BEARER.matcher(String.valueOf(headers.get(HttpHeader.AUTHORIZATION)));
     if (!bearer.matches()) {
@@ -55,13 +28,29 @@ final class Access {
     }
     byte[] given = bearer.group(1).getBytes(UTF_8);
     // isEqual takes the same time wherever the first difference is.
-    if (tokens.stream().noneMatch(token -> MessageDigest.isEqual(given, token))) {
+    List<Token> lines =
+        tokens.stream()
+            .filter(it -> MessageDigest.isEqual(given, it.secret().getBytes(UTF_8)))
+            .toList();
+    if (lines.isEmpty()) {
       throw new Refusal(401, "UNAUTHORIZED", "the bearer token is not in the gateway's token file");
+    }
+    return new Access(lines);
+  }
+
+  /** A job reaches no key but its record's, which is the path's, whatever the body says. */
+  void requireReach(byte @Nullable [] key) {
+    if (key != null && lines.stream().noneMatch(it -> it.reaches(key))) {
+      List<String> prefixes = lines.stream().map(it -> Printable.quote(it.prefix())).toList();
+      throw Refusal.of(
+          ErrorCode.FORBIDDEN,
+          "this token is only for keys that start with " + String.join(" or ", prefixes));
     }
   }
 
-  private static Refusal forbidden(String cause) {
-    return new Refusal(
-        403, "FORBIDDEN", cause + "; only a gateway with --token-file takes such requests");
+  /** A change with no key, as in a restore, touches many keys, so no prefix is enough for it. */
+  boolean mayChange(byte @Nullable [] key) {
+    byte[] named = requireNonNullElse(key, new byte[0]);
+    return lines.stream().anyMatch(it -> it.mayWrite() && it.reaches(named));
   }
 }

@@ -8,6 +8,7 @@ import dev.puzzleq.gateway.server.WebServer;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
+import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
@@ -17,7 +18,8 @@ import org.slf4j.LoggerFactory;
 public final class Gateway implements AutoCloseable {
   private final GatewaySettings settings;
   private final Jobs jobs;
-  private final Access access;
+  private final Browsers browsers;
+  final Streams streams;
   private final Admission admission;
   private final Responder responder;
   private final JobRoutes jobRoutes;
@@ -31,20 +33,27 @@ public final class Gateway implements AutoCloseable {
     this.settings = settings;
     this.jobs = jobs;
     var transfers = new Transfers(heapBytes / 8);
-    access = new Access(settings);
+    browsers = new Browsers(settings);
+    // The other connections are left for calls.
+    streams = new Streams(WebServer.mostConnections(heapBytes) / 8 * 5, transfers);
     admission = new Admission(settings.maxInFlight(), heapBytes / 4);
     responder = new Responder(transfers);
     jobRoutes =
-        new JobRoutes(settings.puzzles(), access, transfers, admission, jobs, responder, metrics);
+        new JobRoutes(settings, browsers, streams, transfers, admission, jobs, responder, metrics);
     healthRoutes = new HealthRoutes(() -> true, jobs::isReady, metrics::scrape);
     Gauge.builder("puzzleq.gateway.in.flight", admission::calls)
         .description("Calls that wait for their reply")
+        .register(metrics);
+    Gauge.builder("puzzleq.gateway.followers", streams::count)
+        .description("Open streams of events")
         .register(metrics);
     Gauge.builder("puzzleq.gateway.ready", () -> jobs.isReady() ? 1 : 0)
         .description("1 while Kafka answers the gateway")
         .register(metrics);
     openApi = OpenApi.document(settings.puzzles(), !settings.tokens().isEmpty());
-    server = WebServer.listen(settings.address(), this::route, responder::explainJettyError);
+    server =
+        WebServer.listen(
+            settings.address(), browsers.cors(), this::route, responder::explainJettyError);
   }
 
   /**
@@ -75,17 +84,24 @@ public final class Gateway implements AutoCloseable {
     return admission.calls();
   }
 
-  private boolean route(Request request, Response response, Callback done) {
+  private boolean route(Request request, Response response, Callback done) throws IOException {
+    if (request.getMethod().equals("OPTIONS")
+        && response.getHeaders().contains(HttpHeader.ACCESS_CONTROL_ALLOW_METHODS)) {
+      response.setStatus(204); // an allowed page's preflight, which has no token
+      done.succeeded();
+      return true;
+    }
     String path = String.valueOf(request.getHttpURI().getPath());
     if (Target.isUnderV1(path)) {
       jobRoutes.handle(request, response, done);
       return true;
     }
     try {
-      access.refuseWebPages(request.getHeaders(), Request.getServerName(request));
+      browsers.refuseStrangers(request.getHeaders(), Request.getServerName(request));
       if (path.equals("/openapi.json")) {
         responder.send(response, 200, openApi, done);
-      } else if (!healthRoutes.handle(request, response, done)) {
+      } else if (!healthRoutes.handle(request, response, done)
+          && !Page.serve(path, response, responder, done)) {
         throw Refusal.of(
             ErrorCode.NOT_FOUND,
             "there is no such route; POST a request to /v1/PUZZLE, or see /openapi.json");
@@ -96,10 +112,11 @@ public final class Gateway implements AutoCloseable {
     return true;
   }
 
-  /** Takes no new call, and first answers the calls in flight. */
+  /** Takes no new call, ends the streams, and first answers the calls in flight. */
   @Override
   public void close() {
     admission.close();
+    streams.stop();
     int waiting = admission.calls();
     if (waiting > 0) {
       LoggerFactory.getLogger(Gateway.class)
@@ -107,6 +124,7 @@ public final class Gateway implements AutoCloseable {
     }
     server.drain(settings.drainTime());
     server.close();
+    streams.close();
     jobs.close();
   }
 }

@@ -9,12 +9,14 @@ import java.util.List;
  * How a gateway runs; docs/http.md explains each setting.
  *
  * @param tokens the bearer tokens that {@code /v1} accepts; if there is none, it needs none
+ * @param origins those of the pages that may call, spelt as browsers send them
  * @param timeout how long a call waits for its reply, which is also the job's deadline
  */
 public record GatewaySettings(
     InetSocketAddress address,
     List<ServedPuzzle> puzzles,
-    List<String> tokens,
+    List<Token> tokens,
+    List<String> origins,
     Duration timeout,
     int maxInFlight) {
   public static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(30);
@@ -27,11 +29,5 @@ public record GatewaySettings(
   /** The longest that closing the gateway waits for the calls in flight. */
   public Duration drainTime() {
     return timeout.plusSeconds(2);
-  }
-
-  /** Leaves out the tokens. */
-  @Override
-  public String toString() {
-    return "a gateway on " + address;
   }
 }

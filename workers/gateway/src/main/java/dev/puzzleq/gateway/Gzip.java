@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
+import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 
@@ -23,7 +24,7 @@ final class Gzip {
     if (body.length < LEAST_BYTES) {
       return body;
     }
-    response.put(HttpHeader.VARY, HttpHeader.ACCEPT_ENCODING.asString());
+    response.ensureField(new HttpField(HttpHeader.VARY, HttpHeader.ACCEPT_ENCODING.asString()));
     // A wildcard speaks only for codings that are not named. The list leaves out those with q=0.
     String coding = namesGzip(request) ? "gzip" : "*";
     if (request.getQualityCSV(HttpHeader.ACCEPT_ENCODING).stream()

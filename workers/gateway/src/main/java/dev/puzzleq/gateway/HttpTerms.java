@@ -40,6 +40,7 @@ final class HttpTerms {
               "this command needs a name in the path; POST it to /v1/" + puzzle + "/NAME";
           case "IDEMPOTENCY_KEY_REUSED" ->
               "an earlier call to this path had the same Idempotency-Key and another request, so this one was not run; to retry, send that request again, and give only a new change a new Idempotency-Key";
+          case "FORBIDDEN" -> "this token may only read here, so nothing was changed";
           case "DEADLINE_EXCEEDED" ->
               "the job was not run, because it reached a worker too late; " + adviceWhenLate();
           default -> error.message();

@@ -1,6 +1,7 @@
 package dev.puzzleq.gateway;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.HeaderNames;
@@ -10,7 +11,9 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
 
@@ -28,6 +31,15 @@ final class JobHeaders {
 
   private static final List<String> TRACE =
       List.of(HeaderNames.TRACE_PARENT, HeaderNames.TRACE_STATE, HeaderNames.BAGGAGE);
+
+  /** What a page at another origin may send. */
+  static final Set<String> FROM_PAGES =
+      Stream.of(
+              IDEMPOTENCY_KEY_NAMES,
+              TRACE,
+              List.of("Authorization", "Content-Type", "Cache-Control", "Last-Event-ID"))
+          .flatMap(List::stream)
+          .collect(toUnmodifiableSet());
 
   /** A string as in RFC 8941, where a backslash escapes a quote or another backslash. */
   private static final Pattern QUOTED = Pattern.compile("\"(?:[^\"\\\\]|\\\\[\"\\\\])*+\"");

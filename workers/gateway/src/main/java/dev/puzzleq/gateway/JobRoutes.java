@@ -8,6 +8,7 @@ import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.Id;
 import dev.puzzleq.contracts.JobError;
+import dev.puzzleq.contracts.Limits;
 import dev.puzzleq.contracts.Value;
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.contracts.wire.Envelope;
@@ -17,7 +18,6 @@ import dev.puzzleq.gateway.server.CallerEndPoint;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -30,12 +30,13 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * Serves {@code /v1}: checks a call, reads its body, sends the job and writes the reply. No step
- * blocks, so a call that waits holds no thread.
+ * Serves {@code /v1}: checks a call, reads its body, sends the job and writes the reply, or opens a
+ * stream of events. No step blocks, so a call that waits holds no thread.
  */
 record JobRoutes(
-    List<ServedPuzzle> puzzles,
-    Access access,
+    GatewaySettings settings,
+    Browsers browsers,
+    Streams streams,
     Transfers transfers,
     Admission admission,
     Jobs jobs,
@@ -52,7 +53,7 @@ record JobRoutes(
     // The wait for a reply has its own timeout, which may be longer than the connection's.
     request.addIdleTimeoutListener(timeout -> false);
     try {
-      call.start().thenAccept(call::answer).exceptionally(call::refuse);
+      call.start().exceptionally(call::refuse);
     } catch (Refusal refusal) {
       call.refuse(refusal);
     }
@@ -73,20 +74,48 @@ record JobRoutes(
       this.done = done;
     }
 
-    CompletableFuture<Reply<byte[]>> start() {
-      access.refuseWebPages(request.getHeaders(), Request.getServerName(request));
-      access.requireToken(request.getHeaders());
-      Target target = Target.of(request.getHttpURI().getPath(), puzzles);
+    CompletableFuture<Void> start() {
+      browsers.refuseStrangers(request.getHeaders(), Request.getServerName(request));
+      Access access = Access.of(request.getHeaders(), settings.tokens());
+      Target target = Target.of(request.getHttpURI().getPath(), settings.puzzles());
       puzzle = target.puzzle().name();
-      if (!request.getMethod().equals("POST")) {
-        response.getHeaders().put(HttpHeader.ALLOW, "POST");
-        throw new Refusal(405, "METHOD_NOT_ALLOWED", "use POST, with the request as the body");
-      }
-      Conditions.refuseOutsideBody(request);
       byte[] key = target.key();
+      access.requireReach(key);
+      if (target.events()) {
+        return follow(target.puzzle(), key);
+      }
+      requireMethod("POST", "use POST, with the request as the body");
+      Conditions.refuseOutsideBody(request);
       Map<String, byte[]> headers = JobHeaders.from(request.getHeaders());
+      if (!access.mayChange(key)) {
+        // Only the worker knows whether a request would change anything.
+        headers.put(HeaderNames.READ_ONLY, new byte[0]);
+      }
       return Upload.read(request, transfers, admission)
-          .thenCompose(body -> send(target.puzzle(), key, body, headers));
+          .thenCompose(body -> send(target.puzzle(), key, body, headers))
+          .thenAccept(this::answer);
+    }
+
+    private void requireMethod(String method, String advice) {
+      if (!request.getMethod().equals(method)) {
+        response.getHeaders().put(HttpHeader.ALLOW, method);
+        throw new Refusal(405, "METHOD_NOT_ALLOWED", advice);
+      }
+    }
+
+    private CompletableFuture<Void> follow(ServedPuzzle served, byte @Nullable [] key) {
+      browsers.refuseStrangersStream(request.getHeaders(), Request.getServerName(request));
+      requireMethod("GET", "use GET to follow a key; in a key, write a slash as %2F");
+      if (key == null || !served.isKeyed()) {
+        throw Refusal.of(ErrorCode.NOT_FOUND, "only a key of a keyed puzzle has events");
+      } else if (key.length > Limits.KEY_BYTES) {
+        throw Refusal.of(
+            ErrorCode.LIMIT_EXCEEDED, "the key has over " + Limits.KEY_BYTES + " bytes");
+      }
+      String last = String.valueOf(request.getHeaders().get("Last-Event-ID"));
+      long version = last.matches("\\d{1,18}") ? Long.parseLong(last) : 0;
+      return streams.serve(
+          response, done, listener -> jobs.follow(served.name(), key, version, listener));
     }
 
     /** The place is given back before the response, since the caller may call again at once. */

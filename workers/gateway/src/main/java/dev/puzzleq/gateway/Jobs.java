@@ -1,8 +1,12 @@
 package dev.puzzleq.gateway;
 
+import dev.puzzleq.client.Following;
+import dev.puzzleq.client.KeyEvent;
 import dev.puzzleq.client.Reply;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The gateway's Kafka side. */
@@ -13,6 +17,9 @@ interface Jobs extends AutoCloseable {
    */
   CompletableFuture<Reply<byte[]>> send(
       String puzzle, byte @Nullable [] key, byte[] request, Map<String, byte[]> headers);
+
+  /** Never blocks. It throws a {@link Refusal} while Kafka is away. */
+  Following follow(String puzzle, byte[] key, long version, Consumer<List<KeyEvent>> listener);
 
   boolean isReady();
 

@@ -3,6 +3,8 @@ package dev.puzzleq.gateway;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.puzzleq.client.CallOptions;
+import dev.puzzleq.client.Following;
+import dev.puzzleq.client.KeyEvent;
 import dev.puzzleq.client.MissingTopicException;
 import dev.puzzleq.client.NoReplyException;
 import dev.puzzleq.client.NotSentException;
@@ -12,10 +14,12 @@ import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.internal.Failures;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Consumer;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
@@ -117,6 +121,16 @@ final class KafkaJobs implements Jobs {
     // Cancelling a stage does nothing to the one that it depends on.
     var unused = explained.whenComplete((reply, failure) -> call.cancel(false));
     return explained;
+  }
+
+  @Override
+  public Following follow(
+      String puzzle, byte[] key, long version, Consumer<List<KeyEvent>> listener) {
+    PuzzleClient current = client;
+    if (current == null || !reachable) {
+      throw Refusal.cannotFollow("Kafka does not answer");
+    }
+    return current.followJson(puzzle, key, version, listener);
   }
 
   private static Refusal explain(Throwable failure) {

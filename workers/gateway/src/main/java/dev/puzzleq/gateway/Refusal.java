@@ -1,9 +1,11 @@
 package dev.puzzleq.gateway;
 
+import dev.puzzleq.client.JobFailedException;
 import dev.puzzleq.contracts.ErrorCode;
 import dev.puzzleq.contracts.Id;
 import dev.puzzleq.contracts.JobError;
 import dev.puzzleq.contracts.Limits;
+import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.contracts.wire.Envelope;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,21 @@ final class Refusal extends RuntimeException {
     return new Refusal(503, "UNAVAILABLE", "the job was not sent, so try again: " + cause);
   }
 
+  static Refusal cannotFollow(String cause) {
+    return new Refusal(503, "UNAVAILABLE", "there are no events for now, so try again: " + cause);
+  }
+
+  /** Why a following ended; null if it was closed. */
+  static Refusal ofFollowing(@Nullable Throwable failure) {
+    if (failure == null) {
+      return hungUp();
+    }
+    return Failures.find(failure, JobFailedException.class)
+        .map(JobFailedException::error)
+        .map(error -> new Refusal(statusOf(error.code()), error.code(), error.message()))
+        .orElseGet(() -> cannotFollow(Failures.describe(failure)));
+  }
+
   static Refusal noReply(String cause) {
     return new Refusal(
         504,
@@ -50,6 +67,7 @@ final class Refusal extends RuntimeException {
   static int statusOf(String code) {
     return switch (code) {
       case "MALFORMED_JSON", "KEY_REQUIRED" -> 400;
+      case "FORBIDDEN" -> 403;
       case "NOT_FOUND" -> 404;
       case "ALREADY_EXISTS", "VERSION_CONFLICT" -> 409;
       case "LIMIT_EXCEEDED" -> 413;

@@ -18,7 +18,7 @@ import org.eclipse.jetty.server.handler.ErrorHandler;
 import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.thread.Scheduler;
 
-/** Writes JSON responses without blocking, with the headers that their status calls for. */
+/** Writes whole responses without blocking, with the headers that their status calls for. */
 final class Responder {
   private static final Duration DISCARD_LIMIT = Duration.ofSeconds(5);
 
@@ -32,16 +32,20 @@ final class Responder {
   }
 
   void send(Response response, int status, byte[] json, Callback done) {
+    send(response, status, "application/json", json, done);
+  }
+
+  void send(Response response, int status, String type, byte[] content, Callback done) {
     Request request = response.getRequest();
     response.setStatus(status);
     HttpFields.Mutable headers = response.getHeaders();
-    headers.put(HttpHeader.CONTENT_TYPE, "application/json");
+    headers.put(HttpHeader.CONTENT_TYPE, type).put("X-Content-Type-Options", "nosniff");
     if (status == HttpStatus.UNAUTHORIZED_401) {
       headers.put(HttpHeader.WWW_AUTHENTICATE, "Bearer realm=\"puzzleq\"");
     } else if (status == HttpStatus.SERVICE_UNAVAILABLE_503) {
       headers.put(HttpHeader.RETRY_AFTER, "1");
     }
-    byte[] body = Gzip.ifWanted(json, request.getHeaders(), headers);
+    byte[] body = Gzip.ifWanted(content, request.getHeaders(), headers);
     CallerEndPoint connection = CallerEndPoint.of(request);
     connection.restartIdleClock();
     Callback written = done;

@@ -12,8 +12,12 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The puzzle and the record key that a path {@code /v1/PUZZLE/KEY} names. */
-record Target(ServedPuzzle puzzle, String encodedKey) {
+/**
+ * The puzzle and the record key that a path {@code /v1/PUZZLE/KEY} names, or its {@code /events}.
+ */
+record Target(ServedPuzzle puzzle, String encodedKey, boolean events) {
+  private static final String EVENTS = "/events";
+
   /** Jetty puts U+FFFD in place of unencoded bytes that are not UTF-8. */
   private static final Pattern BADLY_ENCODED = Pattern.compile("%(?!\\p{XDigit}{2})|\\x{FFFD}");
 
@@ -27,7 +31,10 @@ record Target(ServedPuzzle puzzle, String encodedKey) {
     String name = parts.length > 2 ? parts[2] : "";
     for (ServedPuzzle puzzle : puzzles) {
       if (puzzle.name().equals(name)) {
-        return new Target(puzzle, parts.length > 3 ? parts[3] : "");
+        String rest = parts.length > 3 ? parts[3] : "";
+        boolean events = rest.endsWith(EVENTS);
+        return new Target(
+            puzzle, rest.substring(0, rest.length() - (events ? EVENTS.length() : 0)), events);
       }
     }
     String names = puzzles.stream().map(ServedPuzzle::name).collect(joining(", "));

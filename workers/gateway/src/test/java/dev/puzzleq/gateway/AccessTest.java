@@ -1,5 +1,6 @@
 package dev.puzzleq.gateway;
 
+import dev.puzzleq.contracts.HeaderNames;
 import static dev.puzzleq.gateway.Rig.ROLL;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
@@ -46,13 +47,82 @@ class AccessTest {
   @Test
   void offLoopbackAnyHostIsAcceptedButNoOrigin() {
     var everywhere = new InetSocketAddress(8080); // never bound
-    var access =
-        new Access(new GatewaySettings(everywhere, List.of(), List.of(), Duration.ZERO, 1));
+    var browsers =
+        new Browsers(new GatewaySettings(everywhere, List.of(), List.of(), List.of(), Duration.ZERO, 1));
 
-    assertThatCode(() -> access.refuseWebPages(HttpFields.EMPTY, "gateway"))
+    assertThatCode(() -> browsers.refuseStrangers(HttpFields.EMPTY, "gateway.example"))
         .doesNotThrowAnyException();
-    assertThatThrownBy(() -> access.refuseWebPages(HttpFields.build().add("Origin", "null"), "a"))
-        .hasMessageContaining("Origin");
+    for (String origin : List.of("null", "http://page.example")) {
+      HttpFields headers = HttpFields.build().add("Origin", origin).add("Host", "page.example");
+      assertThatThrownBy(() -> browsers.refuseStrangers(headers, "page.example"))
+          .hasMessageContaining("Origin");
+    }
+    // A page that has pointed its domain here sends no Origin with a GET.
+    assertThatThrownBy(() -> browsers.refuseStrangersStream(HttpFields.EMPTY, "page.example"))
+        .hasMessageContaining("Host");
+    for (String host : List.of("gateway", "10.0.0.7", "[fd00::7]", "puzzleq.games.svc.cluster.local")) {
+      browsers.refuseStrangersStream(HttpFields.EMPTY, host);
+    }
+  }
+
+  @Test
+  void theGatewaysOwnPageMayCallUnderALoopbackName() throws Exception {
+    try (var rig = new Rig()) {
+      rig.roll("/v1/dice", "Host: localhost:8080", "Origin: http://localhost:8080");
+      rig.refusal(rig.post("/v1/dice", ROLL, "Host: localhost:8080", "Origin: http://localhost:8081"), "403 FORBIDDEN");
+      rig.refusal(rig.post("/v1/dice", ROLL, "Host: page.example", "Origin: http://page.example"), "403 FORBIDDEN");
+      assertThat(rig.get("/v1/wallgrid/a/events", "Sec-Fetch-Site: cross-site").status()).isEqualTo(403);
+      assertThat(rig.jobs.followers).isEmpty();
+    }
+  }
+
+  @Test
+  void anAllowedOriginGetsCorsAndItsPreflightNeedsNoToken() throws Exception {
+    String asks = "Access-Control-Request-Method: POST";
+    try (var rig = new Rig("first")) {
+      Answer preflight = rig.open(Rig.head("OPTIONS /v1/dice", "Origin: " + Rig.ALLOWED, asks)).read();
+      assertThat(preflight.status()).isEqualTo(204);
+      assertThat(preflight.headers()).containsEntry("Access-Control-Allow-Origin", Rig.ALLOWED)
+          .doesNotContainKey("Access-Control-Allow-Credentials");
+      assertThat(preflight.headers().get("Access-Control-Allow-Headers")).contains("Authorization", "Idempotency-Key", "Last-Event-ID");
+
+      Answer refused = rig.refusal(rig.post("/v1/dice", ROLL, "Origin: " + Rig.ALLOWED), "401 UNAUTHORIZED");
+      assertThat(refused.headers().get("Access-Control-Expose-Headers")).contains("Idempotent-Replayed", "Retry-After");
+
+      for (String other : List.of("https://game.example.test", "https://gameXexample", "http://game.example", "null")) {
+        Answer answer = rig.open(Rig.head("OPTIONS /v1/dice", "Origin: " + other, asks)).read();
+        assertThat(answer.status()).isEqualTo(401);
+        assertThat(answer.headers()).doesNotContainKey("Access-Control-Allow-Origin");
+      }
+    }
+  }
+
+  @Test
+  void aJobIsReadOnlyUnlessItsTokenMayWriteItsKey() throws Exception {
+    try (var rig = new Rig("all", "eye read", "red write red/", "red read")) {
+      for (String call : List.of("all ", "all /a", "red /red%2F1", "red /%72ed%2f")) {
+        assertThat(jobOf(rig, call).headers).as(call).doesNotContainKey(HeaderNames.READ_ONLY);
+      }
+      for (String call : List.of("eye ", "eye /a", "red ", "red /blue", "red /red")) {
+        assertThat(jobOf(rig, call).headers).as(call).containsKey(HeaderNames.READ_ONLY);
+      }
+    }
+  }
+
+  private static FakeJobs.Job jobOf(Rig rig, String tokenAndKey) throws Exception {
+    String[] parts = tokenAndKey.split(" ", 2);
+    return rig.roll("/v1/dice" + parts[1], "Authorization: Bearer " + parts[0]);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"blue", "red", "Red-1", "%20red-1", "blue;red-", "%2572ed-1", "blue?red-"})
+  void aPrefixTokenReachesNoOtherKey(String key) throws IOException {
+    try (var rig = new Rig("red write red-")) {
+      String token = "Authorization: Bearer red";
+      rig.refusal(rig.post("/v1/dice/" + key, ROLL, token), "403 FORBIDDEN");
+      assertThat(rig.get("/v1/wallgrid/" + key + "/events", token).status()).isEqualTo(403);
+      assertThat(rig.jobs.followers).isEmpty();
+    }
   }
 
   @ParameterizedTest

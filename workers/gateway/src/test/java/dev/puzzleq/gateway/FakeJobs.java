@@ -1,5 +1,9 @@
 package dev.puzzleq.gateway;
 
+import java.util.function.Consumer;
+import java.util.List;
+import dev.puzzleq.client.KeyEvent;
+import dev.puzzleq.client.Following;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -28,8 +32,20 @@ final class FakeJobs implements Jobs {
     }
   }
 
+  record Follower(String key, long version, Consumer<List<KeyEvent>> listener, CompletableFuture<Void> started, CompletableFuture<Void> ended) implements Following {
+    void tell(long at, String json) {
+      listener.accept(List.of(new KeyEvent(0, at, json.getBytes(UTF_8))));
+    }
+
+    @Override
+    public void close() {
+      ended.complete(null);
+    }
+  }
+
   final BlockingQueue<Job> sent = new LinkedBlockingQueue<>();
-  volatile boolean ready = true;
+  final BlockingQueue<Follower> followers = new LinkedBlockingQueue<>();
+ volatile boolean ready = true;
   volatile boolean closed;
 
   Job next() throws InterruptedException {
@@ -51,7 +67,13 @@ final class FakeJobs implements Jobs {
   }
 
   @Override
-  public boolean isReady() {
+  public Following follow(String puzzle, byte[] key, long version, Consumer<List<KeyEvent>> listener) {
+    var follower = new Follower(new String(key, UTF_8), version, listener, new CompletableFuture<>(), new CompletableFuture<>());
+    followers.add(follower);
+    return follower;
+  }
+
+  @Override public boolean isReady() {
     return ready;
   }
 

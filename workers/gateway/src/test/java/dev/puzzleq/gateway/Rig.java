@@ -1,5 +1,6 @@
 package dev.puzzleq.gateway;
 
+import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -20,7 +21,9 @@ import org.awaitility.Awaitility;
 final class Rig implements AutoCloseable {
   static final String ROLL = "{\"route\":\"X\"}";
 
-  final FakeJobs jobs = new FakeJobs();
+  static final String ALLOWED = "https://game.example";
+
+ final FakeJobs jobs = new FakeJobs();
   private final PrometheusMeterRegistry metrics =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   final Gateway gateway;
@@ -35,7 +38,7 @@ final class Rig implements AutoCloseable {
         new GatewaySettings(
             new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
             Described.PUZZLES,
-            List.of(tokens),
+            Stream.of(tokens).map(Token::of).toList(), List.of(ALLOWED),
             Duration.ofMinutes(2),
             maxInFlight);
     gateway = new Gateway(settings, jobs, metrics, (long) heapMegabytes << 20);

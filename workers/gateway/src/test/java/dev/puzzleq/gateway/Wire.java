@@ -1,5 +1,7 @@
 package dev.puzzleq.gateway;
 
+import java.util.ArrayList;
+import java.util.List;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -76,6 +78,19 @@ public final class Wire implements AutoCloseable {
       body = new GZIPInputStream(new ByteArrayInputStream(body)).readAllBytes();
     }
     return new Answer(status, headers, new String(body, UTF_8));
+  }
+
+  /** The lines of a stream's next event or comment. */
+  List<String> event() throws IOException {
+    var lines = new ArrayList<String>();
+    for (String line = line(); !line.isEmpty(); line = line()) {
+      lines.add(line);
+    }
+    return lines;
+  }
+
+  byte[] rest() throws IOException {
+    return in.readAllBytes();
   }
 
   private String line() throws IOException {

@@ -2,6 +2,7 @@ package dev.puzzleq.cli.serve;
 
 import dev.puzzleq.broker.EmbeddedBroker;
 import dev.puzzleq.cli.common.KafkaOptions;
+import dev.puzzleq.contracts.internal.Exit;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,8 @@ public final class DevCommand implements Runnable {
       description = "Also run the HTTP gateway, on this port of 127.0.0.1.")
   @Nullable Integer gatewayPort;
 
+  @Mixin OriginOptions pages = new OriginOptions();
+
   @Mixin WorkerOptions options = new WorkerOptions();
 
   /** Takes out the worker's options that mean nothing for one worker on a broker of its own. */
@@ -47,6 +50,8 @@ public final class DevCommand implements Runnable {
   @Override
   public void run() {
     KafkaOptions.within("--port", port, 0, 65_535);
+    Exit.refuse(
+        gatewayPort == null && !pages.given.isEmpty(), "--allow-origin needs --gateway-port");
     // With an instance id, the worker gets its partitions back at once after kill -9.
     options.instanceId = "dev";
     Service.run(
@@ -56,6 +61,8 @@ public final class DevCommand implements Runnable {
           options.kafka.useBroker(broker.bootstrapServers());
           parts.add(new ReplyRetention(options.settings()));
         },
-        gatewayPort == null ? null : GatewayCommand.local(gatewayPort, options.handlers()));
+        gatewayPort == null
+            ? null
+            : GatewayCommand.local(gatewayPort, options.handlers(), pages.origins()));
   }
 }

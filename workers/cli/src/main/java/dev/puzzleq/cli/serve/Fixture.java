@@ -84,7 +84,7 @@ public final class Fixture {
 
   private static String startGateway(PuzzleClient.Builder client, Parts parts) {
     try {
-      GatewaySettings settings = GatewayCommand.local(0, Puzzles.all());
+      GatewaySettings settings = GatewayCommand.local(0, Puzzles.all(), List.of());
       int port = GatewayCommand.start(settings, client, parts).port();
       return "gateway at " + Http.url(settings.address(), port);
     } catch (RuntimeException failure) {

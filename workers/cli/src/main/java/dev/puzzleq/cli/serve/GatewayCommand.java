@@ -1,7 +1,7 @@
 package dev.puzzleq.cli.serve;
 
 import static java.nio.charset.CodingErrorAction.REPORT;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.puzzleq.api.internal.BoundPuzzle;
 import dev.puzzleq.cli.common.ClientOptions;
@@ -13,6 +13,7 @@ import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.contracts.internal.Exit;
 import dev.puzzleq.gateway.Gateway;
 import dev.puzzleq.gateway.GatewaySettings;
+import dev.puzzleq.gateway.Token;
 import dev.puzzleq.gateway.openapi.ServedPuzzle;
 import dev.puzzleq.handlers.Puzzles;
 import dev.puzzleq.handlers.typed.TypedHandler;
@@ -23,6 +24,7 @@ import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +37,7 @@ import picocli.CommandLine.Option;
     name = "gateway",
     description = {
       "Take jobs over HTTP, at POST /v1/PUZZLE and /v1/PUZZLE/KEY, until stopped.",
-      "A call waits --timeout seconds for its reply. /openapi.json describes the routes."
+      "A call waits --timeout seconds for its reply. /openapi.json describes the routes, and / is a page with a live grid."
     },
     footer = "  puzzleq gateway --bootstrap-server kafka:9092 --http-port 8080")
 public final class GatewayCommand implements Runnable {
@@ -54,8 +56,11 @@ public final class GatewayCommand implements Runnable {
   @Option(
       names = "--token-file",
       paramLabel = "FILE",
-      description = "Bearer tokens, one on each line. A call to /v1 must carry one.")
+      description =
+          "Bearer tokens, one on each line: TOKEN [read|write [KEY-PREFIX]]. A call to /v1 must carry one.")
   @Nullable Path tokenFile;
+
+  @Mixin OriginOptions pages = new OriginOptions();
 
   @Option(
       names = "--no-auth",
@@ -89,11 +94,12 @@ public final class GatewayCommand implements Runnable {
   }
 
   /** For a gateway beside these handlers in one process: it has no tokens, so it is on loopback. */
-  static GatewaySettings local(int port, List<Handler> handlers) {
+  static GatewaySettings local(int port, List<Handler> handlers, List<String> origins) {
     return new GatewaySettings(
         Http.address(Http.LOOPBACK, "--gateway-port", port),
         served(handlers),
         List.of(),
+        origins,
         GatewaySettings.DEFAULT_TIMEOUT,
         GatewaySettings.DEFAULT_MAX_IN_FLIGHT);
   }
@@ -104,14 +110,14 @@ public final class GatewayCommand implements Runnable {
             it ->
                 new ServedPuzzle(
                     it.name(),
+                    it instanceof Handler.Stateful,
                     it.requestFields(),
                     it instanceof TypedHandler typed ? records(typed.bound()) : null))
         .toList();
   }
 
   private static ServedPuzzle.Records records(BoundPuzzle own) {
-    return new ServedPuzzle.Records(
-        own.mapper(), own.requestType(), own.resultType(), own.isKeyed());
+    return new ServedPuzzle.Records(own.mapper(), own.requestType(), own.resultType());
   }
 
   static Gateway start(GatewaySettings settings, PuzzleClient.Builder client, Parts parts) {
@@ -119,7 +125,9 @@ public final class GatewayCommand implements Runnable {
       Gateway gateway = Gateway.start(settings, client, Prometheus.registry());
       parts.add(gateway, settings.drainTime());
       LoggerFactory.getLogger(GatewayCommand.class)
-          .info("gateway on {}", Http.url(settings.address(), gateway.port()));
+          .info(
+              "gateway on {} (open it in a browser to dig a live grid)",
+              Http.url(settings.address(), gateway.port()));
       return gateway;
     } catch (IOException e) {
       throw Http.cannotListen(settings.address(), e);
@@ -138,6 +146,7 @@ public final class GatewayCommand implements Runnable {
             address,
             served(Puzzles.all()),
             tokenFile == null ? List.of() : readTokens(tokenFile),
+            pages.origins(),
             kafka.timeout(),
             KafkaOptions.within("--max-in-flight", maxInFlight, 1, 1_000_000));
     if (!settings.isOnLoopback() && tokenFile == null && !noAuth) {
@@ -151,21 +160,28 @@ public final class GatewayCommand implements Runnable {
   }
 
   /** No message quotes the file, whose lines are secrets. */
-  private static List<String> readTokens(Path file) {
+  private static List<Token> readTokens(Path file) {
     String text;
     try (InputStream bytes = Files.newInputStream(file)) {
-      text = new String(TextFiles.utf8(bytes, REPORT).readAllBytes(), ISO_8859_1);
+      text = new String(TextFiles.utf8(bytes, REPORT).readAllBytes(), UTF_8);
     } catch (IOException e) {
       throw Exit.cannot("read", file, e);
     }
-    List<String> tokens = text.lines().map(String::strip).filter(line -> !line.isEmpty()).toList();
-    if (tokens.isEmpty()) {
-      throw new Exit(Exit.USAGE, file + " has no token; put one on each line");
+    List<String> lines = text.lines().toList();
+    var tokens = new ArrayList<Token>();
+    for (int i = 0; i < lines.size(); i++) {
+      try {
+        if (!lines.get(i).isBlank()) {
+          tokens.add(Token.of(lines.get(i)));
+        }
+      } catch (IllegalArgumentException e) {
+        throw new Exit(
+            Exit.USAGE,
+            "line %d of %s is not a token; %s".formatted(i + 1, file, e.getMessage()),
+            e);
+      }
     }
-    if (!tokens.stream().allMatch(token -> token.matches("[!-~]+"))) {
-      throw new Exit(
-          Exit.USAGE, file + " has a line that is not a token; put one word of ASCII on each line");
-    }
+    Exit.refuse(tokens.isEmpty(), file + " has no token; put one on each line");
     return tokens;
   }
 }

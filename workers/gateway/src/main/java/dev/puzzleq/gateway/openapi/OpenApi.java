@@ -54,13 +54,15 @@ public final class OpenApi {
       String model = number == 1 ? word : word + number;
       ObjectNode models = models(puzzle, model);
       List<String> names =
-          Stream.concat(models.propertyNames().stream(), Stream.of(model, model + "WithKey"))
+          Stream.concat(
+                  models.propertyNames().stream(),
+                  Stream.of(model, model + "WithKey", model + "Events"))
               .map(name -> name.toLowerCase(Locale.ROOT))
               .toList();
       if (Collections.disjoint(taken, names)) {
         taken.addAll(names);
         components.setAll(models);
-        addRoutes(puzzle.name(), model);
+        addRoutes(puzzle, model);
         return;
       }
     }
@@ -83,7 +85,7 @@ public final class OpenApi {
     ObjectNode reply = aroundRecords("reply");
     ObjectNode replyFields = reply.putObject("properties");
     replyFields.putObject("result").put("$ref", Models.PLACE + model + "Result");
-    if (records.isKeyed()) {
+    if (puzzle.isKeyed()) {
       requestFields.setAll(aroundRecords("keyedRequest"));
       replyFields.setAll(aroundRecords("keyedReply"));
     }
@@ -98,7 +100,8 @@ public final class OpenApi {
     return files.read(AROUND_RECORDS, "/definitions/" + part);
   }
 
-  private void addRoutes(String puzzle, String model) {
+  private void addRoutes(ServedPuzzle served, String model) {
+    String puzzle = served.name();
     String id = Character.toLowerCase(model.charAt(0)) + model.substring(1);
     String operation = resource("operation.json").replace("PUZZLE", puzzle).replace("MODEL", model);
     ObjectNode paths = document.withObjectProperty("paths");
@@ -106,6 +109,12 @@ public final class OpenApi {
     ObjectNode keyed = parse(operation).put("operationId", id + "WithKey");
     keyed.withArrayProperty("parameters").addObject().put("$ref", "#/components/parameters/key");
     paths.putObject("/v1/" + puzzle + "/{key}").set("post", keyed);
+    if (served.isKeyed()) {
+      ObjectNode events = parse(resource("events.json").replace("PUZZLE", puzzle));
+      paths
+          .putObject("/v1/" + puzzle + "/{key}/events")
+          .set("get", events.put("operationId", id + "Events"));
+    }
   }
 
   static String capitalized(String word) {

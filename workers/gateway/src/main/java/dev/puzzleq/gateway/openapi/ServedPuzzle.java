@@ -11,7 +11,8 @@ import tools.jackson.databind.ObjectMapper;
  * @param requestFields the top-level fields that tell one of its requests from a wrapping
  * @param records null for a puzzle that has schema files
  */
-public record ServedPuzzle(String name, Set<String> requestFields, @Nullable Records records) {
+public record ServedPuzzle(
+    String name, boolean isKeyed, Set<String> requestFields, @Nullable Records records) {
   /** A puzzle's types, and the mapper that binds them in the workers. */
-  public record Records(ObjectMapper mapper, JavaType request, JavaType result, boolean isKeyed) {}
+  public record Records(ObjectMapper mapper, JavaType request, JavaType result) {}
 }

@@ -2,8 +2,10 @@ package dev.puzzleq.gateway.server;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.sun.management.UnixOperatingSystemMXBean;
 import dev.puzzleq.contracts.internal.Failures;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.net.InetSocketAddress;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
@@ -43,7 +45,11 @@ public final class WebServer implements AutoCloseable {
   private final ServerConnector connector;
   private final GracefulHandler requests;
 
-  private WebServer(InetSocketAddress address, Request.Handler routes, Request.Handler errors) {
+  private WebServer(
+      InetSocketAddress address,
+      Handler.Wrapper outer,
+      Request.Handler routes,
+      Request.Handler errors) {
     var threads = new QueuedThreadPool(THREADS, 2);
     threads.setName("http");
     threads.setDaemon(true);
@@ -65,23 +71,30 @@ public final class WebServer implements AutoCloseable {
                 return routes.handle(request, response, done);
               }
             });
-    server.setHandler(requests);
+    outer.setHandler(requests);
+    server.setHandler(outer);
     server.setErrorHandler(errors);
   }
 
   public static WebServer listen(InetSocketAddress address, HealthRoutes health)
       throws IOException {
-    return listen(address, health.alone(), new ErrorHandler());
+    return listen(address, new Handler.Wrapper(), health.alone(), new ErrorHandler());
   }
 
-  /** {@code errors} answers the requests that Jetty itself refuses, with the status already set. */
+  /**
+   * {@code outer} sees each request before the routes. {@code errors} answers the requests that
+   * Jetty itself refuses, with the status already set.
+   */
   public static WebServer listen(
-      InetSocketAddress address, Request.Handler routes, Request.Handler errors)
+      InetSocketAddress address,
+      Handler.Wrapper outer,
+      Request.Handler routes,
+      Request.Handler errors)
       throws IOException {
     if (address.isUnresolved()) {
       throw new IOException("the host has no address");
     }
-    var web = new WebServer(address, routes, errors);
+    var web = new WebServer(address, outer, routes, errors);
     try {
       web.connector.open();
     } catch (IOException e) {
@@ -117,10 +130,19 @@ public final class WebServer implements AutoCloseable {
 
   /** At the limit, new connections wait while idle ones are closed to make room. */
   private static NetworkConnectionLimit connectionLimit(Server server) {
-    long most = Runtime.getRuntime().maxMemory() / (4 * HEADER_BYTES);
-    var limit = new NetworkConnectionLimit((int) Math.min(most, Integer.MAX_VALUE), server);
+    var limit =
+        new NetworkConnectionLimit(mostConnections(Runtime.getRuntime().maxMemory()), server);
     limit.setEndPointIdleTimeout(IDLE_TIMEOUT_WHEN_FULL.toMillis());
     return limit;
+  }
+
+  /** A few file descriptors are left for Kafka and the JVM. */
+  public static int mostConnections(long heapBytes) {
+    long descriptors =
+        ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
+            ? unix.getMaxFileDescriptorCount()
+            : Integer.MAX_VALUE;
+    return (int) Math.min(heapBytes / (4 * HEADER_BYTES), descriptors - 256);
   }
 
   public int port() {

@@ -13,7 +13,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Described {
   public static final List<ServedPuzzle> PUZZLES =
       Stream.of("wallgrid", "saper", "diagonals", "dice", "ninja")
-          .map(name -> new ServedPuzzle(name, Set.of("route"), null))
+          .map(name -> new ServedPuzzle(name, name.equals("wallgrid"), Set.of("route"), null))
           .toList();
 
   static final JsonNode DOCUMENT = JsonMapper.shared().readTree(OpenApi.document(PUZZLES, false));

@@ -52,7 +52,7 @@ final class KeyedHandler extends TypedHandler implements Handler.Stateful {
         () ->
             run(
                 puzzle.readRequest(request::writeTo, request::asJson),
-                open.apply(Entries.Access.UPDATE)));
+                open.apply(Entries.Access.UNKNOWN)));
   }
 
   private byte[] run(Object request, Entries entries) {

@@ -39,7 +39,7 @@ final class StoredGrid {
     this.n = n;
   }
 
-  static void create(Entries entries, int n, boolean replace) {
+  static void create(Entries entries, int n, boolean replace, @Nullable String by) {
     if (entries.get(0) != null && !replace) {
       throw new Rejection(
           ErrorCode.ALREADY_EXISTS,
@@ -48,7 +48,7 @@ final class StoredGrid {
     entries.clear();
     entries.put(0, ByteBuffer.allocate(4).putInt(n).array());
     entries.memo(0);
-    entries.publish(new GridEvent.Created(n));
+    entries.publish(new GridEvent.Created(n, by));
   }
 
   /** Reads what {@link #write} wrote, and checks that removes could have made it. */
@@ -134,7 +134,7 @@ final class StoredGrid {
   }
 
   /** The cells must have been checked. */
-  void remove(List<Wallgrid.Cell> cells) {
+  void remove(List<Wallgrid.Cell> cells, @Nullable String by) {
     var outlines = new Outlines(n, this::isFloor);
     int rooms = entries.memo() instanceof Integer known ? known : Outlines.UNKNOWN;
     var dug = new ArrayList<Wallgrid.Cell>(cells.size());
@@ -150,13 +150,13 @@ final class StoredGrid {
       entries.memo(rooms);
     }
     if (!dug.isEmpty()) {
-      entries.publish(new GridEvent.Removed(dug, rooms()));
+      entries.publish(new GridEvent.Removed(dug, rooms(), by));
     }
   }
 
-  void delete() {
+  void delete(@Nullable String by) {
     entries.clear();
-    entries.publish(new GridEvent.Deleted());
+    entries.publish(new GridEvent.Deleted(by));
   }
 
   private boolean isFloor(int cell) {

@@ -45,28 +45,31 @@ public final class WallgridHandler implements Handler.Stateful, Puzzle {
   public Message handle(Value request, Function<Entries.Access, Entries> open) {
     return Solving.hasText(request)
         ? Solving.text(request, WallgridText::solve, "op")
-        : Solving.run(() -> run(Wallgrid.read(request), open));
+        : Solving.run(() -> run(request, open));
   }
 
-  private static Message run(Wallgrid<?> command, Function<Entries.Access, Entries> open) {
+  private static Message run(Value request, Function<Entries.Access, Entries> open) {
+    Wallgrid<?> command = Wallgrid.read(request);
+    Entries.Access access = accessOf(command);
+    String by = access == Entries.Access.READ ? null : Wallgrid.readBy(request);
     if (command instanceof Wallgrid.Create create) {
       WallGrid.checkSize(create.n());
-      StoredGrid.create(open.apply(Entries.Access.REPLACE), create.n(), create.replace());
+      StoredGrid.create(open.apply(access), create.n(), create.replace(), by);
       return new Wallgrid.Created(create.n(), 0);
     }
-    StoredGrid grid = StoredGrid.open(open.apply(accessOf(command)));
+    StoredGrid grid = StoredGrid.open(open.apply(access));
     if (command instanceof Wallgrid.Remove remove) {
       WallGrid.checkCell(grid.n, remove.x(), remove.y());
-      grid.remove(List.of(new Wallgrid.Cell(remove.x(), remove.y())));
+      grid.remove(List.of(new Wallgrid.Cell(remove.x(), remove.y())), by);
     } else if (command instanceof Wallgrid.RemoveAll all) {
       for (int i = 0; i < all.cells().size(); i++) {
         WallGrid.checkCell(grid.n, all.cells().get(i).x(), all.cells().get(i).y(), i);
       }
-      grid.remove(all.cells());
+      grid.remove(all.cells(), by);
     } else if (command instanceof Wallgrid.Show) {
       return new Wallgrid.Shown(grid.n, grid.rooms(), grid.snapshot().rows());
     } else if (command instanceof Wallgrid.Delete) {
-      grid.delete();
+      grid.delete(by);
       return new Wallgrid.Deleted(true);
     }
     return new Wallgrid.RoomCount(grid.rooms());
@@ -76,6 +79,6 @@ public final class WallgridHandler implements Handler.Stateful, Puzzle {
     if (command instanceof Wallgrid.Count || command instanceof Wallgrid.Show) {
       return Entries.Access.READ;
     }
-    return command instanceof Wallgrid.Delete ? Entries.Access.REPLACE : Entries.Access.UPDATE;
+    return command instanceof Wallgrid.Counting ? Entries.Access.UPDATE : Entries.Access.REPLACE;
   }
 }

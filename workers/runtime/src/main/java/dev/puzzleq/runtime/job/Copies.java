@@ -33,7 +33,8 @@ public final class Copies {
                   HeaderNames.REPLY_PARTITION,
                   HeaderNames.SMALLRYE_REPLY_PARTITION,
                   HeaderNames.IDEMPOTENCY_KEY,
-                  HeaderNames.DEADLINE))
+                  HeaderNames.DEADLINE,
+                  HeaderNames.READ_ONLY))
           .flatMap(List::stream)
           .toList();
 

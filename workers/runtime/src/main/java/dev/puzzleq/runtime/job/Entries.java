@@ -15,6 +15,9 @@ public interface Entries {
   enum Access {
     /** Writes nothing. A retry runs again. */
     READ,
+    /** Only running it shows whether it writes. It is retried as an update is. */
+    UNKNOWN,
+
     /** Alters a part of the state. A retry within the idempotency window gets the first reply. */
     UPDATE,
     /**

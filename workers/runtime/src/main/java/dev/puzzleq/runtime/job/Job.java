@@ -159,6 +159,17 @@ public final class Job {
     }
   }
 
+  public boolean isReadOnly() {
+    return hasHeaders && record.headers().lastHeader(HeaderNames.READ_ONLY) != null;
+  }
+
+  public void checkMayChange() {
+    if (isReadOnly()) {
+      throw new Rejection(
+          ErrorCode.FORBIDDEN, "this caller may only read here, so nothing was changed");
+    }
+  }
+
   public void checkDeadline(InstantSource clock) {
     Header header = hasHeaders ? record.headers().lastHeader(HeaderNames.DEADLINE) : null;
     if (header != null && clock.millis() > deadlineMillis(header)) {

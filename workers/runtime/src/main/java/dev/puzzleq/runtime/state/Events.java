@@ -71,6 +71,11 @@ final class Events {
     bytes += event.mostBytes();
   }
 
+  /** A follower's snapshot is a read-only job, and its next event must start just there. */
+  void endSharing(byte[] key) {
+    lastOfKey.remove(Bytes.wrap(key));
+  }
+
   /** Hands over each event's record key and value, in order. */
   void write(BiConsumer<byte[], byte[]> write) {
     pending.forEach(each -> write.accept(each.key, JsonOut.bytes(each)));

@@ -231,7 +231,7 @@ public final class Home {
    */
   public <R> R run(
       Job job, JsonIn json, ToIntFunction<String> maxBytes, BiFunction<Outcome, Boolean, R> reply) {
-    Receipts.Claim claim = receipts.claim(job, json, clock);
+    Receipts.Claim claim = job.isReadOnly() ? null : receipts.claim(job, json, clock);
     if (claim != null && claim.earlier() != null) {
       return reply.apply(claim.earlier(), true);
     }
@@ -240,7 +240,9 @@ public final class Home {
     try {
       Outcome outcome = solve(job, json, entries, claim);
       R answer = reply.apply(outcome, false);
-      if (entries.isChanged() || entries.access != Access.READ) {
+      if (job.isReadOnly()) {
+        events.endSharing(entries.key());
+      } else if (entries.isChanged() || entries.access != Access.READ) {
         keep(entries, claim, outcome, maxBytes);
       }
       return answer;
@@ -254,9 +256,12 @@ public final class Home {
   private Outcome solve(Job job, JsonIn json, Staged entries, Receipts.@Nullable Claim claim) {
     Value request = json.root();
     var jobs = new KeyJobs(handler, store, calendar);
-    Function<Access, Staged> open = access -> open(entries, access, request, claim);
+    Function<Access, Staged> open = access -> open(job, entries, access, request, claim);
     try {
       byte[] result = job.guard(() -> JsonOut.bytes(jobs.handle(job, request, open)));
+      if (entries.isChanged()) {
+        job.checkMayChange();
+      }
       return new Outcome(result, false, entries.version(), entries.isChanged());
     } catch (Rejection rejection) {
       if (claim == null
@@ -270,7 +275,10 @@ public final class Home {
   }
 
   private Staged open(
-      Staged entries, Access access, Value request, Receipts.@Nullable Claim claim) {
+      Job job, Staged entries, Access access, Value request, Receipts.@Nullable Claim claim) {
+    if (access == Access.UPDATE || access == Access.REPLACE) {
+      job.checkMayChange();
+    }
     long wanted = access == Access.READ ? 0 : Versions.condition(request, handler.requestFields());
     if (entries.key().length == 0) {
       throw new Rejection(

@@ -49,6 +49,7 @@ public record KeyJobs(Handler.Stateful handler, Store store, InstantSource calen
 
   /** An export lacks the keys that were deleted, and their old versions must not come again. */
   private Message lift(Job job, Value request) {
+    job.checkMayChange();
     store.raiseVersionFloor(above(request.get("version")));
     return out -> out.put("lifted", job.record.partition());
   }
