@@ -27,8 +27,7 @@ final class Streams implements AutoCloseable {
   private final Transfers transfers;
   private final Set<EventStream> open = ConcurrentHashMap.newKeySet();
   private final ScheduledExecutorService writer =
-      new ScheduledThreadPoolExecutor(
-          1, Streams::daemon, new ThreadPoolExecutor.DiscardPolicy());
+      new ScheduledThreadPoolExecutor(1, Streams::daemon, new ThreadPoolExecutor.DiscardPolicy());
 
   private record Framed(List<KeyEvent> events, Frame frame) {}
 

@@ -1,11 +1,11 @@
 package dev.puzzleq.gateway;
 
-import dev.puzzleq.contracts.HeaderNames;
 import static dev.puzzleq.gateway.Rig.ROLL;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.gateway.Wire.Answer;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -48,7 +48,8 @@ class AccessTest {
   void offLoopbackAnyHostIsAcceptedButNoOrigin() {
     var everywhere = new InetSocketAddress(8080); // never bound
     var browsers =
-        new Browsers(new GatewaySettings(everywhere, List.of(), List.of(), List.of(), Duration.ZERO, 1));
+        new Browsers(
+            new GatewaySettings(everywhere, List.of(), List.of(), List.of(), Duration.ZERO, 1));
 
     assertThatCode(() -> browsers.refuseStrangers(HttpFields.EMPTY, "gateway.example"))
         .doesNotThrowAnyException();
@@ -60,7 +61,8 @@ class AccessTest {
     // A page that has pointed its domain here sends no Origin with a GET.
     assertThatThrownBy(() -> browsers.refuseStrangersStream(HttpFields.EMPTY, "page.example"))
         .hasMessageContaining("Host");
-    for (String host : List.of("gateway", "10.0.0.7", "[fd00::7]", "puzzleq.games.svc.cluster.local")) {
+    for (String host :
+        List.of("gateway", "10.0.0.7", "[fd00::7]", "puzzleq.games.svc.cluster.local")) {
       browsers.refuseStrangersStream(HttpFields.EMPTY, host);
     }
   }
@@ -69,9 +71,14 @@ class AccessTest {
   void theGatewaysOwnPageMayCallUnderALoopbackName() throws Exception {
     try (var rig = new Rig()) {
       rig.roll("/v1/dice", "Host: localhost:8080", "Origin: http://localhost:8080");
-      rig.refusal(rig.post("/v1/dice", ROLL, "Host: localhost:8080", "Origin: http://localhost:8081"), "403 FORBIDDEN");
-      rig.refusal(rig.post("/v1/dice", ROLL, "Host: page.example", "Origin: http://page.example"), "403 FORBIDDEN");
-      assertThat(rig.get("/v1/wallgrid/a/events", "Sec-Fetch-Site: cross-site").status()).isEqualTo(403);
+      rig.refusal(
+          rig.post("/v1/dice", ROLL, "Host: localhost:8080", "Origin: http://localhost:8081"),
+          "403 FORBIDDEN");
+      rig.refusal(
+          rig.post("/v1/dice", ROLL, "Host: page.example", "Origin: http://page.example"),
+          "403 FORBIDDEN");
+      assertThat(rig.get("/v1/wallgrid/a/events", "Sec-Fetch-Site: cross-site").status())
+          .isEqualTo(403);
       assertThat(rig.jobs.followers).isEmpty();
     }
   }
@@ -80,16 +87,23 @@ class AccessTest {
   void anAllowedOriginGetsCorsAndItsPreflightNeedsNoToken() throws Exception {
     String asks = "Access-Control-Request-Method: POST";
     try (var rig = new Rig("first")) {
-      Answer preflight = rig.open(Rig.head("OPTIONS /v1/dice", "Origin: " + Rig.ALLOWED, asks)).read();
+      Answer preflight =
+          rig.open(Rig.head("OPTIONS /v1/dice", "Origin: " + Rig.ALLOWED, asks)).read();
       assertThat(preflight.status()).isEqualTo(204);
-      assertThat(preflight.headers()).containsEntry("Access-Control-Allow-Origin", Rig.ALLOWED)
+      assertThat(preflight.headers())
+          .containsEntry("Access-Control-Allow-Origin", Rig.ALLOWED)
           .doesNotContainKey("Access-Control-Allow-Credentials");
-      assertThat(preflight.headers().get("Access-Control-Allow-Headers")).contains("Authorization", "Idempotency-Key", "Last-Event-ID");
+      assertThat(preflight.headers().get("Access-Control-Allow-Headers"))
+          .contains("Authorization", "Idempotency-Key", "Last-Event-ID");
 
-      Answer refused = rig.refusal(rig.post("/v1/dice", ROLL, "Origin: " + Rig.ALLOWED), "401 UNAUTHORIZED");
-      assertThat(refused.headers().get("Access-Control-Expose-Headers")).contains("Idempotent-Replayed", "Retry-After");
+      Answer refused =
+          rig.refusal(rig.post("/v1/dice", ROLL, "Origin: " + Rig.ALLOWED), "401 UNAUTHORIZED");
+      assertThat(refused.headers().get("Access-Control-Expose-Headers"))
+          .contains("Idempotent-Replayed", "Retry-After");
 
-      for (String other : List.of("https://game.example.test", "https://gameXexample", "http://game.example", "null")) {
+      for (String other :
+          List.of(
+              "https://game.example.test", "https://gameXexample", "http://game.example", "null")) {
         Answer answer = rig.open(Rig.head("OPTIONS /v1/dice", "Origin: " + other, asks)).read();
         assertThat(answer.status()).isEqualTo(401);
         assertThat(answer.headers()).doesNotContainKey("Access-Control-Allow-Origin");
@@ -115,7 +129,8 @@ class AccessTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"blue", "red", "Red-1", "%20red-1", "blue;red-", "%2572ed-1", "blue?red-"})
+  @ValueSource(
+      strings = {"blue", "red", "Red-1", "%20red-1", "blue;red-", "%2572ed-1", "blue?red-"})
   void aPrefixTokenReachesNoOtherKey(String key) throws IOException {
     try (var rig = new Rig("red write red-")) {
       String token = "Authorization: Bearer red";

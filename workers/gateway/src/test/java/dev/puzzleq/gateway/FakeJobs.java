@@ -1,18 +1,18 @@
 package dev.puzzleq.gateway;
 
-import java.util.function.Consumer;
-import java.util.List;
-import dev.puzzleq.client.KeyEvent;
-import dev.puzzleq.client.Following;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.puzzleq.client.Following;
+import dev.puzzleq.client.KeyEvent;
 import dev.puzzleq.client.Reply;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Consumer;
 
 /** Stands in for Kafka: it keeps each job until the test answers it. */
 final class FakeJobs implements Jobs {
@@ -32,7 +32,13 @@ final class FakeJobs implements Jobs {
     }
   }
 
-  record Follower(String key, long version, Consumer<List<KeyEvent>> listener, CompletableFuture<Void> started, CompletableFuture<Void> ended) implements Following {
+  record Follower(
+      String key,
+      long version,
+      Consumer<List<KeyEvent>> listener,
+      CompletableFuture<Void> started,
+      CompletableFuture<Void> ended)
+      implements Following {
     void tell(long at, String json) {
       listener.accept(List.of(new KeyEvent(0, at, json.getBytes(UTF_8))));
     }
@@ -45,7 +51,7 @@ final class FakeJobs implements Jobs {
 
   final BlockingQueue<Job> sent = new LinkedBlockingQueue<>();
   final BlockingQueue<Follower> followers = new LinkedBlockingQueue<>();
- volatile boolean ready = true;
+  volatile boolean ready = true;
   volatile boolean closed;
 
   Job next() throws InterruptedException {
@@ -67,13 +73,21 @@ final class FakeJobs implements Jobs {
   }
 
   @Override
-  public Following follow(String puzzle, byte[] key, long version, Consumer<List<KeyEvent>> listener) {
-    var follower = new Follower(new String(key, UTF_8), version, listener, new CompletableFuture<>(), new CompletableFuture<>());
+  public Following follow(
+      String puzzle, byte[] key, long version, Consumer<List<KeyEvent>> listener) {
+    var follower =
+        new Follower(
+            new String(key, UTF_8),
+            version,
+            listener,
+            new CompletableFuture<>(),
+            new CompletableFuture<>());
     followers.add(follower);
     return follower;
   }
 
-  @Override public boolean isReady() {
+  @Override
+  public boolean isReady() {
     return ready;
   }
 

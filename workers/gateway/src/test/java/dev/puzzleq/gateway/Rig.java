@@ -1,6 +1,5 @@
 package dev.puzzleq.gateway;
 
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,6 +14,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 
 /** A real gateway on loopback, with fake jobs behind it. */
@@ -23,7 +23,7 @@ final class Rig implements AutoCloseable {
 
   static final String ALLOWED = "https://game.example";
 
- final FakeJobs jobs = new FakeJobs();
+  final FakeJobs jobs = new FakeJobs();
   private final PrometheusMeterRegistry metrics =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   final Gateway gateway;
@@ -38,7 +38,8 @@ final class Rig implements AutoCloseable {
         new GatewaySettings(
             new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
             Described.PUZZLES,
-            Stream.of(tokens).map(Token::of).toList(), List.of(ALLOWED),
+            Stream.of(tokens).map(Token::of).toList(),
+            List.of(ALLOWED),
             Duration.ofMinutes(2),
             maxInFlight);
     gateway = new Gateway(settings, jobs, metrics, (long) heapMegabytes << 20);

@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.puzzleq.contracts.internal.Exit;
 import dev.puzzleq.gateway.GatewaySettings;
+import dev.puzzleq.gateway.Token;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,20 +47,43 @@ class GatewayCommandTest {
         .isInstanceOf(Exit.class)
         .hasMessageContainingAll("--token-file", "--no-auth");
     assertThat(settings("--http-host=0.0.0.0", "--no-auth").tokens()).isEmpty();
-    assertThat(settings("--http-host=0.0.0.0", tokenFile("a")).tokens()).containsExactly("a");
+    assertThat(settings("--http-host=0.0.0.0", tokenFile("a")).tokens())
+        .containsExactly(Token.of("a"));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"a=\nb", "\uFEFFa=\r\nb\r\n", "\n  a=\t\n\nb \n\n", "a=\rb\r"})
   void aTokenFileMayComeFromAnyEditor(String text) throws IOException {
-    assertThat(settings(tokenFile(text)).tokens()).containsExactly("a=", "b");
+    assertThat(settings(tokenFile(text)).tokens())
+        .containsExactly(new Token("a=", true, ""), new Token("b", true, ""));
+  }
+
+  @Test
+  void aTokenMayHaveAScope() throws IOException {
+    assertThat(settings(tokenFile("a read\nb\tWRITE  żółty/\nc read\u00A0Red-")).tokens())
+        .containsExactly(
+            new Token("a", false, ""),
+            new Token("b", true, "żółty/"),
+            new Token("c", false, "Red-"));
+    for (String line : List.of("a readonly", "a red-", "a write red blue", "a read # watchers")) {
+      assertThatThrownBy(() -> settings(tokenFile("b\n" + line))).hasMessageContaining("line 2");
+    }
+  }
+
+  @Test
+  void originsAreTakenAsBrowsersSpellThem() {
+    assertThat(settings().origins()).isEmpty();
+    assertThat(
+            settings("--allow-origin=HTTPS://Game.example:443/, http://[::1]:8080,http://a:80")
+                .origins())
+        .containsExactly("https://game.example", "http://[::1]:8080", "http://a");
   }
 
   @Test
   void aTokenFileMayBeInUtf16() throws IOException {
     Path wide = Files.writeString(directory.resolve("wide"), "secret\r\n", UTF_16);
 
-    assertThat(settings("--token-file=" + wide).tokens()).containsExactly("secret");
+    assertThat(settings("--token-file=" + wide).tokens()).containsExactly(Token.of("secret"));
   }
 
   @Test
@@ -77,6 +102,10 @@ class GatewayCommandTest {
     "--http-port=65536, --http-port",
     "--max-in-flight=0, --max-in-flight",
     "--timeout=0, --timeout",
+    "--allow-origin=*, --allow-origin",
+    "--allow-origin=null, --allow-origin",
+    "--allow-origin=game.example, --allow-origin",
+    "--allow-origin=https://game.example/play, --allow-origin",
     "--no-auth --token-file=tokens, contradict"
   })
   void aWrongOptionIsNamed(String arguments, String named) {

@@ -273,9 +273,9 @@ class OwnPuzzleTest {
   private static ServedPuzzle served(BoundPuzzle puzzle) {
     return new ServedPuzzle(
         puzzle.name(),
+        puzzle.isKeyed(),
         puzzle.requestFields(),
-        new ServedPuzzle.Records(
-            puzzle.mapper(), puzzle.requestType(), puzzle.resultType(), puzzle.isKeyed()));
+        new ServedPuzzle.Records(puzzle.mapper(), puzzle.requestType(), puzzle.resultType()));
   }
 
   private static BoundPuzzle own(String name) {
