@@ -168,7 +168,7 @@ class StoredGridTest {
     Tracked(int n) {
       this.n = n;
       Staged job = store.stage(KEY);
-      StoredGrid.create(job, n, false);
+      StoredGrid.create(job, n, false, null);
       job.keep(TopicInfo.MAX_RECORD_BYTES, 0);
       commit();
     }
@@ -191,7 +191,7 @@ class StoredGridTest {
     void remove(List<Cell> cells) {
       Staged job = store.stage(KEY);
       StoredGrid grid = StoredGrid.open(job);
-      grid.remove(cells);
+      grid.remove(cells, null);
       cells.forEach(cell -> floor.set(number(cell)));
       assertThat(grid.rooms()).isEqualTo(flood(n, floor));
       job.keep(TopicInfo.MAX_RECORD_BYTES, 0);
@@ -200,7 +200,7 @@ class StoredGridTest {
     void removeInAJobThatFails(List<Cell> cells) {
       Staged job = store.stage(KEY);
       StoredGrid grid = StoredGrid.open(job);
-      grid.remove(cells);
+      grid.remove(cells, null);
       grid.rooms();
       job.discard();
     }
