@@ -27,6 +27,7 @@ public final class Benchmarks {
     all.put("idempotency", Throughput::idempotency);
     all.put("latency", Latency::sideBySide);
     all.put("http", HttpCalls::run);
+    all.put("followers", Followers::run);
     all.put("isolation", Latency::besideNinja);
     all.put("replicated", unused -> Replicated.run());
     all.put("restore", Restoring::run);

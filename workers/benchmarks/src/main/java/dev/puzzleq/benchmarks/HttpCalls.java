@@ -56,7 +56,7 @@ final class HttpCalls {
     figures.printRatio("HTTP, p90", "Java client, p90");
   }
 
-  private static Child gateway(Bench bench, Endpoint endpoint) {
+  static Child gateway(Bench bench, Endpoint endpoint) {
     return Child.puzzleq(
         Bench.WORKER_JAR,
         "-Xmx256m",

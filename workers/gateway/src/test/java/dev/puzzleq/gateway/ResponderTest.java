@@ -13,6 +13,7 @@ import java.time.Duration;
 import org.awaitility.Awaitility;
 import org.eclipse.jetty.http.MetaData;
 import org.eclipse.jetty.io.IdleTimeout;
+import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.HttpStream;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.util.Callback;
@@ -37,7 +38,8 @@ class ResponderTest {
         };
     var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
-    try (var server = WebServer.listen(address, late, responder::explainJettyError);
+    try (var server =
+            WebServer.listen(address, new Handler.Wrapper(), late, responder::explainJettyError);
         var call = new Wire(server.port())) {
       assertThat(call.send(Rig.head("GET /")).read().body()).isEqualTo(ROLLED);
       assertThat(written).succeedsWithin(Duration.ofMinutes(2));

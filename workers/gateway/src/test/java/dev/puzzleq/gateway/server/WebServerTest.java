@@ -13,6 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.awaitility.Awaitility;
 import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -80,7 +81,7 @@ class WebServerTest {
           Content.Sink.write(response, true, "" + connection.join().getIdleTimeout(), done);
           return true;
         };
-    try (var telling = WebServer.listen(ANY_PORT, tell, tell);
+    try (var telling = WebServer.listen(ANY_PORT, new Handler.Wrapper(), tell, tell);
         var wire = new Wire(telling.port())) {
       assertThat(wire.send(GET).read().body()).isEqualTo("75000");
       Awaitility.await()

@@ -50,9 +50,16 @@ record Tally(FakeKafka kafka) implements Handler.Stateful {
   public Message handle(Value request, Function<Entries.Access, Entries> open) {
     String op = request.get("op").asString();
     Entries entries =
-        open.apply(op.equals("clear") ? Entries.Access.REPLACE : Entries.Access.UPDATE);
+        open.apply(
+            switch (op) {
+              case "clear" -> Entries.Access.REPLACE;
+              case "look", "perhaps add" -> Entries.Access.UNKNOWN;
+              default -> Entries.Access.UPDATE;
+            });
     int stored = entries.get(1) == null ? 0 : ByteBuffer.wrap(entries.get(1)).getInt();
-    if (stored == 0 && op.equals("add to some")) {
+    if (op.equals("look")) {
+      return result(op, stored);
+    } else if (stored == 0 && op.equals("add to some")) {
       throw new Rejection(ErrorCode.NOT_FOUND, "there is no tally");
     }
     int tally = (entries.memo() instanceof Integer noted ? noted : stored) + 1;

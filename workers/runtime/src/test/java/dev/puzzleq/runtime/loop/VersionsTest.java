@@ -8,7 +8,9 @@ import dev.puzzleq.contracts.JobError;
 import dev.puzzleq.contracts.Value;
 import dev.puzzleq.runtime.cluster.CannotRun;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -114,6 +116,38 @@ class VersionsTest {
     sim.kafka.compact(Simulation.STATE);
     sim.restartAll();
     assertThat(replyTo(callers.send(0, "add")).get("version").asLong()).isEqualTo(4);
+  }
+
+  @Test
+  void aReadOnlyJobChangesNothingEvenIfItIsForwardedOrHasAWritersIdempotencyKey() {
+    int forwarded =
+        IntStream.range(0, 99)
+            .filter(key -> Callers.homeOf(key) != key % FakeKafka.PARTITIONS)
+            .findFirst()
+            .orElseThrow();
+    callers.send(forwarded, "add", HeaderNames.IDEMPOTENCY_KEY, "x");
+    for (String op : List.of("add", "clear", "puzzleq.delete", "puzzleq.restore", "perhaps add")) {
+      Callers.Sent job =
+          callers.sendExpecting(
+              "error", forwarded, op, HeaderNames.READ_ONLY, "", HeaderNames.IDEMPOTENCY_KEY, "x");
+      assertThat(replyTo(job).get("error").get("code").asString()).as(op).isEqualTo("FORBIDDEN");
+    }
+    callers.moreFields = ",\"version\":99";
+    Callers.Sent lift =
+        callers.sendWithNoKey("error", "puzzleq.restore", HeaderNames.READ_ONLY, "");
+    assertThat(replyTo(lift).get("error").get("code").asString()).isEqualTo("FORBIDDEN");
+  }
+
+  @Test
+  void noEventSpansAReadOnlyJob() {
+    callers.sendExpecting("2", 0, "look", HeaderNames.READ_ONLY, "");
+    callers.send(0, "add");
+    callers.send(0, "add");
+    sim.runUntilLagIsZero();
+
+    assertThat(sim.kafka.committed(Simulation.EVENTS))
+        .extracting(event -> Callers.body(event).get("version").asLong())
+        .containsExactly(2L, 4L);
   }
 
   @Test
