@@ -1,4 +1,4 @@
-# Kafka on localhost:9092, workers, and the HTTP gateway on localhost:8080:
+# Kafka on localhost:9092, workers, and the HTTP gateway with its page on http://localhost:8080:
 #   docker compose up --build --wait --scale worker=2
 # KAFKA_PORT and GATEWAY_PORT choose other ports.
 # Topics and grids outlive `docker compose down`, but not `down --volumes`.

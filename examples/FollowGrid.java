@@ -1,17 +1,12 @@
 import dev.puzzleq.client.Grid;
+import dev.puzzleq.client.GridEvent;
 import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.contracts.Wallgrid;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.StringDeserializer;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
+import java.util.concurrent.LinkedBlockingQueue;
 
 /**
  * Two writers dig one grid, while a follower that starts late keeps a copy from its events.
@@ -19,45 +14,36 @@ import tools.jackson.databind.json.JsonMapper;
  * <pre>java -cp workers/cli/target/puzzleq.jar examples/FollowGrid.java [HOST:PORT]</pre>
  */
 public class FollowGrid {
-  private static final String EVENTS = "puzzles.wallgrid.events";
   private static final int N = 9;
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws InterruptedException {
     String server =
         args.length > 0
             ? args[0]
             : System.getenv().getOrDefault("PUZZLEQ_BOOTSTRAP_SERVER", "localhost:9092");
-    Map<String, Object> settings =
-        Map.of("bootstrap.servers", server, "isolation.level", "read_committed");
-    try (PuzzleClient client = PuzzleClient.connect(server);
-        var events =
-            new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer())) {
+    try (PuzzleClient client = PuzzleClient.connect(server)) {
       Grid grid = client.grid("mine");
       grid.replace(N).join();
-      grid.remove(2, 2).join(); // the follower never sees this event
+      grid.remove(2, 2).join(); // the follower finds this in its snapshot
 
-      // The position comes first, so that no change can fall between it and the copy.
-      events.assign(
-          events.partitionsFor(EVENTS).stream()
-              .map(partition -> new TopicPartition(EVENTS, partition.partition()))
-              .toList());
-      events.endOffsets(events.assignment()).forEach(events::seek);
-      var across = CompletableFuture.supplyAsync(() -> dig(grid, true));
-      var down = CompletableFuture.supplyAsync(() -> dig(grid, false));
-      var copy = new Copy(grid);
+      var events = new LinkedBlockingQueue<GridEvent>();
+      try (var unused = grid.follow(events::add)) {
+        var across = CompletableFuture.supplyAsync(() -> dig(grid.by("across"), true));
+        var down = CompletableFuture.supplyAsync(() -> dig(grid.by("down"), false));
+        int dug = across.join() + down.join();
+        var last = grid.send(new Wallgrid.Show()).join();
 
-      var last = across.thenCombine(down, Integer::sum).thenApply(dug -> new Copy(grid));
-      while (!last.isDone() || copy.version < last.join().version) {
-        for (var event : events.poll(Duration.ofMillis(100))) {
-          if (grid.name().equals(event.key())) {
-            copy.apply(JsonMapper.shared().readTree(event.value()));
-          }
-        }
+        List<String> copy = new ArrayList<>();
+        GridEvent event;
+        do {
+          event = events.take();
+          apply(event, copy);
+        } while (event.version() < last.version());
+
+        copy.forEach(System.out::println);
+        System.out.println("cells dug: " + dug);
+        System.out.println("the copy is right: " + copy.equals(last.value().rows()));
       }
-
-      copy.rows.forEach(System.out::println);
-      System.out.println("cells dug: " + (across.join() + down.join()));
-      System.out.println("the copy is right: " + copy.rows.equals(last.join().rows));
     }
   }
 
@@ -71,44 +57,19 @@ public class FollowGrid {
     return dug;
   }
 
-  private static final class Copy {
-    final Grid grid;
-    final List<String> rows = new ArrayList<>();
-    long version;
-
-    Copy(Grid grid) {
-      this.grid = grid;
-      read();
-    }
-
-    private void read() {
-      var shown = grid.send(new Wallgrid.Show()).join();
-      rows.clear();
-      rows.addAll(shown.value().rows());
-      version = shown.version();
-    }
-
-    void apply(JsonNode event) {
-      if (event.get("version").asLong() <= version) {
-        return;
+  private static void apply(GridEvent event, List<String> rows) {
+    if (event instanceof GridEvent.Removed removed) {
+      for (Wallgrid.Cell cell : removed.cells()) {
+        String row = rows.get(cell.y() - 1);
+        rows.set(cell.y() - 1, row.substring(0, cell.x() - 1) + "." + row.substring(cell.x()));
       }
-      if (event.path("previous").asLong(0) > version) {
-        read(); // the grid was restored, or retention deleted events that were not yet read
-        return;
-      }
-      version = event.get("version").asLong();
-      if (event.get("op").asString().equals("remove")) {
-        event.get("cells").forEach(cell -> toFloor(cell.get(0).asInt(), cell.get(1).asInt()));
-      } else {
-        int n = event.path("n").asInt(0); // a delete has no n, and leaves no rows
-        rows.clear();
-        rows.addAll(Collections.nCopies(n, "#".repeat(n)));
-      }
+      return;
     }
-
-    private void toFloor(int x, int y) {
-      String row = rows.get(y - 1);
-      rows.set(y - 1, row.substring(0, x - 1) + "." + row.substring(x));
+    rows.clear(); // a deleted grid stays so
+    if (event instanceof GridEvent.Snapshot snapshot) {
+      rows.addAll(snapshot.rows());
+    } else if (event instanceof GridEvent.Created created) {
+      rows.addAll(Collections.nCopies(created.n(), "#".repeat(created.n())));
     }
   }
 }

@@ -3,24 +3,18 @@ package dev.puzzleq.outside;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.puzzleq.client.Grid;
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.testing.Deployment;
 import dev.puzzleq.testing.Json;
 import dev.puzzleq.testing.Program;
 import dev.puzzleq.testing.Tools;
-import java.lang.reflect.AccessibleObject;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
@@ -155,42 +149,6 @@ class ExamplesIT {
         cells dug: 13
         the copy is right: true
         """);
-  }
-
-  /** No restore can be timed to fall within the example's run, so its copy is driven from here. */
-  @Test
-  void theFollowersCopyStartsAgainAfterARestore(@TempDir Path classes) throws Exception {
-    String[] javac = {
-      "-proc:none",
-      "-cp",
-      Program.JAR.toString(),
-      "-d",
-      classes.toString(),
-      example("FollowGrid.java")
-    };
-    assertThat(ToolProvider.findFirst("javac").orElseThrow().run(System.out, System.err, javac))
-        .isZero();
-    try (var loader = new URLClassLoader(new URL[] {classes.toUri().toURL()});
-        var client = deployment.client().build()) {
-      Grid grid = client.grid("restored");
-      grid.create(3).join();
-      Class<?> type = loader.loadClass("FollowGrid$Copy");
-      var constructor = type.getDeclaredConstructor(Grid.class);
-      var apply = type.getDeclaredMethod("apply", JsonNode.class);
-      AccessibleObject.setAccessible(new AccessibleObject[] {constructor, apply}, true);
-      Object copy = constructor.newInstance(grid);
-
-      deployment.ask(
-          "wallgrid", grid.name(), "{'op':'puzzleq.restore','state':{'n':5,'tiles':{'0':'QAE='}}}");
-      var event =
-          deployment
-              .tail(deployment.topics.events("wallgrid"))
-              .awaitRecord(it -> Json.parse(it.value()).get("op").asString().equals("restore"));
-      apply.invoke(copy, Json.parse(event.value()));
-      assertThat(copy)
-          .hasFieldOrPropertyWithValue(
-              "rows", List.of("#####", "#.#.#", "#####", "#####", "#####"));
-    }
   }
 
   @ParameterizedTest

@@ -184,7 +184,8 @@ class RoutesTest {
 
     Answer answer = rig.read(call);
     assertThat(answer.headers().get("Content-Encoding")).isEqualTo(encoding);
-    assertThat(answer.headers().get("Vary")).isEqualTo(padding > 0 ? "Accept-Encoding" : null);
+    assertThat(answer.headers().get("Vary"))
+        .isEqualTo(padding > 0 ? "Origin, Accept-Encoding" : "Origin");
     assertThat(answer.body()).isEqualTo(reply);
   }
 

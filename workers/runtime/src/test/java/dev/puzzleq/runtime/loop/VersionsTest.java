@@ -138,16 +138,17 @@ class VersionsTest {
     assertThat(replyTo(lift).get("error").get("code").asString()).isEqualTo("FORBIDDEN");
   }
 
-  @Test
-  void noEventSpansAReadOnlyJob() {
-    callers.sendExpecting("2", 0, "look", HeaderNames.READ_ONLY, "");
+  @ParameterizedTest
+  @CsvSource({"puzzleq_read-only, 2", "other, 1"})
+  void noEventSpansAReadOnlyJob(String header, int events) {
+    sim.runUntilLagIsZero();
+    int before = sim.kafka.committed(Simulation.EVENTS).size();
     callers.send(0, "add");
+    callers.sendExpecting("3", 0, "look", header, "");
     callers.send(0, "add");
     sim.runUntilLagIsZero();
 
-    assertThat(sim.kafka.committed(Simulation.EVENTS))
-        .extracting(event -> Callers.body(event).get("version").asLong())
-        .containsExactly(2L, 4L);
+    assertThat(sim.kafka.committed(Simulation.EVENTS)).hasSize(before + events);
   }
 
   @Test
