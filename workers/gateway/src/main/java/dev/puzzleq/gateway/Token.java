@@ -16,6 +16,8 @@ public record Token(String secret, boolean mayWrite, String prefix) {
       Pattern.compile("([!-~]+)(?:\\h+(?i:(read)|write)(?:\\h+(\\H+))?)?");
 
   /**
+   * Reads a line.
+   *
    * @throws IllegalArgumentException whose message does not quote the line
    */
   public static Token of(String line) {
