@@ -101,10 +101,21 @@ final class Bench implements AutoCloseable {
     return entrant;
   }
 
-  /** Leaves no engine, topic or group. */
-  void reset() {
+  /** This build, and the baseline if there is one. */
+  static List<Engine> builds() {
+    return BASELINE_JAR == null
+        ? List.of(Engine.PUZZLEQ)
+        : List.of(Engine.PUZZLEQ, Engine.BASELINE);
+  }
+
+  void stopEntrants() {
     entrants.forEach(entrant -> entrant.child().close());
     entrants.clear();
+  }
+
+  /** Leaves no engine, topic or group. */
+  void reset() {
+    stopEntrants();
     Set<String> doomed = Failures.await(admin.listTopics().names());
     Failures.await(admin.deleteTopics(doomed).all());
     broker.await(() -> Collections.disjoint(Failures.await(admin.listTopics().names()), doomed));

@@ -32,6 +32,7 @@ public final class Benchmarks {
     all.put("replicated", unused -> Replicated.run());
     all.put("restore", Restoring::run);
     all.put("recovery", Recovery::run);
+    all.put("join", Joins::run);
     all.put("micro", unused -> Micro.run());
     List<String> names = List.of(arguments);
     if (!all.keySet().containsAll(names)) {

@@ -38,7 +38,7 @@ final class Probe implements AutoCloseable {
    */
   void warmUp() {
     steady(5000, Duration.ofSeconds(5));
-    oneAtATime(Duration.ofMillis(3), Duration.ofSeconds(150));
+    oneAtATime(Duration.ofMillis(3), Duration.ofSeconds(Integer.getInteger("warmup.seconds", 150)));
   }
 
   /** All at once, to save time. */
@@ -55,14 +55,24 @@ final class Probe implements AutoCloseable {
     return oneAtATime(Duration.ofMillis(20), length);
   }
 
-  /** Each pause is up to half as long again, so as not to fall in step with a timer. */
+  /** The pause is up to half as long again, so as not to fall in step with a timer. */
+  void once(Duration pause, Histogram micros) {
+    Bench.pause(pause.plusNanos(ThreadLocalRandom.current().nextLong(pause.toNanos() / 2)));
+    send(System.nanoTime());
+    receiveUntil(dueAt::isEmpty, micros);
+  }
+
+  /** The puzzle of the next job, and its op if it has one. */
+  String nextKind() {
+    return jobs.puzzle()
+        + jobs.fields(next).replaceFirst("^(\"op\":\"(\\w+))?.*", " $2").stripTrailing();
+  }
+
   private Histogram oneAtATime(Duration pause, Duration length) {
     var micros = new Histogram(3);
     long start = System.nanoTime();
     do {
-      Bench.pause(pause.plusNanos(ThreadLocalRandom.current().nextLong(pause.toNanos() / 2)));
-      send(System.nanoTime());
-      receiveUntil(dueAt::isEmpty, micros);
+      once(pause, micros);
     } while (System.nanoTime() - start < length.toNanos());
     return micros;
   }

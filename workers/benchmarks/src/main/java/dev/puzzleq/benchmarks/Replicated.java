@@ -1,22 +1,31 @@
 package dev.puzzleq.benchmarks;
 
+import dev.puzzleq.contracts.Dice;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.HdrHistogram.Histogram;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Utils;
 
-/** Idle round trips on three stock brokers that hold every record three times. */
+/**
+ * Idle round trips on three stock brokers that hold every record three times. Builds take turns
+ * call by call.
+ */
 final class Replicated {
   private static final int NODES = 3;
   private static final int JOBS = 200_000;
+  private static final int CALLS = 200;
+  private static final Duration PAUSE = Duration.ofMillis(20);
 
   private Replicated() {}
 
@@ -65,19 +74,35 @@ final class Replicated {
                 .toCompletableFuture()
                 .join());
     var figures = new Figures();
-    try (Child worker = bench.worker("--replication-factor=" + NODES)) {
-      worker.awaitReady();
-      var probes = new LinkedHashMap<String, Probe>();
-      probes.put("dice", new Probe(bench, Bench.TOPICS, new Workload.Rolls()));
-      probes.put("wallgrid", new Probe(bench, Bench.TOPICS, Workload.Grids.removesOnly(JOBS)));
-      Probe.warmUp(probes.values());
-      for (int round = 0; round < Figures.ROUNDS; round++) {
-        probes.forEach((label, probe) -> Latency.add(figures, label, probe.idle(Latency.IDLE)));
-      }
-      probes.values().forEach(Probe::close);
+    var probes = new LinkedHashMap<Probe, String>();
+    for (Engine build : Bench.builds()) {
+      Entrant entrant = bench.enter(build.label, build, Dice.PUZZLE);
+      entrant.child().awaitReady();
+      probes.put(new Probe(bench, entrant.topics(), new Workload.Rolls()), build.label);
+      probes.put(new Probe(bench, entrant.topics(), new Workload.Grids(JOBS, false)), build.label);
     }
+    Probe.warmUp(probes.keySet());
+    for (int round = 0; round < Figures.ROUNDS; round++) {
+      var micros = new TreeMap<String, Histogram>();
+      for (int call = 0; call < CALLS; call++) {
+        probes.forEach(
+            (probe, build) ->
+                probe.once(
+                    PAUSE,
+                    micros.computeIfAbsent(
+                        build + ", " + probe.nextKind(), unused -> new Histogram(3))));
+      }
+      micros.forEach((name, times) -> Latency.add(figures, name, times));
+    }
+    probes.keySet().forEach(Probe::close);
+    bench.stopEntrants();
     figures.print("Idle round trip on three brokers, ms");
-    figures.printRatio("wallgrid, p50", "dice, p50");
+    figures.printRatio("puzzleq, wallgrid remove, p50", "puzzleq, dice, p50");
+    if (Bench.BASELINE_JAR != null) {
+      for (String kind : List.of("dice", "wallgrid count", "wallgrid remove")) {
+        figures.printRatio("puzzleq, " + kind + ", p50", "baseline, " + kind + ", p50");
+      }
+    }
   }
 
   private static List<String> freeAddresses() {

@@ -38,6 +38,7 @@ final class Batch {
   private final RequestTopic requests;
   private final Transactions transactions;
   private final TopicFacts facts;
+  private final SlowCalls slowCalls;
   final BatchLimit limit;
   private boolean hasJobs;
   private boolean full;
@@ -57,12 +58,14 @@ final class Batch {
       Lanes lanes,
       RequestTopic requests,
       Transactions transactions,
-      TopicFacts facts) {
+      TopicFacts facts,
+      SlowCalls slowCalls) {
     this.wiring = wiring;
     this.lanes = lanes;
     this.requests = requests;
     this.transactions = transactions;
     this.facts = facts;
+    this.slowCalls = slowCalls;
     limit = new BatchLimit(wiring.batchBytes(), wiring.clock());
   }
 
@@ -121,6 +124,13 @@ final class Batch {
     if (members.isEmpty()) {
       return false;
     }
+    slowCalls.time(SlowCalls.Work.COMMITS, () -> commit(members));
+    members.forEach(lane -> lane.oldestInBatch().ifPresent(job -> slowCalls.committed(lane, job)));
+    end(members);
+    return true;
+  }
+
+  private void commit(List<Lane> members) {
     long start = wiring.clock().getAsLong();
     var offsets = new HashMap<TopicPartition, OffsetAndMetadata>();
     String stateTopicId = wiring.state() == null ? "" : wiring.state().id().toString();
@@ -151,8 +161,6 @@ final class Batch {
     long nanos = wiring.clock().getAsLong() - start;
     wiring.meters().committed(members, nanos);
     limit.committed(bytes, Duration.ofNanos(nanosSending + nanos));
-    end(members);
-    return true;
   }
 
   /** Drops the producer and undoes the batch. */

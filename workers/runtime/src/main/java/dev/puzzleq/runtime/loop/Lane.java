@@ -3,6 +3,7 @@ package dev.puzzleq.runtime.loop;
 import dev.puzzleq.runtime.job.Job;
 import dev.puzzleq.runtime.job.Output;
 import dev.puzzleq.runtime.state.Home;
+import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Optional;
@@ -42,6 +43,20 @@ final class Lane {
   private final Consumer<byte[], byte[]> consumer;
   private final @Nullable Home home;
   private final Queue<Job> queue = new ArrayDeque<>();
+
+  /** When it began to wait for its offset, and then to run, in the calendar's milliseconds. */
+  long waitingSince;
+
+  long runningSince;
+
+  /** Whether it last waited after a commit with no answer, and not because it was new. */
+  boolean wasInDoubt;
+
+  private final InstantSource calendar;
+
+  /** The first job of the batch in hand. */
+  private @Nullable Job oldest;
+
   private Phase phase = Phase.WAITING_FOR_OFFSET;
   private Output output = new Output();
   private long queuedBytes;
@@ -60,9 +75,11 @@ final class Lane {
   /** Differs from {@link #committed} only until a lane that started elsewhere has committed. */
   private long groupOffset;
 
-  Lane(TopicPartition partition, Consumer<byte[], byte[]> consumer, @Nullable Home home) {
+  Lane(TopicPartition partition, Wiring wiring, @Nullable Home home) {
     this.partition = partition;
-    this.consumer = consumer;
+    this.consumer = wiring.consumer();
+    this.calendar = wiring.calendar();
+    this.waitingSince = calendar.millis();
     this.home = home;
     consumer.pause(List.of(partition));
     // A stand-in, or poll() would itself wait for the group's offset and hold up the other lanes.
@@ -94,6 +111,7 @@ final class Lane {
   void restored(long firstJob, boolean skips) {
     move(Phase.RESTORING, Phase.RUNNING);
     groupOffset = skips ? -1 : groupOffset;
+    runningSince = calendar.millis();
     committed = firstJob;
     seek(firstJob);
   }
@@ -101,7 +119,12 @@ final class Lane {
   /** Commits the lane's part of a batch in memory, or undoes it. */
   void endBatch(Batch.Ending outcome) {
     move(Phase.RUNNING, outcome == Batch.Ending.UNKNOWN ? Phase.WAITING_FOR_OFFSET : Phase.RUNNING);
+    if (!isRunning()) {
+      waitingSince = calendar.millis();
+      wasInDoubt = true;
+    }
     output = new Output();
+    oldest = null;
     if (outcome == Batch.Ending.COMMITTED) {
       committed = nextOffset();
       groupOffset = committed;
@@ -150,9 +173,14 @@ final class Lane {
   boolean runNext(JobRunner runner) {
     blocked = !runner.run(queue.element(), home, output);
     if (!blocked) {
+      oldest = oldest == null ? queue.element() : oldest;
       queuedBytes -= queue.remove().bytes();
     }
     return !blocked;
+  }
+
+  Optional<Job> oldestInBatch() {
+    return Optional.ofNullable(oldest);
   }
 
   boolean isBlocked() {

@@ -71,7 +71,7 @@ final class Lanes {
         int number = partition.partition();
         home = new Home(keyed, state, wiring.limits(), number, wiring.calendar(), wiring.clock());
       }
-      lanes.put(partition, new Lane(partition, wiring.consumer(), home));
+      lanes.put(partition, new Lane(partition, wiring, home));
     }
   }
 

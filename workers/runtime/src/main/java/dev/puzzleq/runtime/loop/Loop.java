@@ -7,6 +7,7 @@ import dev.puzzleq.runtime.cluster.Backoff;
 import dev.puzzleq.runtime.cluster.CannotRun;
 import dev.puzzleq.runtime.cluster.TopicPlan;
 import dev.puzzleq.runtime.job.Job;
+import dev.puzzleq.runtime.loop.SlowCalls.Work;
 import dev.puzzleq.runtime.reply.FailingTopics;
 import dev.puzzleq.runtime.reply.ReplyRules;
 import dev.puzzleq.runtime.reply.Sends;
@@ -56,6 +57,7 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
   private final Turns turns;
   private final Batch batch;
   private final Backoff backoff;
+  private final SlowCalls slowCalls;
   private long committedAt;
   private long sampledAt;
   private boolean finished;
@@ -75,8 +77,9 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
     topics = new TopicWatch(wiring, lanes);
     String responses = wiring.ids().topics().responses(wiring.handler().name());
     var rules = new ReplyRules(wiring.replyTopics(), facts, failing, responses);
-    turns = new Turns(wiring, lanes, rules);
-    batch = new Batch(wiring, lanes, requests, transactions, facts);
+    slowCalls = new SlowCalls(wiring);
+    turns = new Turns(wiring, lanes, rules, slowCalls);
+    batch = new Batch(wiring, lanes, requests, transactions, facts, slowCalls);
     backoff = new Backoff(clock);
     membership = new Membership(wiring, lanes, this);
     committedAt = clock.getAsLong();
@@ -100,7 +103,7 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
       if (canRunJobs()) {
         serve();
       } else {
-        prepare();
+        slowCalls.time(Work.COMMITS, this::prepare);
       }
       membership.advance();
     } catch (KafkaException failure) {
@@ -140,7 +143,7 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
     }
     facts.advance(intake.polls());
     if (requests.isConfirmed()) {
-      turns.fill(batch);
+      slowCalls.time(Work.JOBS, () -> turns.fill(batch));
       facts.advance(intake.polls());
     }
     boolean hasWork = batch.hasJobs() || lanes.any(Lane::isRewriting);
@@ -148,11 +151,11 @@ public final class Loop implements AutoCloseable, Membership.BatchInHand {
       commit();
     } else if (batch.hasJobs() && !backoff.isFailing()) {
       // Not after a failure, since a slow job may have outlasted the transaction.
-      batch.sendEarlyIfLarge();
+      slowCalls.time(Work.COMMITS, batch::sendEarlyIfLarge);
     }
     if (!batch.hasJobs()) {
       if (requests.isConfirmed()) {
-        restore.advance();
+        slowCalls.time(Work.RESTORES, restore::advance);
       }
       sampleAndCommitIdleWork();
     }

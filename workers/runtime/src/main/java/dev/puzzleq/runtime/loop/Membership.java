@@ -182,7 +182,7 @@ final class Membership implements ConsumerRebalanceListener {
       return CompletableFuture.completedFuture(false);
     }
     LOG.info(
-        "aborting the open transactions of {}, which left the group",
+        "aborting the open transactions of {}, which left the group. Until now they hid all later replies on their partitions from callers",
         Printable.of(left.toString()));
     return wiring.cluster().fence(left).thenApply(done -> true);
   }

@@ -26,6 +26,11 @@ import java.util.stream.Stream;
 
 /** Owns one thread's metrics. Jobs are counted when they commit, so each is counted once. */
 public final class Meters {
+  private static final Duration[] BUCKETS =
+      LongStream.of(1, 2, 5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10_000, 60_000)
+          .mapToObj(Duration::ofMillis)
+          .toArray(Duration[]::new);
+
   private final Map<String, Counter> ofOutput = new HashMap<>();
   final Counter aborts;
   final Counter lost;
@@ -54,13 +59,10 @@ public final class Meters {
     aborts = counter("aborts", "Failures after which uncommitted work was dropped and redone");
     lost = counter("lost.jobs", "Offsets that retention deleted before they were read");
     restored = counter("restored.records", "State records read by restores");
-    commits =
-        histogram(
-            "commit", "Time to send and commit a transaction", 5, 10, 25, 50, 100, 250, 1000, 5000);
-    waits =
-        histogram(
-            "wait", "Time from a job's timestamp to its start", 10, 100, 1000, 10_000, 60_000);
-    solves = histogram("solve", "Time to read, solve and encode a job", 1, 10, 100, 1000, 10_000);
+    commits = histogram("commit", "Time to send and commit a transaction");
+    waits = histogram("wait", "Time from a job's timestamp to its start");
+    solves = histogram("solve", "Time to read, solve and encode a job");
+
     gauge(
         "lag",
         "Offsets still to be run on the assigned partitions",
@@ -124,11 +126,10 @@ public final class Meters {
     samplers.forEach(sampler -> sampler.accept(lanes));
   }
 
-  private Timer histogram(String name, String description, long... boundsInMillis) {
+  private Timer histogram(String name, String description) {
     return Timer.builder("puzzleq." + name)
         .description(description)
-        .serviceLevelObjectives(
-            LongStream.of(boundsInMillis).mapToObj(Duration::ofMillis).toArray(Duration[]::new))
+        .serviceLevelObjectives(BUCKETS)
         .tags(tags)
         .register(registry);
   }

@@ -1,6 +1,5 @@
 package dev.puzzleq.runtime.loop;
 
-import dev.puzzleq.contracts.JobError;
 import dev.puzzleq.runtime.job.Job;
 import dev.puzzleq.runtime.reply.ReplyRules;
 import java.time.Duration;
@@ -10,19 +9,12 @@ import java.util.Comparator;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Decides whose job runs next: that of the lane that has used the least time. A job therefore waits
  * for one turn of each busy neighbour, and not for the neighbour's backlog.
  */
 final class Turns {
-  private static final Logger LOG = LoggerFactory.getLogger(Turns.class);
-
-  private static final long SLOW_NANOS = Duration.ofSeconds(1).toNanos();
-  private static final long LOG_EVERY_NANOS = Duration.ofSeconds(10).toNanos();
-
   /** A turn ends with the job that takes it past this. */
   private static final long TURN_NANOS = Duration.ofMillis(5).toNanos();
 
@@ -34,13 +26,12 @@ final class Turns {
   private final ReplyRules rules;
   private final JobRunner runner;
   private final LongSupplier clock;
+  private final SlowCalls slowCalls;
 
   /** The time used by the lane whose turn came last, when that turn began. */
   private long floor;
 
-  private long logAt;
-
-  Turns(Wiring wiring, Lanes lanes, ReplyRules rules) {
+  Turns(Wiring wiring, Lanes lanes, ReplyRules rules, SlowCalls slowCalls) {
     this.wiring = wiring;
     this.lanes = lanes;
     this.rules = rules;
@@ -52,7 +43,7 @@ final class Turns {
             wiring.calendar(),
             wiring.skippedJobs());
     this.clock = wiring.clock();
-    this.logAt = clock.getAsLong();
+    this.slowCalls = slowCalls;
   }
 
   /** Runs jobs until the batch is full, or no lane has a job that can run. */
@@ -94,7 +85,7 @@ final class Turns {
       batch.addJob(bytes - bytesBefore, jobStart, now);
       ranAny = true;
       if (!lane.output().endsInAForward()) {
-        measure(job, Math.max(0, startMillis - job.timestamp()), now - jobStart, now);
+        measure(job, Math.max(0, startMillis - job.timestamp()), now - jobStart);
       }
     }
     inHand.setRelease(null);
@@ -104,19 +95,10 @@ final class Turns {
     }
   }
 
-  private void measure(Job job, long waitedMillis, long nanos, long now) {
+  private void measure(Job job, long waitedMillis, long nanos) {
     wiring.meters().ran(waitedMillis, nanos);
-    if (nanos > SLOW_NANOS && now - logAt >= 0) {
-      logAt = now + LOG_EVERY_NANOS;
-      JobError.Source source = job.source(wiring.ids().topics().requests(wiring.handler().name()));
-      LOG.warn(
-          "the job at offset {} of {}-{} took {} ms, after waiting {} ms; trace id {}",
-          source.offset(),
-          source.topic(),
-          source.partition(),
-          Duration.ofNanos(nanos).toMillis(),
-          waitedMillis,
-          job.traceId().orElse("none"));
+    if (nanos > SlowCalls.SLOW_MILLIS * 1_000_000) {
+      slowCalls.ranLong(job, nanos / 1_000_000);
     }
   }
 }

@@ -57,7 +57,7 @@ class SlowJobsTest {
   void aJobThatTakesOverASecondIsLoggedWithItsSourceAndTraceIdButNotEachTime() {
     var lines = new ListAppender<ILoggingEvent>();
     lines.start();
-    var log = (ch.qos.logback.classic.Logger) LoggerFactory.getLogger(Turns.class);
+    var log = (ch.qos.logback.classic.Logger) LoggerFactory.getLogger(SlowCalls.class);
     log.setLevel(Level.WARN);
     log.addAppender(lines);
     String trace = "ab".repeat(16);
@@ -74,7 +74,7 @@ class SlowJobsTest {
     assertThat(lines.list)
         .extracting(ILoggingEvent::getFormattedMessage)
         .singleElement(as(STRING))
-        .contains("offset 1 of " + Simulation.REQUESTS + "-0", "took 2000 ms", trace);
+        .contains(Simulation.REQUESTS + "-0@1", "took 2000 ms", trace);
   }
 
   @Test
