@@ -14,11 +14,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 
 /** A real gateway on loopback, with fake jobs behind it. */
 final class Rig implements AutoCloseable {
   static final String ROLL = "{\"route\":\"X\"}";
+
+  static final String ALLOWED = "https://game.example";
 
   final FakeJobs jobs = new FakeJobs();
   private final PrometheusMeterRegistry metrics =
@@ -35,7 +38,8 @@ final class Rig implements AutoCloseable {
         new GatewaySettings(
             new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
             Described.PUZZLES,
-            List.of(tokens),
+            Stream.of(tokens).map(Token::of).toList(),
+            List.of(ALLOWED),
             Duration.ofMinutes(2),
             maxInFlight);
     gateway = new Gateway(settings, jobs, metrics, (long) heapMegabytes << 20);
