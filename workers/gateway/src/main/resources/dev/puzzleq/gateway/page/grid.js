@@ -17,6 +17,8 @@ export class Grid {
   #next;
   /** For each room, its number of cells. */
   #size;
+  /** For each room, how many of its cells it had before the present dig. */
+  #weight;
   /** For each colour, how many rooms have it. */
   #uses = new Int32Array(COLOURS + 1);
   #changedFrom = Infinity;
@@ -34,6 +36,7 @@ export class Grid {
     this.#room = new Int32Array(n * n);
     this.#next = new Int32Array(n * n);
     this.#size = new Int32Array(n * n);
+    this.#weight = new Int32Array(n * n);
   }
 
   /**
@@ -68,21 +71,25 @@ export class Grid {
    * @param {number[]} cells
    */
   open(cells) {
-    let opened = 0;
+    /** @type {number[]} */
+    const opened = [];
+    /** @type {number[]} */
+    const recoloured = [];
     for (const cell of cells) {
       if (this.colour[cell]) continue;
-      opened++;
+      opened.push(cell);
       this.#room[cell] = this.#next[cell] = cell;
       this.#size[cell] = 1;
       for (const side of [cell - this.n, cell - 1, cell + 1, cell + this.n]) {
-        if (this.colour[side]) this.#join(this.#room[side], this.#room[cell]);
+        if (this.colour[side]) this.#join(this.#room[side], this.#room[cell], recoloured);
       }
       if (!this.colour[cell]) this.#paint(cell, this.#rarestColour(0));
     }
+    for (const cell of opened) this.#weight[this.#room[cell]]++;
     /** @type {Set<number>} */
     const tried = new Set();
-    for (const cell of cells) this.#setApart(cell, tried);
-    return opened;
+    for (const cell of opened.concat(recoloured)) this.#setApart(cell, tried);
+    return opened.length;
   }
 
   /** The range of cells whose colours may have changed since the last call. */
@@ -94,17 +101,20 @@ export class Grid {
   }
 
   /**
-   * The larger room takes in the smaller, and keeps its colour.
+   * The room that was larger before this dig takes in the other, and keeps its colour.
    * @param {number} a
    * @param {number} b
+   * @param {number[]} recoloured Gets the cells of an older room that is taken in.
    */
-  #join(a, b) {
+  #join(a, b, recoloured) {
     if (a === b) return;
-    const large = this.#size[a] >= this.#size[b] ? a : b;
+    const large = (this.#weight[a] - this.#weight[b] || this.#size[a] - this.#size[b]) >= 0 ? a : b;
     const small = large === a ? b : a;
+    if (this.#weight[small]) this.#eachCell(small, (cell) => recoloured.push(cell));
     this.#paint(small, this.colour[large], large);
     this.#uses[this.colour[large]]--;
     this.#size[large] += this.#size[small];
+    this.#weight[large] += this.#weight[small];
     const after = this.#next[large];
     this.#next[large] = this.#next[small];
     this.#next[small] = after;
@@ -118,14 +128,20 @@ export class Grid {
   #paint(room, colour, name = room) {
     this.#uses[this.colour[room]]--;
     this.#uses[colour]++;
-    let cell = room;
-    do {
+    this.#eachCell(room, (cell) => {
       this.colour[cell] = colour;
       this.#room[cell] = name;
       if (cell < this.#changedFrom) this.#changedFrom = cell;
       if (cell >= this.#changedTo) this.#changedTo = cell + 1;
-      cell = this.#next[cell];
-    } while (cell !== room);
+    });
+  }
+
+  /**
+   * @param {number} room
+   * @param {(cell: number) => void} visit
+   */
+  #eachCell(room, visit) {
+    for (let i = 0, cell = room; i < this.#size[room]; i++, cell = this.#next[cell]) visit(cell);
   }
 
   /**
@@ -140,9 +156,7 @@ export class Grid {
       if (this.#size[room] > LARGEST_TO_RECOLOUR || tried.has(room)) return;
       tried.add(room);
       let taken = 0;
-      for (let i = 0, own = room; i < this.#size[room]; i++, own = this.#next[own]) {
-        this.#eachNeighbour(own, (near) => (taken |= 1 << this.colour[near]));
-      }
+      this.#eachCell(room, (own) => this.#eachNeighbour(own, (near) => (taken |= 1 << this.colour[near])));
       this.#paint(room, this.#rarestColour(taken) || this.colour[room]);
     });
   }
