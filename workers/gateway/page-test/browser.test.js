@@ -48,7 +48,7 @@ describe("the page", () => {
 
   it("ends with the exact grid in two windows, through a killed worker and a restarted gateway", async () => {
     const south = await open("quarry");
-    await south.shows("#missing h1", /no grid/);
+    await south.shows("#missing h1", /No grid/);
     const north = await open("");
     await north.page.fill("#open-name", "quarry");
     await north.press("Open");
@@ -179,7 +179,7 @@ describe("the page", () => {
     await window.shows("#size", "6 × 6");
     await window.press("Delete…");
     await window.press("Delete the grid");
-    await window.shows("#missing h1", /no grid/);
+    await window.shows("#missing h1", /No grid/);
     assert.equal(await roomsOf("asking"), undefined);
   });
 

@@ -91,7 +91,11 @@ export class Connection {
     while (!this.#closed.signal.aborted) {
       const { signal } = (this.#attempt = new AbortController());
       if (!this.#isIdle()) {
-        const failure = await this.#follow(signal);
+        const failure = await this.#follow(signal).catch((error) => ({
+          ok: false,
+          status: 200,
+          message: String(error),
+        }));
         this.inStep = false;
         if (signal.aborted) continue;
         if (failure) this.#fail(failure);
@@ -145,7 +149,7 @@ export class Connection {
       this.#listener.apply({ op: "delete" });
       this.#set("live");
     } else if (status === 401) this.#set("locked");
-    else if (status === 403) this.#set("forbidden", message);
+    else if (status === 403 && saved.token) this.#set("forbidden", message);
     else if (code === "NO_REPLY" || code === "DEADLINE_EXCEEDED") this.#set("no-worker");
     else if (code === "UNAVAILABLE") this.#set("unavailable", message);
     else if (isTemporary({ ok: false, status, message })) this.#set("no-gateway");

@@ -7,7 +7,6 @@ import { clamp } from "./camera.js";
  * @typedef {object} Listener
  * @property {() => boolean} dragDigs Whether a plain drag digs, rather than pans.
  * @property {(cell: Point) => void} dig
- * @property {(cell: Point) => void} describe Says what the keyboard's cursor is on.
  * @property {() => void} changed
  */
 
@@ -52,6 +51,8 @@ export class Controls {
    * @type {Point | null}
    */
   cursor = null;
+  /** Whether the keys moved the cursor last. */
+  byKeys = false;
   #canvas;
   #camera;
   #listener;
@@ -82,7 +83,7 @@ export class Controls {
     on("pointermove", (event) => this.#move(event));
     on("pointerup", (event) => this.#release(event));
     on("pointercancel", (event) => this.#release(event));
-    on("pointerleave", () => canvas.matches(":focus-visible") || (this.cursor = null));
+    on("pointerleave", () => this.byKeys || (this.cursor = null));
     on("blur", () => (this.cursor = null));
     on("focus", () => canvas.matches(":focus-visible") && this.#step(0, 0, false));
     on("contextmenu", (event) => event.preventDefault());
@@ -117,7 +118,8 @@ export class Controls {
   #move(event) {
     const point = this.#pointOf(event);
     const before = this.#pointers.get(event.pointerId);
-    if (event.pointerType !== "touch") this.cursor = this.#listener.dragDigs() ? this.#camera.cellAt(point) : null;
+    this.cursor = event.pointerType !== "touch" && this.#listener.dragDigs() ? this.#camera.cellAt(point) : null;
+    this.byKeys = false;
     if (!before) return;
     const other = [...this.#pointers.values()].find((each) => each !== before);
     this.#pointers.set(event.pointerId, point);
@@ -186,6 +188,6 @@ export class Controls {
     const from = { x: clamp(at.x, 0, n - 1), y: clamp(at.y, 0, n - 1) };
     this.cursor = { x: clamp(from.x + dx, 0, n - 1), y: clamp(from.y + dy, 0, n - 1) };
     if (digs) for (const cell of line(from, this.cursor)) this.#listener.dig(cell);
-    this.#listener.describe(this.cursor);
+    this.byKeys = true;
   }
 }

@@ -17,7 +17,7 @@ let frameWanted = false;
 const canvas = /** @type {HTMLCanvasElement} */ (element("canvas"));
 const camera = new Camera();
 const painter = new Painter(canvas, camera);
-const controls = new Controls(canvas, camera, { dragDigs, dig: ({ x, y }) => visit?.dig(x, y), describe, changed });
+const controls = new Controls(canvas, camera, { dragDigs, dig: ({ x, y }) => visit?.dig(x, y), changed });
 
 /** @param {string} id */
 const dialog = (id) => /** @type {HTMLDialogElement} */ (element(id));
@@ -46,11 +46,15 @@ function show() {
   showPanels(visit);
   canvas.classList.toggle("pans", !dragDigs());
   const { cursor } = controls;
+  if (cursor && controls.byKeys) describe(cursor);
   const outlined = grid && cursor && [cursor.x, cursor.y].every((at) => at >= 0 && at < grid.n);
   if (grid && camera.width) painter.draw(grid, visit?.digs?.pending.keys() ?? [], outlined ? cursor : null);
 }
 
-/** @param {import("./camera.js").Point} cell */
+/**
+ * Tells a screen reader what the cursor is on.
+ * @param {import("./camera.js").Point} cell
+ */
 function describe({ x, y }) {
   const grid = visit?.grid;
   if (!grid) return;

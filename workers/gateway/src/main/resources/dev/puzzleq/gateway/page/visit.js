@@ -87,7 +87,7 @@ export class Visit {
     if (isTemporary(reply)) this.notice = "No answer came. If the grid does not change, try again.";
     else if (reply.code === "ALREADY_EXISTS") this.notice = "Somebody made this grid first, so you have joined theirs.";
     else if (!reply.ok) this.notice = `Nothing was changed. ${sentence(reply.message)}`;
-    else if (change.op === "create") this.missing = false;
+    else if (change.op === "create" && !this.connection.inStep) this.missing = false;
     this.connection.wake();
     this.changed();
   }
@@ -96,8 +96,8 @@ export class Visit {
   apply(event) {
     const { grid } = this;
     if (event.op === "snapshot") this.#catchUp(event);
-    else if (event.op === "create") this.#replace(new Grid(event.n, event.version));
-    else if (event.op === "delete") this.#replace(null);
+    else if (event.op === "create") this.#replace(new Grid(event.n, event.version), event.by);
+    else if (event.op === "delete") this.#replace(null, event.by);
     else if (event.op === "remove" && grid) {
       this.#credit(event.by, grid.open(event.cells.map(([x, y]) => (y - 1) * grid.n + x - 1)));
       grid.version = event.version;
@@ -117,13 +117,15 @@ export class Visit {
     else this.#replace(grid);
   }
 
-  /** @param {Grid | null} grid */
-  #replace(grid) {
+  /**
+   * @param {Grid | null} grid
+   * @param {string} [by]
+   */
+  #replace(grid, by) {
     const lost = this.digs?.abandon();
     const news = `The grid was ${grid ? "replaced" : "deleted"}`;
     if (lost) this.notice = `${news}, so the page gave up ${counted(lost, "waiting dig")}.`;
-    else if (this.grid && !this.notice) this.notice = `${news}.`;
-    else if (this.notice === "The grid was deleted." && grid) this.notice = "";
+    else if (this.grid && by !== saved.player) this.notice ||= `${news}.`;
     this.grid = grid;
     this.missing = !grid;
     this.digs = grid && new Digs(grid, this.connection, (count, reply) => this.#refuse(count, reply));
