@@ -1,4 +1,4 @@
-// Its paths start from the gateway's folder, where `npm run lint` runs ESLint.
+// Its paths start from the module's folder, where `npm run lint` runs ESLint.
 import js from "@eslint/js";
 import globals from "globals";
 

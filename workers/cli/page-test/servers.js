@@ -9,7 +9,7 @@ import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
-const JAR = fileURLToPath(new URL("../../cli/target/puzzleq.jar", import.meta.url));
+const JAR = fileURLToPath(new URL("../target/puzzleq.jar", import.meta.url));
 export const PATIENCE_MS = 1000 * (process.env.PATIENCE ?? 120);
 
 /** Repeats a check until it stops throwing, and returns what it then returns. */
