@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
+import dev.puzzleq.testing.EventSource;
 import dev.puzzleq.testing.Json;
 import dev.puzzleq.testing.Program;
+import dev.puzzleq.testing.Wait;
 import java.io.ByteArrayInputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -38,12 +40,30 @@ final class Caller {
   }
 
   Caller(int port) {
-    url = "http://127.0.0.1:" + port;
+    this("http://127.0.0.1:" + port);
+  }
+
+  /** The address may end in a proxy's prefix. */
+  Caller(String url) {
+    this.url = url;
     document = Json.parse(get("/openapi.json").body());
+  }
+
+  String url() {
+    return url;
+  }
+
+  void awaitReady() {
+    Wait.until("the gateway is ready", () -> get("/health/ready").statusCode() == 200);
   }
 
   HttpResponse<String> get(String path) {
     return http.sendAsync(to(path).build(), BodyHandlers.ofString()).join();
+  }
+
+  /** Opens the events of the key at this path. */
+  EventSource follow(String path, String... headers) {
+    return new EventSource(url + path + "/events", headers);
   }
 
   /** The sum of the series with this name. */
@@ -81,6 +101,13 @@ final class Caller {
     HttpResponse<String> response = post(path, Json.quoted(json), headers);
     String code = Json.parse(response.body()).at("/error/code").asString("");
     return (response.statusCode() + " " + code).strip();
+  }
+
+  /** The reply to a call that has to succeed. The JSON may have single quotes. */
+  JsonNode ok(String path, String json, String... headers) {
+    HttpResponse<String> response = post(path, Json.quoted(json), headers);
+    assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
+    return Json.parse(response.body());
   }
 
   private Schema schemaOf(String response) {

@@ -7,6 +7,7 @@ import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.Topics;
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.runtime.cluster.AdminCluster;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Deque;
@@ -77,6 +78,14 @@ public class Deployment implements AutoCloseable {
             Stream.of(command),
             Stream.of("--bootstrap-server", address, "--topic-prefix", topics.prefix()))
         .toArray(String[]::new);
+  }
+
+  /** Starts a command that knows the puzzles in this jar, and ends with the deployment. */
+  public Program startWith(Path ownPuzzles, String... command) {
+    return closing(
+        new Program(
+            Program.puzzleq(arguments(command)),
+            Map.of("PUZZLEQ_CLASSPATH", ownPuzzles.toString())));
   }
 
   public Program.Result run(String input, String... command) {
