@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.puzzleq.client.Following;
+import dev.puzzleq.client.Grid;
+import dev.puzzleq.client.GridEvent;
 import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.testing.Deployment;
@@ -20,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.kafka.clients.admin.ScramCredentialInfo;
 import org.apache.kafka.clients.admin.ScramMechanism;
 import org.apache.kafka.clients.admin.UserScramCredentialUpsertion;
@@ -241,6 +245,22 @@ class SecurityIT {
       client.tail(events).awaitRecord(event -> new String(event.key(), UTF_8).equals("followed"));
       assertThatThrownBy(() -> client.send(new ProducerRecord<>(events, new byte[1])))
           .isInstanceOf(TopicAuthorizationException.class);
+    }
+  }
+
+  @Test
+  void aClientCanFollowAGrid() throws Exception {
+    var events = new CopyOnWriteArrayList<GridEvent>();
+    try (var kafka = new Deployment(connection("client"), "puzzles")) {
+      Grid grid = kafka.closing(kafka.client().build()).grid("watched");
+      grid.create(5).join();
+      Following following = kafka.closing(grid.follow(events::add));
+      grid.remove(2, 2).join();
+
+      Wait.until("two events", () -> events.size() == 2 || following.ended().isDone());
+      assertThat(following.ended()).isNotDone();
+      assertThat(events)
+          .hasExactlyElementsOfTypes(GridEvent.Snapshot.class, GridEvent.Removed.class);
     }
   }
 

@@ -159,9 +159,31 @@ class NginxIT {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "/hall", "hall/", "a//b", "a/../hall", "./hall", "../../x", "../dice", ".", "..", "a?b",
-        "a#b", "%2F", "%", "a;b", "a b", " hall ", "a+b", "żółw😀", "hall/events", "events", "a\\b",
-        "a\r\nb", "$uri", "hall.js", "/puzzleq/"
+        "/hall",
+        "hall/",
+        "a//b",
+        "a/../hall",
+        "./hall",
+        "../../x",
+        "../dice",
+        ".",
+        "..",
+        "a?b",
+        "a#b",
+        "%2F",
+        "%",
+        "a;b",
+        "a b",
+        " hall ",
+        "a+b",
+        "żółw😀",
+        "hall/events",
+        "events",
+        "a\\b",
+        "a\r\nb",
+        "$uri",
+        "hall.js",
+        "/puzzleq/"
       })
   void anAwkwardKeyReachesItself(String key) throws IOException {
     JsonNode created = proxied.ok(pathOf(key), "{'op':'create','n':5}");
@@ -218,7 +240,8 @@ class NginxIT {
         assertThat(stream.next().get("cells")).isEqualTo(Json.of("[[" + x + ",2]]"));
       }
     }
-    Wait.until("the gateway sees the hang-up", () -> direct.metric("puzzleq_gateway_followers") == 0);
+    Wait.until(
+        "the gateway sees the hang-up", () -> direct.metric("puzzleq_gateway_followers") == 0);
   }
 
   @Test

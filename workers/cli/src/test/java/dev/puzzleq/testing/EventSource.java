@@ -65,7 +65,9 @@ public final class EventSource implements AutoCloseable {
     return status() + " " + Json.parse(String.join("", lines)).at("/error/code").asString();
   }
 
-  /** All events so far. Each must be an id that is its version, one line of data and a blank one. */
+  /**
+   * All events so far. Each must be an id that is its version, one line of data and a blank one.
+   */
   public List<JsonNode> events() {
     assertThat(status()).as("%s", lines).isEqualTo(200);
     while (lines.size() >= linesParsed + 3) {
