@@ -250,6 +250,8 @@ class StreamsIT {
       assertThat(digBy(x++, by).get("status").asString()).isEqualTo("ok");
       assertThat(stream.next().get("by").asString()).isEqualTo(by);
     }
+    change("mine", "{'op':'remove','x':3,'y':3,'by':'half \\ud83d'}");
+    assertThat(stream.next().get("by").asString()).isEqualTo("half \ud83d");
     digBy(x, "");
     assertThat(stream.next().has("by")).isFalse();
   }
