@@ -1,16 +1,20 @@
 package dev.puzzleq.contract;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.puzzleq.client.Following;
 import dev.puzzleq.client.Grid;
 import dev.puzzleq.client.GridEvent;
 import dev.puzzleq.client.JobFailedException;
+import dev.puzzleq.client.KeyEvent;
 import dev.puzzleq.client.PuzzleClient;
 import dev.puzzleq.client.Reply;
 import dev.puzzleq.contracts.Wallgrid;
 import dev.puzzleq.testing.Deployment;
+import dev.puzzleq.testing.Tail;
 import dev.puzzleq.testing.Wait;
 import dev.puzzleq.testing.Workers;
 import java.util.List;
@@ -18,6 +22,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -106,6 +111,30 @@ class FollowIT {
     assertThat(listener.next()).isEqualTo(dug);
     assertThat(listener.next()).isEqualTo(new GridEvent.Deleted(deleted, null));
     assertThat(listener.next()).isEqualTo(new GridEvent.Created(created, 6, "south"));
+  }
+
+  /** The three jobs wait for the workers, and so run in one transaction. */
+  @Test
+  void twoDigsAreNotMergedAcrossASnapshot() {
+    followNew("attic");
+    Grid grid = client.grid("attic");
+    Tail jobs = KAFKA.tail(KAFKA.topics.requests("wallgrid"));
+    int earlier = jobs.all().size();
+    var events = new CopyOnWriteArrayList<KeyEvent>();
+    workers.close();
+
+    var before = grid.send(new Wallgrid.Remove(2, 2));
+    KAFKA.closing(client.followJson("wallgrid", "attic".getBytes(UTF_8), 0, events::addAll));
+    var after = grid.send(new Wallgrid.Remove(3, 2));
+    jobs.awaitCount(earlier + 3);
+    workers = KAFKA.startWorkers();
+
+    Wait.until("a snapshot and an event", () -> events.size() == 2);
+    assertThat(events)
+        .extracting(KeyEvent::previous, KeyEvent::version)
+        .containsExactly(
+            tuple(0L, before.join().version()),
+            tuple(before.join().version(), after.join().version()));
   }
 
   @Test
