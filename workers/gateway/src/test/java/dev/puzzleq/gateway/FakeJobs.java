@@ -4,11 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.puzzleq.client.Following;
+import dev.puzzleq.client.KeyEvent;
 import dev.puzzleq.client.Reply;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Consumer;
 
 /** Stands in for Kafka: it keeps each job until the test answers it. */
 final class FakeJobs implements Jobs {
@@ -28,7 +32,25 @@ final class FakeJobs implements Jobs {
     }
   }
 
+  record Follower(
+      String key,
+      long version,
+      Consumer<List<KeyEvent>> listener,
+      CompletableFuture<Void> started,
+      CompletableFuture<Void> ended)
+      implements Following {
+    void tell(long at, String json) {
+      listener.accept(List.of(new KeyEvent(0, at, json.getBytes(UTF_8))));
+    }
+
+    @Override
+    public void close() {
+      ended.complete(null);
+    }
+  }
+
   final BlockingQueue<Job> sent = new LinkedBlockingQueue<>();
+  final BlockingQueue<Follower> followers = new LinkedBlockingQueue<>();
   volatile boolean ready = true;
   volatile boolean closed;
 
@@ -48,6 +70,20 @@ final class FakeJobs implements Jobs {
     job.headers = headers;
     sent.add(job);
     return job.reply;
+  }
+
+  @Override
+  public Following follow(
+      String puzzle, byte[] key, long version, Consumer<List<KeyEvent>> listener) {
+    var follower =
+        new Follower(
+            new String(key, UTF_8),
+            version,
+            listener,
+            new CompletableFuture<>(),
+            new CompletableFuture<>());
+    followers.add(follower);
+    return follower;
   }
 
   @Override

@@ -12,6 +12,8 @@ import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.zip.GZIPInputStream;
@@ -76,6 +78,19 @@ public final class Wire implements AutoCloseable {
       body = new GZIPInputStream(new ByteArrayInputStream(body)).readAllBytes();
     }
     return new Answer(status, headers, new String(body, UTF_8));
+  }
+
+  /** The lines of a stream's next event or comment. */
+  List<String> event() throws IOException {
+    var lines = new ArrayList<String>();
+    for (String line = line(); !line.isEmpty(); line = line()) {
+      lines.add(line);
+    }
+    return lines;
+  }
+
+  byte[] rest() throws IOException {
+    return in.readAllBytes();
   }
 
   private String line() throws IOException {
