@@ -89,6 +89,8 @@ final class Feed {
           afterwards.add(() -> follower.started.complete(null));
         } else if (follower.started.isDone() && isOutage(failure)) {
           follower.stage = WANTS_SNAPSHOT;
+        } else if (follower.started.isDone() && follower.version > 0 && isMissing(failure)) {
+          follower.stage = IN_STEP; // deleted after the gap, so that event is on its way
         } else {
           afterwards.add(() -> follower.fail(failure));
         }
@@ -106,6 +108,10 @@ final class Feed {
         || Failures.has(failure, NotSentException.class);
   }
 
+  private static boolean isMissing(Throwable failure) {
+    return Failures.has(failure, JobFailedException.NotFound.class);
+  }
+
   void take(List<KeyEvent> events) {
     var afterwards = new ArrayList<Runnable>();
     synchronized (this) {
@@ -115,7 +121,7 @@ final class Feed {
       for (Follower follower : followers) {
         if (snapshots == null) {
           tell(follower, events, afterwards);
-        } else if (follower.stage == IN_STEP) {
+        } else if (follower.stage == IN_STEP || follower.started.isDone()) {
           pass(follower, events, afterwards);
         }
       }
@@ -131,21 +137,22 @@ final class Feed {
     recentBytes += event.json().length;
   }
 
-  /** Passes on the events that the follower lacks, up to the first gap. */
+  /** Passes on the events that the follower lacks. After a gap, only a create or a delete helps. */
   private void pass(Follower follower, List<KeyEvent> events, List<Runnable> afterwards) {
-    int from = 0;
-    while (from < events.size() && events.get(from).version() <= follower.version) {
-      from++;
+    var due = new ArrayList<KeyEvent>(events.size());
+    for (KeyEvent event : events) {
+      if (event.previous() > follower.version) {
+        follower.stage = follower.stage == IN_STEP ? WANTS_SNAPSHOT : follower.stage;
+      } else if (event.version() > follower.version) {
+        follower.stage = IN_STEP;
+        follower.version = event.version();
+        due.add(event);
+      }
     }
-    int to = from;
-    while (to < events.size() && events.get(to).previous() <= follower.version) {
-      follower.version = events.get(to++).version();
+    if (!due.isEmpty()) {
+      tell(follower, due.size() == events.size() ? events : due, afterwards);
     }
-    if (from < to) {
-      tell(follower, to - from == events.size() ? events : events.subList(from, to), afterwards);
-    }
-    if (to < events.size()) {
-      follower.stage = WANTS_SNAPSHOT;
+    if (follower.stage == WANTS_SNAPSHOT) {
       afterwards.add(this::serve);
     }
   }

@@ -65,6 +65,7 @@ public final class Grid {
    * The listener has a thread of its own. If it throws, or falls 16 MB behind, the following ends.
    *
    * <p>This blocks until a worker has sent the snapshot, and throws what a call would fail with.
+   * Like {@code join}, it must not be called from a reply's callback.
    *
    * @throws JobFailedException.NotFound if there is no such grid
    */

@@ -3,12 +3,15 @@ package dev.puzzleq.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.puzzleq.contracts.JobError;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FeedTest {
   private final Queue<CompletableFuture<KeyEvent>> asked = new ArrayDeque<>();
@@ -94,6 +97,23 @@ class FeedTest {
     snapshot(7);
 
     assertThat(watcher.seen).containsExactly("S5", "S5", "S7");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2})
+  void aDeleteJustAfterAGapIsAnEventWheneverItArrives(int moment) {
+    var watcher = new Watcher(0);
+    snapshot(1);
+    var missing = JobFailedException.of(new JobError("NOT_FOUND", null, "no grid", 0, 0, null));
+    List<KeyEvent> delete = List.of(event(0, 101));
+    feed.take(moment == 0 ? List.of(event(99, 100), delete.get(0)) : List.of(event(99, 100)));
+    feed.take(moment == 1 ? delete : List.of());
+    asked.forEach(it -> it.completeExceptionally(missing));
+    feed.take(moment == 2 ? delete : List.of());
+    feed.take(List.of(event(0, 102), event(102, 103)));
+
+    assertThat(watcher.seen).containsExactly("S1", "101", "102", "103");
+    assertThat(watcher.follower.ended()).isNotDone();
   }
 
   @Test

@@ -14,7 +14,7 @@ final class Followers {
   private static final int N = 1000;
   private static final int CHANGES_A_SECOND = 100;
   private static final int CHANGES_A_TURN = 10 * CHANGES_A_SECOND;
-  private static final int WARM_UP_TURNS = 3;
+  private static final int WARM_UP_TURNS = 12;
   private static final String PATH = "/v1/wallgrid/arena/events";
 
   private final Grid grid;

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.puzzleq.testing.Json;
 import dev.puzzleq.testing.Program;
-import dev.puzzleq.testing.Tools;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,8 +21,7 @@ class UpgradeIT {
 
   @Test
   void twoWorkersAreReplacedOneAtATimeUnderTrafficAndThenPutBack() throws Exception {
-    String released = System.getProperty("released.jar");
-    Path old = Path.of(released == null ? Tools.missing("-Dreleased.jar is not set") : released);
+    Path old = Program.releasedJar();
     try (var rig = new Rig()) {
       rig.useJar(old);
       var workers = new ArrayList<>(List.of(rig.worker("a"), rig.worker("b")));

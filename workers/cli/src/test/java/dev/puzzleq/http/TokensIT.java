@@ -15,10 +15,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -126,6 +128,28 @@ class TokensIT {
 
   private static int jobsSent() {
     return KAFKA.tail(KAFKA.topics.requests("wallgrid")).all().size();
+  }
+
+  @Test
+  @Tag("ci")
+  void aWorkerOfTheLastReleaseChangesNothingForAReadTokenEither(@TempDir Path folder)
+      throws Exception {
+    Path tokens = Files.writeString(folder.resolve("tokens"), TOKENS);
+    try (var kafka = new Deployment()) {
+      String[] worker = kafka.arguments("worker", "--puzzles=wallgrid");
+      kafka
+          .closing(new Program(Program.puzzleq(Program.releasedJar(), 256, worker), Map.of()))
+          .awaitLog("ready for jobs");
+      String[] gateway =
+          kafka.arguments("gateway", "--http-port=0", "--timeout=180", "--token-file=" + tokens);
+      var mixed = new Caller(kafka.closing(Program.start(gateway)));
+      mixed.awaitReady();
+
+      assertThat(Stream.of("viewer", "owner"))
+          .extracting(
+              token -> mixed.post(GRIDS + "hall", Json.quoted(CREATE), as(token)).statusCode())
+          .containsExactly(422, 200);
+    }
   }
 
   /** The writer's success shows that each request is one that would have run. */

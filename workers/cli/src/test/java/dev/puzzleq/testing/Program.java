@@ -68,6 +68,11 @@ public final class Program implements AutoCloseable {
         .toList();
   }
 
+  public static Path releasedJar() {
+    String jar = System.getProperty("released.jar");
+    return Path.of(jar == null ? Tools.missing("-Dreleased.jar is not set") : jar);
+  }
+
   public static Program start(String... arguments) {
     return new Program(puzzleq(arguments), Map.of());
   }

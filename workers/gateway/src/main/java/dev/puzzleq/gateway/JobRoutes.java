@@ -90,6 +90,8 @@ record JobRoutes(
       if (!access.mayChange(key)) {
         // Only the worker knows whether a request would change anything.
         headers.put(HeaderNames.READ_ONLY, new byte[0]);
+        // That header voids this one. A worker too old to know it refuses an empty key instead.
+        headers.put(HeaderNames.IDEMPOTENCY_KEY, new byte[0]);
       }
       return Upload.read(request, transfers, admission)
           .thenCompose(body -> send(target.puzzle(), key, body, headers))

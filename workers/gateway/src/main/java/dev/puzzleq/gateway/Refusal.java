@@ -8,6 +8,8 @@ import dev.puzzleq.contracts.Limits;
 import dev.puzzleq.contracts.internal.Failures;
 import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.contracts.wire.Envelope;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.jspecify.annotations.Nullable;
 
 /** An error that the gateway itself answers with. It has no stack trace: refusals are routine. */
@@ -40,6 +42,11 @@ final class Refusal extends RuntimeException {
   static Refusal ofFollowing(@Nullable Throwable failure) {
     if (failure == null) {
       return hungUp();
+    }
+    if (Failures.has(failure, AuthorizationException.class)
+        || Failures.has(failure, AuthenticationException.class)) {
+      return of(
+          ErrorCode.INTERNAL, "Kafka denies the gateway access: " + Failures.describe(failure));
     }
     return Failures.find(failure, JobFailedException.class)
         .map(JobFailedException::error)

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.junit.jupiter.api.Test;
 
 class StreamsTest {
@@ -63,6 +64,10 @@ class StreamsTest {
       Answer answer = early.wire.read();
       assertThat(answer.outcome()).isEqualTo("503 UNAVAILABLE");
       assertThat(answer.message()).contains("no worker");
+
+      Open denied = ask(rig);
+      denied.follower.ended().completeExceptionally(new TopicAuthorizationException("events"));
+      assertThat(denied.wire.read().outcome()).isEqualTo("500 INTERNAL");
 
       Open late = follow(rig);
       late.follower.ended().completeExceptionally(new IllegalStateException("denied"));

@@ -147,7 +147,7 @@ public final class Job {
       }
     }
     Header key = hasHeaders ? record.headers().lastHeader(HeaderNames.IDEMPOTENCY_KEY) : null;
-    int keyBytes = key == null ? 1 : size(key.value());
+    int keyBytes = key == null || isReadOnly() ? 1 : size(key.value());
     if (keyBytes == 0 || keyBytes > Limits.IDEMPOTENCY_KEY_BYTES) {
       throw new Rejection(
           ErrorCode.INVALID_REQUEST,
