@@ -103,10 +103,15 @@ class ComposeIT {
 
   @Test
   @Tag("ci")
-  void theGatewayAnswersAndIsPublishedOnLoopbackOnly() throws Exception {
+  void theGatewayServesThePageAndItsCallsAndIsPublishedOnLoopbackOnly() throws Exception {
     compose("up", "--build", "--wait");
+    String origin = "http://127.0.0.1:" + gatewayPort;
+    var home = HttpRequest.newBuilder(URI.create(origin + "/")).build();
+    var page = HttpClient.newHttpClient().send(home, HttpResponse.BodyHandlers.ofString());
+    assertThat(page.body()).contains("<canvas");
     var job =
-        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + gatewayPort + "/v1/wallgrid/g"))
+        HttpRequest.newBuilder(URI.create(origin + "/v1/wallgrid/g"))
+            .header("Origin", origin)
             .POST(HttpRequest.BodyPublishers.ofString(Json.quoted("{'op':'create','n':5}")));
 
     var reply = HttpClient.newHttpClient().send(job.build(), HttpResponse.BodyHandlers.ofString());
