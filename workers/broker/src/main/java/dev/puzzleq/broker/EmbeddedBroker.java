@@ -94,6 +94,7 @@ public final class EmbeddedBroker implements AutoCloseable {
     config.put("transaction.state.log.min.isr", "1");
     config.put("transaction.state.log.num.partitions", "1");
     config.put("group.initial.rebalance.delay.ms", "0");
+    config.put("controller.quorum.append.linger.ms", "0");
     config.put("controlled.shutdown.enable", "false");
     config.put("broker.heartbeat.interval.ms", "500");
     // With no other node to take over, a pause must not cost the partitions their leader.

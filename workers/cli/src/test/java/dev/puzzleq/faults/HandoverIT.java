@@ -37,13 +37,16 @@ class HandoverIT {
       throws IOException {
     Program victim = rig.worker(instanceId, Rig.clientProperties("transaction.timeout.ms=900000"));
     rig.learnName(victim);
-    rig.worker("b");
+    Program survivor = rig.worker("b");
     rig.awaitSharing(2);
     rig.startTraffic();
     rig.faults.killInTransaction(victim);
     rig.awaitSharing(1);
     rig.awaitProgress();
     rig.checkGuarantees();
+    assertThat(survivor.err())
+        .containsPattern(
+            "the job at \\S+wallgrid.requests-\\d@\\d+ \\(key \\S+, trace id \\S+\\) waited \\d+ ms: \\d{4,} ms for a rebalance");
   }
 
   @Test

@@ -62,8 +62,10 @@ public final class SubmitCommand implements Callable<Integer> {
     Topics topics = kafka.topics();
     kafka.settings();
     kafka.useBroker(parts.add(KafkaOptions.checked(EmbeddedBroker::start)).bootstrapServers());
-    parts.add(
+    Worker worker =
         Worker.start(
-            WorkerSettings.of(kafka.settings(), topics).withPartitions(1), Puzzles.all(), null));
+            WorkerSettings.of(kafka.settings(), topics).withPartitions(1), Puzzles.all(), null);
+    // Leaving the groups in good order takes over a second, and they end with the broker anyway.
+    parts.add(() -> new Thread(worker::close).start());
   }
 }

@@ -66,8 +66,9 @@ public record AdminCluster(Admin admin) implements Cluster {
   private static TopicInfo info(TopicDescription topic, Map<String, String> settings) {
     int replicas =
         topic.partitions().stream().mapToInt(each -> each.replicas().size()).min().orElse(0);
-    return new TopicInfo(
-        topic.name(), topic.topicId(), topic.partitions().size(), replicas, settings);
+    List<Integer> leaders =
+        topic.partitions().stream().map(it -> it.leader() == null ? -1 : it.leader().id()).toList();
+    return new TopicInfo(topic.name(), topic.topicId(), leaders, replicas, settings);
   }
 
   /** Empty if an ACL hides the settings. */

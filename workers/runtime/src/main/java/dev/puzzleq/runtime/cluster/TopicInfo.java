@@ -11,11 +11,12 @@ import org.apache.kafka.common.config.TopicConfig;
 /**
  * A topic as the cluster describes it.
  *
+ * @param leaders the broker's id for each partition, or -1 where there is none
  * @param replicas of the partition that has fewest
  * @param config empty if an ACL forbids reading it
  */
 public record TopicInfo(
-    String name, Uuid id, int partitions, int replicas, Map<String, String> config) {
+    String name, Uuid id, List<Integer> leaders, int replicas, Map<String, String> config) {
   /** The largest record that a worker sends, and the largest that its own topics take. */
   public static final int MAX_RECORD_BYTES = 2 * 1024 * 1024;
 
@@ -41,8 +42,12 @@ public record TopicInfo(
         : Optional.empty();
   }
 
+  public int partitions() {
+    return leaders.size();
+  }
+
   public List<TopicPartition> allPartitions() {
-    return IntStream.range(0, partitions).mapToObj(i -> new TopicPartition(name, i)).toList();
+    return IntStream.range(0, partitions()).mapToObj(i -> new TopicPartition(name, i)).toList();
   }
 
   public long number(String setting, long otherwise) {

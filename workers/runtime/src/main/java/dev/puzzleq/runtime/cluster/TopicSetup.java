@@ -1,9 +1,12 @@
 package dev.puzzleq.runtime.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.puzzleq.contracts.internal.Failures;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,8 +39,6 @@ public record TopicSetup(Admin admin, int partitions, Optional<Short> replicatio
   private static final Logger LOG = LoggerFactory.getLogger(TopicSetup.class);
 
   private record Replication(short factor, long inSync) {}
-
-  private record Creation(TopicPlan plan, NewTopic topic, KafkaFuture<Void> outcome) {}
 
   /** Returns the names of the topics that it created. */
   public List<String> createAndCheck(List<TopicPlan> plans) {
@@ -75,7 +76,7 @@ public record TopicSetup(Admin admin, int partitions, Optional<Short> replicatio
       return List.of();
     }
     Replication replication = replication(missing.get());
-    var creations = new ArrayList<Creation>();
+    var wanted = new LinkedHashMap<TopicPlan, NewTopic>();
     int requestPartitions = partitions;
     for (TopicPlan plan : plans) {
       // A puzzle's state and events follow its requests in the list, and have as many partitions.
@@ -90,15 +91,20 @@ public record TopicSetup(Admin admin, int partitions, Optional<Short> replicatio
               case DEAD_LETTERS -> 1;
               case REQUESTS, RESPONSES -> partitions;
             };
-        NewTopic topic = newTopic(plan, count, replication);
-        creations.add(new Creation(plan, topic, admin.createTopics(List.of(topic)).all()));
+        wanted.put(plan, newTopic(plan, count, replication));
       }
     }
     var allowed = new HashMap<TopicPlan.Role, Map<String, String>>();
-    return creations.stream()
-        .filter(it -> finish(it, allowed))
-        .map(it -> it.plan().name())
-        .toList();
+    // In one request, since the cluster takes a connection's requests one after another.
+    Map<String, KafkaFuture<Void>> outcomes = admin.createTopics(wanted.values()).values();
+    var created = new ArrayList<String>();
+    wanted.forEach(
+        (plan, topic) -> {
+          if (finish(plan, topic, requireNonNull(outcomes.get(plan.name())), allowed)) {
+            created.add(plan.name());
+          }
+        });
+    return created;
   }
 
   /** For a worker that may not create topics. */
@@ -195,11 +201,13 @@ public record TopicSetup(Admin admin, int partitions, Optional<Short> replicatio
   }
 
   /** Returns false if another worker was faster. */
-  private boolean finish(Creation creation, Map<TopicPlan.Role, Map<String, String>> allowed) {
-    TopicPlan plan = creation.plan();
-    NewTopic topic = creation.topic();
+  private boolean finish(
+      TopicPlan plan,
+      NewTopic topic,
+      KafkaFuture<Void> outcome,
+      Map<TopicPlan.Role, Map<String, String>> allowed) {
     try {
-      if (refusal(creation.outcome()).isPresent()) {
+      if (refusal(outcome).isPresent()) {
         topic.configs(allowed.computeIfAbsent(plan.role(), role -> allowedSettings(plan, topic)));
         Optional<String> why = refusal(admin.createTopics(List.of(topic)).all());
         if (why.isPresent()) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
@@ -34,6 +35,11 @@ public final class Output {
 
   public boolean endsInAForward() {
     return lastKind.equals(FORWARD);
+  }
+
+  /** Of those that have not been handed over. */
+  public Optional<ProducerRecord<byte[], byte[]>> first() {
+    return records.stream().findFirst();
   }
 
   /** Hands over the records that have not been handed over yet. The tally stays. */

@@ -4,9 +4,12 @@ import dev.puzzleq.runtime.cluster.OffsetStamp;
 import dev.puzzleq.runtime.reply.TopicFacts;
 import dev.puzzleq.runtime.state.Home;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -24,6 +27,8 @@ final class Batch {
     /** The commit was asked for, and no answer came. */
     UNKNOWN
   }
+
+  private static final int LAST_TURN = Integer.MAX_VALUE;
 
   private static final long LONGEST_NANOS = Duration.ofMillis(200).toNanos();
 
@@ -139,20 +144,8 @@ final class Batch {
     long rewriting = members.stream().filter(Lane::isRewriting).count();
     long part = Math.min(limit.bytes(), wiring.batchBytes()) / 2 / Math.max(1, rewriting);
     bytes += part * rewriting;
-    boolean small = members.size() == 1 && !transactions.hasBegun();
-    for (Lane lane : members) {
-      Optional<Home> home = lane.home();
-      home.ifPresent(it -> it.send(transactions::send, requests.id(), lane.nextOffset(), part));
-      offsets.put(lane.partition(), stamp.on(lane.nextOffset()));
-      if (small) {
-        transactions.flushIfSeveralLeaders();
-      }
-      home.ifPresent(it -> it.sendEvents(this::send));
-      if (small) {
-        transactions.flushIfSeveralLeaders();
-      }
-      sendOutput(lane);
-    }
+    send(members, part);
+    members.forEach(lane -> offsets.put(lane.partition(), stamp.on(lane.nextOffset())));
     transactions.prepare(offsets, wiring.consumer().groupMetadata());
     Home.checkSent(Lanes.homesOf(members), afterFailure, wiring.cluster());
     outcome = Ending.UNKNOWN;
@@ -161,6 +154,52 @@ final class Batch {
     long nanos = wiring.clock().getAsLong() - start;
     wiring.meters().committed(members, nanos);
     limit.committed(bytes, Duration.ofNanos(nanosSending + nanos));
+  }
+
+  /**
+   * Each leader adds its partitions to the transaction, and of two that do so at once, one is put
+   * off for 20 ms. So a small batch is sent to one leader at a time. The replies go last, since
+   * only a failure after the offsets can be blamed on a reply topic alone.
+   */
+  private void send(List<Lane> members, long rewriteBytes) {
+    boolean small = !transactions.hasBegun();
+    int last =
+        members.stream()
+            .flatMap(lane -> lane.output().first().stream())
+            .findFirst()
+            .map(facts::leaderOf)
+            .orElse(-1);
+    var turns = new TreeMap<Integer, List<Runnable>>(Map.of(LAST_TURN, new ArrayList<>()));
+    Function<TopicPartition, List<Runnable>> turnOf =
+        to -> {
+          int leader = facts.leaderOf(to.topic(), to.partition());
+          return turns.computeIfAbsent(
+              small && leader != last ? leader : LAST_TURN, unused -> new ArrayList<>());
+        };
+    for (Lane lane : members) {
+      lane.home()
+          .ifPresent(
+              home -> {
+                turnOf
+                    .apply(home.partition())
+                    .add(
+                        () ->
+                            home.send(
+                                transactions::send,
+                                requests.id(),
+                                lane.nextOffset(),
+                                rewriteBytes));
+                turnOf.apply(home.eventsPartition()).add(() -> home.sendEvents(this::send));
+              });
+    }
+    turns.forEach(
+        (leader, sends) -> {
+          sends.forEach(Runnable::run);
+          if (leader != LAST_TURN) {
+            transactions.flush();
+          }
+        });
+    members.forEach(this::sendOutput);
   }
 
   /** Drops the producer and undoes the batch. */

@@ -17,7 +17,6 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -66,21 +65,10 @@ final class Transactions {
     }
   }
 
-  /**
-   * Waits for the records sent so far, if the next ones may go to another broker. Each leader adds
-   * its partitions to the transaction, and of two that do so at once, one is put off for 20 ms.
-   */
-  void flushIfSeveralLeaders() {
-    Sends open = sends;
-    if (open != null) {
-      call(
-          producer -> {
-            var partitions =
-                open.topicNames().stream().flatMap(to -> producer.partitionsFor(to).stream());
-            if (partitions.map(PartitionInfo::leader).distinct().count() > 1) {
-              producer.flush();
-            }
-          });
+  /** Waits for the records sent so far. */
+  void flush() {
+    if (sends != null) {
+      call(Producer::flush);
     }
   }
 

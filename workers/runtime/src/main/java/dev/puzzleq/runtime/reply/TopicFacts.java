@@ -15,10 +15,12 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongSupplier;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -89,6 +91,25 @@ public final class TopicFacts {
     }
     wanted.add(topic);
     return null;
+  }
+
+  /** As last heard, so good only for saving time. -1 if it is not known. */
+  public int leaderOf(String topic, int partition) {
+    return facts.get(topic) instanceof Found found && partition < found.info().partitions()
+        ? found.info().leaders().get(partition)
+        : -1;
+  }
+
+  /** A record with no partition has a key, by which the producer picks one. */
+  public int leaderOf(ProducerRecord<byte[], byte[]> record) {
+    if (record.partition() != null) {
+      return leaderOf(record.topic(), record.partition());
+    }
+    return facts.get(record.topic()) instanceof Found found
+        ? leaderOf(
+            record.topic(),
+            Utils.toPositive(Utils.murmur2(record.key())) % found.info().partitions())
+        : -1;
   }
 
   /** Notes that a reply goes to this topic, which keeps its fact in the cache. */

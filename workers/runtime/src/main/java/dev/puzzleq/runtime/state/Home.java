@@ -69,7 +69,7 @@ public final class Home {
   private final Limits limits;
   private final int requestPartition;
   private final TopicPartition partition;
-  private final String eventsTopic;
+  private final TopicPartition eventsPartition;
   private final InstantSource calendar;
   private final LongSupplier nanos;
   private final Events events = new Events();
@@ -114,7 +114,7 @@ public final class Home {
     this.calendar = calendar;
     this.nanos = nanos;
     partition = new TopicPartition(topic.name(), requestPartition % topic.homes());
-    eventsTopic = topic.topics().events(topic.puzzle());
+    eventsPartition = new TopicPartition(topic.topics().events(topic.puzzle()), requestPartition);
     clear();
   }
 
@@ -137,6 +137,11 @@ public final class Home {
   /** Of the state topic. */
   public TopicPartition partition() {
     return partition;
+  }
+
+  /** It has the home's number, so adding partitions moves no key's events. */
+  public TopicPartition eventsPartition() {
+    return eventsPartition;
   }
 
   public long knownTo() {
@@ -303,7 +308,7 @@ public final class Home {
       Outcome outcome,
       ToIntFunction<String> maxBytes) {
     int maxRecordBytes = maxBytes.applyAsInt(partition.topic());
-    int maxEventBytes = maxBytes.applyAsInt(eventsTopic);
+    int maxEventBytes = maxBytes.applyAsInt(eventsPartition.topic());
     Event event = entries.event();
     long previous = entries.previousVersion();
     if (event != null) {
@@ -398,11 +403,11 @@ public final class Home {
     sent = new Sent(records.get(0), records.get(records.size() - 1), next);
   }
 
-  /** They go to the home's partition, so adding partitions moves no key's events. */
   public void sendEvents(Consumer<ProducerRecord<byte[], byte[]>> transaction) {
     events.write(
         (key, value) ->
-            transaction.accept(new ProducerRecord<>(eventsTopic, requestPartition, key, value)));
+            transaction.accept(
+                new ProducerRecord<>(eventsPartition.topic(), requestPartition, key, value)));
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.puzzleq.runtime.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.Uuid;
 import org.junit.jupiter.api.Test;
@@ -20,7 +21,8 @@ class TopicPlanTest {
   @Test
   void aTopicWithNoIdIsRefused() {
     assertThatThrownBy(
-            () -> STATE.check(new TopicInfo("state", Uuid.ZERO_UUID, 1, 1, STATE.config())))
+            () ->
+                STATE.check(new TopicInfo("state", Uuid.ZERO_UUID, List.of(0), 1, STATE.config())))
         .isInstanceOf(CannotRun.class)
         .hasMessageContaining("no id");
   }
@@ -36,7 +38,8 @@ class TopicPlanTest {
   })
   void tooFewReplicasAreNamed(int brokers, int replicas, String inSync, String advice) {
     var topic =
-        new TopicInfo("t", Uuid.ONE_UUID, 1, replicas, Map.of("min.insync.replicas", inSync));
+        new TopicInfo(
+            "t", Uuid.ONE_UUID, List.of(0), replicas, Map.of("min.insync.replicas", inSync));
     assertThat(topic.replicationAdvice(brokers).isPresent()).isEqualTo(!advice.isEmpty());
     assertThat(topic.replicationAdvice(brokers).orElse("")).contains(advice);
   }

@@ -17,6 +17,7 @@ import java.util.concurrent.Future;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -115,7 +116,9 @@ final class FakeCluster implements Cluster {
     return new TopicInfo(
         topic,
         id,
-        kafka.fewerPartitions.getOrDefault(topic, FakeKafka.PARTITIONS),
+        IntStream.range(0, kafka.fewerPartitions.getOrDefault(topic, FakeKafka.PARTITIONS))
+            .mapToObj(number -> kafka.leaders.applyAsInt(new TopicPartition(topic, number)))
+            .toList(),
         1,
         kafka.configs.getOrDefault(topic, Map.of()));
   }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -85,6 +86,8 @@ final class FakeKafka {
   long brokerAheadMillis;
 
   long workersAheadMillis;
+
+  ToIntFunction<TopicPartition> leaders = partition -> 0;
 
   /** The same for the leader of each partition number, on top of the broker's. */
   final long[] leaderAheadMillis = new long[PARTITIONS];
