@@ -31,16 +31,21 @@ public final class ProgressWatch {
   /** A group's offset that is below its partition's end. */
   private record Stall(TopicPartition partition, long offset, boolean blocked) {}
 
+  private record Look(Map<TopicPartition, Long> ends, List<Stall> stalls) {}
+
   private final Cluster cluster;
   private final Topics topics;
   private final String queue;
   private final LongSupplier clock;
-  private final Question<List<Stall>> question;
+  private final Question<Look> question;
 
   /** How long each has been seen for. */
   private volatile Map<Stall, Duration> stalls = Map.of();
 
   private long lookedAt;
+
+  /** The partitions' ends at the last look, if the group had reached them all. */
+  private Map<TopicPartition, Long> reached = Map.of();
 
   public ProgressWatch(Cluster cluster, Topics topics, String queue, LongSupplier clock) {
     this.cluster = cluster;
@@ -65,11 +70,16 @@ public final class ProgressWatch {
   }
 
   /** The ends come first, or a job that came between two answers would look held back. */
-  private CompletableFuture<List<Stall>> ask() {
+  private CompletableFuture<Look> ask() {
+    Map<TopicPartition, Long> before = reached;
     return cluster
         .describeLater(topics.requests(queue))
         .thenCompose(topic -> cluster.offsetsOf(Cluster.Mark.HIGH_WATERMARK, topic.allPartitions()))
-        .thenCompose(this::askWhatIsBelow);
+        .thenCompose(
+            ends ->
+                ends.equals(before)
+                    ? CompletableFuture.completedFuture(new Look(ends, List.of()))
+                    : askWhatIsBelow(ends).thenApply(found -> new Look(ends, found)));
   }
 
   private CompletableFuture<List<Stall>> askWhatIsBelow(Map<TopicPartition, Long> ends) {
@@ -90,7 +100,9 @@ public final class ProgressWatch {
             });
   }
 
-  private void receive(List<Stall> found) {
+  private void receive(Look look) {
+    List<Stall> found = look.stalls();
+    reached = found.isEmpty() ? look.ends() : Map.of();
     question.waitFor(ASK_EVERY);
     long now = clock.getAsLong();
     var lasting = new HashMap<Stall, Duration>();

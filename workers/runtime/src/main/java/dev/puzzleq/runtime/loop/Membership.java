@@ -109,9 +109,14 @@ final class Membership implements ConsumerRebalanceListener {
     String self = wiring.consumer().groupMetadata().memberId();
     Set<TopicPartition> ours = Set.copyOf(lanes.partitions());
     return group()
-        .thenCombine(
-            wiring.cluster().describeLater(wiring.requests()),
-            (group, topic) -> new View(!group.stable(), group.hasDealtOut(topic, self, ours)));
+        .thenCompose(
+            group ->
+                group.stable()
+                    ? wiring
+                        .cluster()
+                        .describeLater(wiring.requests())
+                        .thenApply(topic -> new View(false, group.hasDealtOut(topic, self, ours)))
+                    : CompletableFuture.completedFuture(new View(true, false)));
   }
 
   private void receive(View seen) {
@@ -121,6 +126,11 @@ final class Membership implements ConsumerRebalanceListener {
     } else if (now - reportAt >= 0) {
       reportAt = now + Duration.ofMinutes(1).toNanos();
       LOG.info("waiting for a rebalance, which needs every member of the group");
+    }
+    if (seen.rebalancing()) {
+      // Partitions that were given up have no owner until all have rejoined. The consumer alone
+      // would hear of that only with its next heartbeat.
+      wiring.consumer().enforceRebalance("the group is rebalancing");
     }
     if (seen.dealtOut()) {
       stable = true;
