@@ -21,7 +21,7 @@ public final class Benchmarks {
       all.put("stateless-baseline", Throughput::statelessBesideBaseline);
       all.put("wallgrid-baseline", Throughput::wallgridBesideBaseline);
       all.put("slow-baseline", SlowJobs::besideBaseline);
-      all.put("idle-baseline", SlowJobs::idleBesideBaseline);
+
       all.put("start-baseline", unused -> Starts.run());
     }
     all.put("idempotency", Throughput::idempotency);
@@ -33,13 +33,14 @@ public final class Benchmarks {
     all.put("restore", Restoring::run);
     all.put("recovery", Recovery::run);
     all.put("join", Joins::run);
+    all.put("idle", Idle::run);
     all.put("micro", unused -> Micro.run());
     List<String> names = List.of(arguments);
     if (!all.keySet().containsAll(names)) {
       refuse(
           "The benchmarks are "
               + String.join(", ", all.keySet())
-              + ". With -Dbaseline.jar there are also stateless-baseline, wallgrid-baseline, slow-baseline, idle-baseline and start-baseline.");
+              + ". With -Dbaseline.jar there are also stateless-baseline, wallgrid-baseline, slow-baseline and start-baseline.");
     }
     for (String jar : new String[] {Bench.WORKER_JAR, Bench.BASELINE_JAR}) {
       if (jar != null && !Files.isRegularFile(Path.of(jar))) {

@@ -30,7 +30,7 @@ final class Joins {
       var longest = new AtomicLong();
       CompletableFuture<Void> load =
           CompletableFuture.runAsync(() -> keepBusy(grids, busy, longest));
-      Bench.pause(Duration.ofSeconds(15));
+      Bench.pause(Duration.ofMinutes(2));
       for (int round = 0; round < Integer.getInteger("rounds", 9); round++) {
         longest.set(0);
         try (Child second = bench.worker()) {

@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.puzzleq.contracts.Ninja;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -18,10 +16,6 @@ final class SlowJobs {
   private static final int JOBS = 60;
   private static final String SLOW = "{\"input\":\"10" + " 1000 1 1 1 L".repeat(10) + "\"}";
   private static final String QUICK = "{\"id\":\"quick\",\"n\":1,\"guards\":[]}";
-  private static final Duration IDLE_FOR = Duration.ofSeconds(20);
-
-  /** About how long the JVM goes on compiling the code that an idle worker runs. */
-  private static final Duration WARM_UP = Duration.ofMinutes(2);
 
   private SlowJobs() {}
 
@@ -70,30 +64,6 @@ final class SlowJobs {
         }
       }
       figures.add(entrant.label() + ", all", 1000 * Bench.secondsSince(start));
-    }
-  }
-
-  /** The processor time of a worker with no jobs, and how soon it then answers one. */
-  static void idleBesideBaseline(Bench bench) {
-    var figures = new Figures();
-    var entrants = new ArrayList<>(enter(bench));
-    entrants.forEach(entrant -> turn(bench, entrant, 0, new Figures()));
-    idle(entrants, WARM_UP, ", % of a core while warming up", figures);
-    for (int round = 0; round < Figures.ROUNDS; round++) {
-      idle(entrants, IDLE_FOR, ", % of a core", figures);
-      entrants.forEach(entrant -> turn(bench, entrant, 0, figures));
-      Collections.reverse(entrants); // the first also pays for waking the broker
-    }
-    figures.print("A worker with no jobs, and its next answer in ms");
-    figures.printRatio("puzzleq, the quick job", "baseline, the quick job");
-  }
-
-  private static void idle(List<Entrant> entrants, Duration time, String name, Figures figures) {
-    List<Duration> before = entrants.stream().map(it -> it.child().processorTime()).toList();
-    Bench.pause(time);
-    for (int i = 0; i < entrants.size(); i++) {
-      Duration used = entrants.get(i).child().processorTime().minus(before.get(i));
-      figures.add(entrants.get(i).label() + name, 100.0 * used.toMillis() / time.toMillis());
     }
   }
 }

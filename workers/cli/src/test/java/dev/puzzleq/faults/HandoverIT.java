@@ -50,6 +50,19 @@ class HandoverIT {
   }
 
   @Test
+  void aNewcomerGetsItsShareWithoutWaitingForItsHeartbeat() throws IOException {
+    rig.worker("a", Rig.clientProperties("max.poll.interval.ms=900000"));
+    rig.startTraffic();
+
+    rig.launch(
+        "b", Rig.clientProperties("heartbeat.interval.ms=600000", "session.timeout.ms=900000"));
+
+    rig.awaitSharing(2);
+    rig.awaitProgress();
+    rig.checkGuarantees();
+  }
+
+  @Test
   void aWorkerWithAnInstanceIdLeavesItsGroupOnSigterm() throws IOException {
     Program leaver = rig.launch("a", Rig.clientProperties("session.timeout.ms=900000"));
     Program stayer = rig.worker("b");

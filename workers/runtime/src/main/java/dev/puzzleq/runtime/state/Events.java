@@ -53,8 +53,8 @@ final class Events {
   private final Map<Bytes, Pending> lastOfKey = new HashMap<>();
   private long bytes;
 
-  void add(byte[] key, Event event, long previous, long version, int maxRecordBytes) {
-    Bytes name = Bytes.wrap(key);
+  void add(Bytes name, Event event, long previous, long version, int maxRecordBytes) {
+    byte[] key = name.get();
     Pending last = lastOfKey.get(name);
     int room = Math.min(SHARED_BYTES, maxRecordBytes - FRAME_BYTES - key.length);
     if (last != null
@@ -72,8 +72,8 @@ final class Events {
   }
 
   /** A follower's snapshot is a read-only job, and its next event must start just there. */
-  void endSharing(byte[] key) {
-    lastOfKey.remove(Bytes.wrap(key));
+  void endSharing(Bytes name) {
+    lastOfKey.remove(name);
   }
 
   /** Hands over each event's record key and value, in order. */

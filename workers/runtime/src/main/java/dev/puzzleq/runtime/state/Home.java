@@ -246,7 +246,7 @@ public final class Home {
       Outcome outcome = solve(job, json, entries, claim);
       R answer = reply.apply(outcome, false);
       if (job.isReadOnly()) {
-        events.endSharing(entries.key());
+        events.endSharing(entries.name());
       } else if (entries.isChanged() || entries.access != Access.READ) {
         keep(entries, claim, outcome, maxBytes);
       }
@@ -328,7 +328,7 @@ public final class Home {
           "is full; delete what you no longer need and retry, or ask the operator to raise the quota");
     }
     if (event != null) {
-      events.add(entries.key(), event, previous, outcome.version(), maxEventBytes);
+      events.add(entries.name(), event, previous, outcome.version(), maxEventBytes);
     }
     if (receipt != null) {
       receipts.add(receipt, entries.access == Access.REPLACE, maxRecordBytes);

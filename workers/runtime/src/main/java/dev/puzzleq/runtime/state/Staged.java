@@ -9,6 +9,7 @@ import dev.puzzleq.runtime.job.Entries;
 import dev.puzzleq.runtime.job.Event;
 import java.util.Arrays;
 import java.util.Objects;
+import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /** One job's view of its key's entries. It ends in {@link #keep} or in {@link #discard}. */
@@ -101,6 +102,11 @@ public final class Staged implements Entries {
     if (!isChanged()) {
       slot.memo = memo; // true of the store's entries, whatever becomes of this job
     }
+  }
+
+  /** The key, with its hash worked out already. */
+  Bytes name() {
+    return slot.name;
   }
 
   boolean isChanged() {

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.puzzleq.contracts.HeaderNames;
 import dev.puzzleq.runtime.cluster.CannotRun;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -15,6 +17,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Batches, offsets and stopping, with one worker on a healthy broker. */
@@ -40,6 +43,24 @@ class LoopTest {
         .forEach(i -> callers.send(Callers.keyAtHomeOn(0), i % 10 == 9 ? "very slow" : "add"));
     sim.checkGuarantees("slow jobs after quick ones");
     assertThat(sim.count("aborts")).isPositive();
+  }
+
+  /** One flush is the commit's own. */
+  @ParameterizedTest
+  @CsvSource({"1,1,1, 1", "1,1,2, 2", "1,2,1, 2", "2,1,1, 2", "1,2,3, 3"})
+  void aSmallBatchGoesToOneLeaderAtATime(int state, int events, int replies, int flushes) {
+    var leaders = Map.of(Simulation.STATE, state, Simulation.EVENTS, events);
+    kafka.leaders = partition -> leaders.getOrDefault(partition.topic(), replies);
+    sim.startReady("a");
+    sim.runUntilLagIsZero();
+    var calls = new ArrayList<String>();
+    kafka.onCall = calls::add;
+
+    sim.waitOf(callers.send(Callers.keyAtHomeOn(0), "add"));
+
+    assertThat(calls.subList(0, calls.indexOf("commitTransaction")))
+        .filteredOn("flush"::equals)
+        .hasSize(flushes);
   }
 
   @Test

@@ -15,9 +15,9 @@ public final class Polygons {
     if (!accepts(diagonals)) {
       throw refusal("diagonals", diagonals);
     }
-    // The root of s(s-3)/2 = N is 1.5 + sqrt(2N + 2.25). This guess is always a little below it,
-    // whichever way the double rounds. Exact integer arithmetic then raises it to the answer.
-    long sides = (long) Math.sqrt(2.0 * diagonals) + 1;
+    // The root of s(s-3)/2 = N is 1.5 + sqrt(2N + 2.25). This rounds up a number a hair below it,
+    // by more than the double can err. Exact arithmetic then seldom has to raise it to the answer.
+    long sides = (long) (Math.sqrt(2.0 * diagonals + 2.25) + 2.499);
     while (sides * (sides - 3) < 2 * diagonals) {
       sides++;
     }
