@@ -1,11 +1,12 @@
 package dev.puzzleq.runtime.loop;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.puzzleq.contracts.JobError;
 import dev.puzzleq.contracts.internal.Printable;
 import dev.puzzleq.runtime.job.Job;
-import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -42,7 +43,7 @@ final class SlowCalls {
   }
 
   private final Wiring wiring;
-  private final int[][] spent = new int[SLOTS][Work.values().length];
+  private final Map<Work, int[]> spent = new EnumMap<>(Work.class);
 
   /** Which tenth of a second since 1970 each slot is about. */
   private final long[] slots = new long[SLOTS];
@@ -52,6 +53,9 @@ final class SlowCalls {
 
   SlowCalls(Wiring wiring) {
     this.wiring = wiring;
+    for (Work work : Work.values()) {
+      spent.put(work, new int[SLOTS]);
+    }
   }
 
   void time(Work work, Runnable doing) {
@@ -62,19 +66,19 @@ final class SlowCalls {
       long to = wiring.calendar().millis();
       for (long at = Math.max(from, to - SLOTS * SLOT_MILLIS); at < to; ) {
         long next = Math.min(to, (at / SLOT_MILLIS + 1) * SLOT_MILLIS);
-        slot(at / SLOT_MILLIS)[work.ordinal()] += (int) (next - at);
+        requireNonNull(spent.get(work))[slot(at / SLOT_MILLIS)] += (int) (next - at);
         at = next;
       }
     }
   }
 
-  private int[] slot(long number) {
+  private int slot(long number) {
     int index = Math.floorMod(number, SLOTS);
     if (slots[index] != number) {
       slots[index] = number;
-      Arrays.fill(spent[index], 0);
+      spent.values().forEach(millis -> millis[index] = 0);
     }
-    return spent[index];
+    return index;
   }
 
   /** For a job that has itself run for long, and so made others wait. */
@@ -111,7 +115,7 @@ final class SlowCalls {
     for (Work work : Work.values()) {
       long millis = 0;
       for (long number = known / SLOT_MILLIS; number <= now / SLOT_MILLIS; number++) {
-        millis += slot(number)[work.ordinal()];
+        millis += requireNonNull(spent.get(work))[slot(number)];
       }
       add(causes, Math.min(millis, rest), work.words);
       rest -= Math.min(millis, rest);
