@@ -27,7 +27,7 @@ import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.admin.TransactionListing;
 import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.common.ClassicGroupState;
+import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
@@ -158,14 +158,14 @@ public record AdminCluster(Admin admin) implements Cluster {
   public CompletableFuture<Group> group(String group) {
     return future(
             requireNonNull(
-                admin.describeClassicGroups(List.of(group)).describedGroups().get(group)))
+                admin.describeConsumerGroups(List.of(group)).describedGroups().get(group)))
         .thenApply(
             found -> {
-              if (found.state() == ClassicGroupState.DEAD) { // how brokers before 4.0 say so
+              if (found.groupState() == GroupState.DEAD) { // how brokers before 4.0 say so
                 throw new GroupIdNotFoundException("there is no group " + group);
               }
               return new Group(
-                  found.state() == ClassicGroupState.STABLE,
+                  found.groupState() == GroupState.STABLE,
                   found.members().stream().map(AdminCluster::member).toList());
             });
   }
