@@ -21,7 +21,6 @@ public final class Benchmarks {
       all.put("stateless-baseline", Throughput::statelessBesideBaseline);
       all.put("wallgrid-baseline", Throughput::wallgridBesideBaseline);
       all.put("slow-baseline", SlowJobs::besideBaseline);
-
       all.put("start-baseline", unused -> Starts.run());
     }
     all.put("idempotency", Throughput::idempotency);

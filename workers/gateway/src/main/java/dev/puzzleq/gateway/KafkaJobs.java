@@ -20,8 +20,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Consumer;
-import org.apache.kafka.common.errors.AuthenticationException;
-import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
@@ -143,8 +141,7 @@ final class KafkaJobs implements Jobs {
     } else if (failure instanceof RecordTooLargeException) {
       return Refusal.of(ErrorCode.LIMIT_EXCEEDED, "Kafka refused the job as too large: " + said);
     }
-    boolean denied =
-        failure instanceof AuthorizationException || failure instanceof AuthenticationException;
+    boolean denied = Refusal.isDenied(failure);
     LOG.warn("a call failed: {}", Failures.describe(failure));
     return Refusal.of(
         ErrorCode.INTERNAL,

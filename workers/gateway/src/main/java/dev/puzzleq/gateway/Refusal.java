@@ -43,8 +43,7 @@ final class Refusal extends RuntimeException {
     if (failure == null) {
       return hungUp();
     }
-    if (Failures.has(failure, AuthorizationException.class)
-        || Failures.has(failure, AuthenticationException.class)) {
+    if (isDenied(failure)) {
       return of(
           ErrorCode.INTERNAL, "Kafka denies the gateway access: " + Failures.describe(failure));
     }
@@ -52,6 +51,12 @@ final class Refusal extends RuntimeException {
         .map(JobFailedException::error)
         .map(error -> new Refusal(statusOf(error.code()), error.code(), error.message()))
         .orElseGet(() -> cannotFollow(Failures.describe(failure)));
+  }
+
+  /** Whether Kafka refused the gateway's login, or an ACL stopped it. */
+  static boolean isDenied(Throwable failure) {
+    return Failures.has(failure, AuthorizationException.class)
+        || Failures.has(failure, AuthenticationException.class);
   }
 
   static Refusal noReply(String cause) {

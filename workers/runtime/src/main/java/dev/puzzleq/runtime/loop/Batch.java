@@ -30,6 +30,9 @@ final class Batch {
 
   private static final int LAST_TURN = Integer.MAX_VALUE;
 
+  /** As many as one job can need. More round trips would cost more than being put off. */
+  private static final int MOST_TURNS = 3;
+
   private static final long LONGEST_NANOS = Duration.ofMillis(200).toNanos();
 
   /** The producer waits for the metadata of each topic that is new to it, one after another. */
@@ -195,7 +198,7 @@ final class Batch {
     turns.forEach(
         (leader, sends) -> {
           sends.forEach(Runnable::run);
-          if (leader != LAST_TURN) {
+          if (leader != LAST_TURN && turns.size() <= MOST_TURNS) {
             transactions.flush();
           }
         });

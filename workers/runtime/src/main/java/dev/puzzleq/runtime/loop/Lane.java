@@ -44,13 +44,10 @@ final class Lane {
   private final @Nullable Home home;
   private final Queue<Job> queue = new ArrayDeque<>();
 
-  /** When it began to wait for its offset, and then to run, in the calendar's milliseconds. */
-  long waitingSince;
+  /** When it was assigned, and when it first ran, in the calendar's milliseconds. */
+  final long assignedAt;
 
-  long runningSince;
-
-  /** Whether it last waited after a commit with no answer, and not because it was new. */
-  boolean wasInDoubt;
+  long startedAt;
 
   private final InstantSource calendar;
 
@@ -79,7 +76,7 @@ final class Lane {
     this.partition = partition;
     this.consumer = wiring.consumer();
     this.calendar = wiring.calendar();
-    this.waitingSince = calendar.millis();
+    this.assignedAt = calendar.millis();
     this.home = home;
     consumer.pause(List.of(partition));
     // A stand-in, or poll() would itself wait for the group's offset and hold up the other lanes.
@@ -111,7 +108,7 @@ final class Lane {
   void restored(long firstJob, boolean skips) {
     move(Phase.RESTORING, Phase.RUNNING);
     groupOffset = skips ? -1 : groupOffset;
-    runningSince = calendar.millis();
+    startedAt = startedAt == 0 ? calendar.millis() : startedAt;
     committed = firstJob;
     seek(firstJob);
   }
@@ -119,10 +116,6 @@ final class Lane {
   /** Commits the lane's part of a batch in memory, or undoes it. */
   void endBatch(Batch.Ending outcome) {
     move(Phase.RUNNING, outcome == Batch.Ending.UNKNOWN ? Phase.WAITING_FOR_OFFSET : Phase.RUNNING);
-    if (!isRunning()) {
-      waitingSince = calendar.millis();
-      wasInDoubt = true;
-    }
     output = new Output();
     oldest = null;
     if (outcome == Batch.Ending.COMMITTED) {

@@ -48,6 +48,7 @@ final class Membership implements ConsumerRebalanceListener {
   private final Question<View> view;
   private boolean joined;
   private boolean stable;
+  private boolean rejoining;
   private boolean inTouch = true;
   private long reportAt;
   private boolean closing;
@@ -127,9 +128,10 @@ final class Membership implements ConsumerRebalanceListener {
       reportAt = now + Duration.ofMinutes(1).toNanos();
       LOG.info("waiting for a rebalance, which needs every member of the group");
     }
-    if (seen.rebalancing()) {
+    if (seen.rebalancing() && !rejoining) {
       // Partitions that were given up have no owner until all have rejoined. The consumer alone
-      // would hear of that only with its next heartbeat.
+      // would hear of that only with its next heartbeat. Asking again could start a new rebalance.
+      rejoining = true;
       wiring.consumer().enforceRebalance("the group is rebalancing");
     }
     if (seen.dealtOut()) {
@@ -146,6 +148,7 @@ final class Membership implements ConsumerRebalanceListener {
   @Override
   public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
     lanes.add(partitions);
+    rejoining = false;
     view.cancel();
     view.waitFor(Duration.ZERO);
     reportAt = wiring.clock().getAsLong() + PATIENCE.toNanos();

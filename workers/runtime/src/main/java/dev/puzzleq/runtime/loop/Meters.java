@@ -62,7 +62,6 @@ public final class Meters {
     commits = histogram("commit", "Time to send and commit a transaction");
     waits = histogram("wait", "Time from a job's timestamp to its start");
     solves = histogram("solve", "Time to read, solve and encode a job");
-
     gauge(
         "lag",
         "Offsets still to be run on the assigned partitions",

@@ -30,10 +30,10 @@ final class SlowCalls {
   private static final int SLOTS = 1200;
 
   enum Work {
-    JOBS("other jobs"),
+    JOBS("for other jobs"),
     /** Failed ones too, and the new producer after each. */
-    COMMITS("commits"),
-    RESTORES("restores of other partitions");
+    COMMITS("for commits"),
+    RESTORES("for restores");
 
     private final String words;
 
@@ -93,24 +93,21 @@ final class SlowCalls {
   /** For the lane's oldest job in a batch that has just committed. */
   void committed(Lane lane, Job job) {
     long now = wiring.calendar().millis();
-    long arrived = job.record.timestamp();
+    long arrived = job.timestamp();
     if (now - arrived < SLOW_MILLIS
         || Math.abs(now - loggedAt.getOrDefault(lane.partition(), 0L)) < LOG_EVERY_MILLIS) {
       return;
     }
     loggedAt.put(lane.partition(), now);
-    long assigned = Math.max(arrived, lane.waitingSince);
-    long running = Math.max(assigned, lane.runningSince);
+    long inLane = Math.max(arrived, job.record.timestamp());
+    long assigned = Math.max(inLane, lane.assignedAt);
+    long running = Math.max(assigned, lane.startedAt);
     var causes = new StringJoiner(", ");
-    add(
-        causes,
-        assigned - arrived,
-        lane.wasInDoubt
-            ? "a commit that got no answer"
-            : "a rebalance to give this worker its partition");
-    add(causes, running - assigned, "its partition's restore");
+    add(causes, inLane - arrived, "before it was forwarded");
+    add(causes, assigned - inLane, "before a rebalance gave this worker its partition");
+    add(causes, running - assigned, "for its partition's restore");
     long known = Math.max(running, now - (SLOTS - 1) * SLOT_MILLIS);
-    add(causes, known - running, "causes that are too long ago to tell");
+    add(causes, known - running, "too long ago to tell why");
     long rest = now - known;
     for (Work work : Work.values()) {
       long millis = 0;
@@ -120,26 +117,28 @@ final class SlowCalls {
       add(causes, Math.min(millis, rest), work.words);
       rest -= Math.min(millis, rest);
     }
-    add(causes, rest, "Kafka to deliver it");
-    LOG.info("{} waited {} ms: {}", describe(job), now - arrived, causes);
+    add(causes, rest, "for Kafka");
+    String clock = job.hasBrokersTimestamp() ? "" : " by its producer's timestamp";
+    LOG.info("{} waited {} ms{}: {}", describe(job), now - arrived, clock, causes);
   }
 
   /** A shorter wait is within the slots' error. */
   private static void add(StringJoiner causes, long millis, String cause) {
     if (millis >= SLOT_MILLIS) {
-      causes.add(millis + " ms for " + cause);
+      causes.add(millis + " ms " + cause);
     }
   }
 
   private String describe(Job job) {
     JobError.Source source = job.source(wiring.ids().topics().requests(wiring.handler().name()));
     byte[] key = job.key();
-    return "the job at %s-%d@%d (%s, trace id %s)"
+    return "the job at %s-%d@%d (%s, trace id %s%s)"
         .formatted(
             source.topic(),
             source.partition(),
             source.offset(),
             key == null ? "no key" : "key " + Printable.quote(new String(key, UTF_8)),
-            job.traceId().orElse("none"));
+            job.traceId().orElse("none"),
+            job.wasForwarded() ? ", forwarded to " + job.place() : "");
   }
 }

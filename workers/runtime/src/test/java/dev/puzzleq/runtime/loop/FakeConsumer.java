@@ -37,6 +37,7 @@ final class FakeConsumer extends MockConsumer<byte[], byte[]> {
 
   String memberId = "";
   long longestGap;
+  int askedToRejoin;
   boolean fenced;
 
   private final FakeKafka kafka;
@@ -142,6 +143,11 @@ final class FakeConsumer extends MockConsumer<byte[], byte[]> {
       positions.put(partition, at + 1);
       next.put(partition, new OffsetAndMetadata(at + 1));
     }
+  }
+
+  @Override
+  public void enforceRebalance(String reason) {
+    askedToRejoin++;
   }
 
   private void keepUpWithGroup() {

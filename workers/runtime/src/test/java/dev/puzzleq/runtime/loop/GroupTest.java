@@ -42,6 +42,16 @@ class GroupTest {
     assertThat(newcomer.consumer().owned()).isNotEmpty();
   }
 
+  /** A second request could come as the rebalance ends, and start another. */
+  @Test
+  void aNewcomerAsksToRejoinOnceForARebalance() {
+    sim.startReady("a");
+    Simulation.Member newcomer = sim.start("b");
+    IntStream.range(0, 100).forEach(i -> sim.step(newcomer));
+
+    assertThat(newcomer.consumer().askedToRejoin).isOne();
+  }
+
   @Test
   void aSpareWorkerIsReady() {
     List.of("a", "b", "c").forEach(sim::startReady);

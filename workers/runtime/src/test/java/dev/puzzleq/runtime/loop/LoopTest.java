@@ -50,6 +50,7 @@ class LoopTest {
   @CsvSource({"1,1,1, 1", "1,1,2, 2", "1,2,1, 2", "2,1,1, 2", "1,2,3, 3"})
   void aSmallBatchGoesToOneLeaderAtATime(int state, int events, int replies, int flushes) {
     var leaders = Map.of(Simulation.STATE, state, Simulation.EVENTS, events);
+    sim.batchBytes = 1 << 20; // so that a job or two are not sent early
     kafka.leaders = partition -> leaders.getOrDefault(partition.topic(), replies);
     sim.startReady("a");
     sim.runUntilLagIsZero();
@@ -61,6 +62,21 @@ class LoopTest {
     assertThat(calls.subList(0, calls.indexOf("commitTransaction")))
         .filteredOn("flush"::equals)
         .hasSize(flushes);
+  }
+
+  @Test
+  void aBatchForManyLeadersGoesToAllAtOnce() {
+    sim.batchBytes = 1 << 20; // so that a job or two are not sent early
+    kafka.leaders = TopicPartition::hashCode;
+    sim.startReady("a");
+    sim.runUntilLagIsZero();
+    var calls = new ArrayList<String>();
+    kafka.onCall = calls::add;
+
+    IntStream.range(0, 2).forEach(home -> callers.send(Callers.keyAtHomeOn(home), "add"));
+    sim.runUntilLagIsZero();
+
+    assertThat(calls.subList(0, calls.indexOf("commitTransaction"))).containsOnlyOnce("flush");
   }
 
   @Test

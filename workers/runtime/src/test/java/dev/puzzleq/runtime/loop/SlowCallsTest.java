@@ -7,6 +7,7 @@ import dev.puzzleq.contracts.HeaderNames;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -57,7 +58,7 @@ class SlowCallsTest {
     sim.kafka.pass(Duration.ofSeconds(2));
 
     assertExplainedBy(
-        job, "6\\d{3} ms for a rebalance [^,]*, 2\\d{3} ms for its partition's restore");
+        job, "6\\d{3} ms before a rebalance [^,]*, 2\\d{3} ms for its partition's restore");
   }
 
   @Test
@@ -80,7 +81,51 @@ class SlowCallsTest {
           throw new TimeoutException();
         });
 
-    assertExplainedBy(call(), "3\\d{3} ms for a commit that got no answer.*");
+    assertExplainedBy(call(), "3\\d{3} ms for commits.*");
+  }
+
+  @Test
+  void aBacklogIsNotBlamedOnOneFailedCommit() {
+    sim.startReady("a");
+    sim.runUntilLagIsZero();
+    IntStream.range(0, 40).forEach(i -> sim.callers.send(key, "slow"));
+    long from = sim.kafka.now;
+    sim.runUntil("8 s have passed", () -> sim.kafka.now - from > Duration.ofSeconds(8).toNanos());
+    sim.kafka.once(
+        "commitTransaction",
+        () -> {
+          throw new TimeoutException();
+        });
+    sim.runUntilLagIsZero();
+
+    assertThat(log.lines)
+        .filteredOn(line -> line.contains(" waited "))
+        .hasSizeGreaterThan(1)
+        .allMatch(line -> line.matches(".* ms: \\d{4,} ms for other jobs.*"));
+  }
+
+  @Test
+  void aForwardedJobIsTimedFromItsFirstPartition() {
+    int stray =
+        IntStream.iterate(1, it -> it + 3)
+            .filter(it -> Callers.homeOf(it) == 0)
+            .findFirst()
+            .orElseThrow();
+    sim.startReady("a");
+    sim.runUntilLagIsZero();
+    Callers.Sent job =
+        sim.callers.send(
+            stray, "add", HeaderNames.TRACE_PARENT, PARENT, HeaderNames.IDEMPOTENCY_KEY, "once");
+    sim.kafka.pass(Duration.ofMillis(700));
+    var home = new TopicPartition(Simulation.REQUESTS, 0);
+    sim.runUntil("it is forwarded", () -> sim.kafka.log(home).size() > 1);
+    sim.kafka.pass(Duration.ofMillis(700));
+    sim.waitOf(job);
+
+    assertThat(waits())
+        .singleElement(STRING)
+        .matches(
+            "the job at \\S+-1@\\d+ \\(.*, forwarded to \\S+-0@\\d+\\) waited 14\\d\\d ms: 7\\d\\d ms before it was forwarded, .*");
   }
 
   @Test
