@@ -46,7 +46,7 @@ class HandoverIT {
     rig.checkGuarantees();
     assertThat(survivor.err())
         .containsPattern(
-            "the job at \\S+wallgrid.requests-\\d@\\d+ \\(key \\S+, trace id \\S+\\) waited \\d+ ms: \\d{4,} ms before a rebalance");
+            "the job at \\S+wallgrid.requests-\\d@\\d+ \\(key \\S+, trace id [^)]+\\) waited \\d+ ms: \\d{4,} ms before a rebalance");
   }
 
   @Test

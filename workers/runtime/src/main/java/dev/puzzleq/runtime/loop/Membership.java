@@ -195,7 +195,7 @@ final class Membership implements ConsumerRebalanceListener {
       return CompletableFuture.completedFuture(false);
     }
     LOG.info(
-        "aborting the open transactions of {}, which left the group. Until now they hid all later replies on their partitions from callers",
+        "aborting the open transactions of {}, which left the group. Until now, jobs and replies behind them on their partitions could not be read",
         Printable.of(left.toString()));
     return wiring.cluster().fence(left).thenApply(done -> true);
   }
